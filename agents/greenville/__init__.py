@@ -1,0 +1,54 @@
+"""Greenville 1989's agents, and all that is needed to write one."""
+
+from boardlab.agents.greenville.beliefs import best_placement, chances
+from boardlab.agents.greenville.careful import Careful
+from boardlab.agents.greenville.oracle import OracleAssigner, OracleGuesser, RandomAssigner, RandomGuesser
+from boardlab.agents.greenville.roles import Assigner, Guesser, Tactics
+from boardlab.agents.greenville.similarity import SimilarityAssigner, SimilarityGuesser
+from boardlab.agents.greenville.tactics import Eager, Safe
+from boardlab.sim.greenville.moves import Guess, Use
+from boardlab.sim.greenville.pieces import (
+    CENTRE,
+    CUBE,
+    D20,
+    DUCK,
+    ECTOPLASM,
+    GNOME,
+    HIDDEN,
+    NO_PATH,
+    NO_TILE,
+    SIMON,
+)
+from boardlab.sim.greenville.views import GuessView, PathView, View
+
+__all__ = [
+    "CENTRE",
+    "CUBE",
+    "D20",
+    "DUCK",
+    "ECTOPLASM",
+    "GNOME",
+    "HIDDEN",
+    "NO_PATH",
+    "NO_TILE",
+    "SIMON",
+    "Assigner",
+    "Careful",
+    "Eager",
+    "Guess",
+    "GuessView",
+    "Guesser",
+    "OracleAssigner",
+    "OracleGuesser",
+    "PathView",
+    "RandomAssigner",
+    "RandomGuesser",
+    "Safe",
+    "SimilarityAssigner",
+    "SimilarityGuesser",
+    "Tactics",
+    "Use",
+    "View",
+    "best_placement",
+    "chances",
+]

@@ -1,0 +1,167 @@
+"""From a guesser's scores and the guide's answers to placements and chances. Every guesser shares this."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from boardlab.agents.greenville.lattice import highest_total, pair_chances
+from boardlab.sim.arrays import Bools, Floats, Ints, games_first, games_last, take
+from boardlab.sim.greenville.pieces import ECTOPLASM, HIDDEN
+from boardlab.sim.greenville.settings import MAX_PLAYERS, MAX_TABLE
+from boardlab.sim.greenville.views import GuessView
+from boardlab.sim.kernel import kernel, select
+from boardlab.sim.rng import Rng
+
+# Scores count up to this size, so that an infinite one is outweighed only by the guide's own word.
+_CERTAIN = 1e12
+
+
+def best_placement(scores: ArrayLike, rng: Rng) -> Ints:
+    """(games, players): the placement with the highest total of scores (games, players, table).
+
+    Ties are broken at random.
+    """
+    shape = np.shape(scores)
+    if len(shape) != 3 or not 1 <= shape[1] <= min(shape[2], MAX_PLAYERS) or shape[2] > MAX_TABLE:
+        raise ValueError(f"best_placement takes scores of the shape (games, players, table), not {shape}")
+    games, players, cards = shape
+    by_game = games_last(scores, np.float32)
+    if np.isnan(by_game).any():
+        raise ValueError("best_placement takes numbers as scores, but one is NaN")
+    weights = _weights(by_game, np.ones((players + 1, cards, games), np.bool_))
+    return games_first(_best(weights[None], players, None, *_shuffles(rng, players, cards)))
+
+
+def chances(view: GuessView) -> Floats:
+    """(games, players, table): the team's belief that a card is a character's, given the answers so far."""
+    believed = np.empty((view.players, view.table_size, len(view)), np.float32)
+    for rows, weights, count in _by_simon(view):
+        believed[..., rows if len(rows) < len(view) else slice(None)] = pair_chances(weights, view.players, count)
+    return games_first(believed)
+
+
+def revised_placement(view: GuessView, rng: Rng) -> Ints:
+    """The best placement that agrees with all answers, unless the tokens are better left as they lie."""
+    answers, lying = view.answers, games_last(view.placement)
+    revised = lying.copy()
+    characters, cards = _shuffles(rng, view.players, view.table_size)
+    possible = ~(_tokens(lying, view.table_size) & ~_allowed(view)).any(axis=(0, 1))
+    for rows, weights, count in _by_simon(view):
+        best = _best(weights, view.players, count, take(characters, rows), take(cards, rows))
+        if count is None:
+            # An answer that only confirms a token is no reason to move.
+            stay = possible[rows] & (answers.cube_swap == answers.cube_card)[rows]
+        else:
+            # The simon rules out the counted placement as a whole, but its tokens may still be the best bets.
+            believed, stakes = pair_chances(weights, view.players, count), 1 / view.lives[rows].T ** 2
+            gain = _expected(believed, best, stakes) - _expected(believed, take(lying, rows), stakes)
+            stay = possible[rows] & (gain < -1e-5)
+        revised[:, rows[~stay]] = best[:, ~stay]
+    return games_first(revised)
+
+
+def _expected(believed: Floats, placement: Ints, stakes: Floats) -> Floats:
+    """(games,) matches to be expected, each weighed by what hangs on it."""
+    total = np.zeros(placement.shape[1])
+    for seat in range(len(placement)):
+        total += believed[seat, placement[seat], np.arange(len(total))] * stakes[seat]
+    return total
+
+
+def _tokens(placement: Ints, table_size: int) -> Bools:
+    """(players + 1, table, games): where each character's token lies, and in the last row the ectoplasm."""
+    characters = placement.astype(np.int8)[:, None] == np.arange(table_size, dtype=np.int8)[:, None]
+    return np.concatenate([characters, ~characters.any(axis=0, keepdims=True)])
+
+
+def _allowed(view: GuessView) -> Bools:
+    """(players + 1, table, games): the pairs of token and card that the duck and the cube leave open."""
+    answers = view.answers
+    token = np.array([*range(view.players), ECTOPLASM], np.int8)[:, None, None]
+    card = np.arange(view.table_size, dtype=np.int8)[:, None]
+    allowed = np.ones((view.players + 1, view.table_size, len(view)), np.bool_)
+    for known_token, known_card in (
+        (answers.duck_character, answers.duck_card),
+        (answers.cube_token, answers.cube_card),
+    ):
+        if known_card.max(initial=HIDDEN) != HIDDEN:
+            is_token, is_card = token == known_token.astype(np.int8), card == known_card.astype(np.int8)
+            allowed &= is_token | ~is_card
+            allowed[:-1] &= is_card | ~is_token[:-1]
+    # The guide fetches only a misplaced ectoplasm token, so the card under it is a character's.
+    fetched = np.flatnonzero((answers.cube_token == ECTOPLASM) & (answers.cube_swap != answers.cube_card))
+    allowed[-1, answers.cube_swap[fetched], fetched] = False
+    return allowed
+
+
+def _by_simon(view: GuessView) -> Iterator[tuple[Ints, Floats, Ints | None]]:
+    """The rows without and with the simon's answer, each with their weights for the lattice and their counts."""
+    answers = view.answers
+    weights = _weights(games_last(view.scores), _allowed(view))
+    counted = answers.simon_count != HIDDEN
+    if len(rows := np.flatnonzero(~counted)):
+        yield rows, (take(weights, rows) if counted.any() else weights)[None], None
+    if len(rows := np.flatnonzero(counted)):
+        same, weights = _tokens(answers.simon_placement[rows].T, view.table_size), take(weights, rows)
+        planes = np.stack([np.where(same, -np.inf, weights), np.where(same, weights, -np.inf)])
+        yield rows, planes, answers.simon_count[rows]
+
+
+def _weights(scores: Floats, allowed: Bools) -> Floats:
+    weights = np.empty(allowed.shape)
+    _below_best(scores, allowed, np.empty(scores.shape[2]), weights)
+    return weights
+
+
+def _shuffles(rng: Rng, players: int, cards: int) -> tuple[Ints, Ints]:
+    return games_last(rng.permutation(players)), games_last(rng.permutation(cards))
+
+
+def _best(weights: Floats, players: int, count: Ints | None, characters: Ints, cards: Ints) -> Ints:
+    """Solved with characters and cards in random order, so that no tie goes by seat or position."""
+    if characters.shape[1] != weights.shape[3]:
+        raise ValueError("the scores and the rng must cover the same games; use `rng.subset(rows)`")
+    characters, cards, shuffled = games_last(characters.T), games_last(cards.T), np.empty_like(weights)
+    _shuffle(weights, characters, cards, shuffled)
+    placement = np.empty(characters.shape, np.int32)
+    _unshuffle(highest_total(shuffled, players, count), characters, cards, placement)
+    return placement
+
+
+@kernel
+def _below_best(scores: Floats, allowed: Bools, best: Floats, weights: Floats) -> None:
+    """Each score less its character's best allowed one, and -inf where the pair is not allowed."""
+    players, cards, games = scores.shape
+    for seat in range(players):
+        for game in range(games):
+            best[game] = -np.inf
+        for card in range(cards):
+            for game in range(games):
+                score = min(max(np.float64(scores[seat, card, game]), -_CERTAIN), _CERTAIN)
+                weights[seat, card, game] = select(allowed[seat, card, game], score, -np.inf)
+                best[game] = select(weights[seat, card, game] > best[game], weights[seat, card, game], best[game])
+        for card in range(cards):
+            for game in range(games):
+                weights[seat, card, game] -= best[game]
+    for card in range(cards):
+        for game in range(games):
+            weights[players, card, game] = 0.0 if allowed[players, card, game] else -np.inf
+
+
+@kernel
+def _shuffle(weights: Floats, characters: Ints, cards: Ints, shuffled: Floats) -> None:
+    planes, tokens, table_size, games = weights.shape
+    for game in range(games):
+        for plane in range(planes):
+            for token in range(tokens):
+                source = np.uint32(characters[token, game] if token < len(characters) else token)
+                for card in range(table_size):
+                    shuffled[plane, token, card, game] = weights[plane, source, np.uint32(cards[card, game]), game]
+
+
+@kernel
+def _unshuffle(solved: Ints, characters: Ints, cards: Ints, placement: Ints) -> None:
+    for token in range(len(solved)):
+        for game in range(solved.shape[1]):
+            placement[characters[token, game], game] = cards[solved[token, game], game]

@@ -1,0 +1,201 @@
+"""Maxima and sums over all placements, without listing them: a table of 10 has millions.
+
+Tokens are laid one after another. A state is the subset of cards covered so far and, where the simon's answer
+matters, how many of those tokens lie as they did when it was asked. A placement is a route through the states.
+The kernels walk the edges with many games side by side, in lanes, so that their inner loops vectorise.
+
+Weights are (planes, tokens, table, games). The tokens are the characters and then, if it has weights of its
+own, the ectoplasm. With two planes, an edge takes plane 1 where it raises the count and plane 0 where not.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boardlab.sim.arrays import Floats, Ints, frozen
+from boardlab.sim.kernel import helper, kernel, select
+
+Indices = NDArray[np.uint32]
+
+
+@dataclass(frozen=True)
+class _Lattice:
+    edges: Indices  # (edges, 4) from state, to state, row of the weights, and the pair as a 4-bit digit
+    ends: Indices  # (counts,) the state in which all cards are covered
+    states: int
+    rows: int
+
+    def lanes(self, games: int) -> int:
+        """Enough to hide the cost of starting a loop, and few enough to keep the states in the cache."""
+        return max(1, min(games, 256, max(32, 2**15 // self.states)))
+
+
+@cache
+def _lattice(players: int, cards: int, planes: int) -> _Lattice:
+    states, edges, layer = {(0, 0): 0}, [], [(0, 0)]
+    for token in range(cards):
+        known = len(states)
+        for covered, count in layer:
+            free = [card for card in range(cards) if not covered >> card & 1]
+            # Ectoplasm tokens are interchangeable, so one order of laying them stands for all.
+            for card in free if token < players else free[:1]:
+                for plane in range(planes):
+                    target = states.setdefault((covered | 1 << card, count + plane), len(states))
+                    row = (plane * (players + 1) + min(token, players)) * cards + card
+                    digit = card << 4 * token if token < players else 0
+                    edges.append((states[covered, count], target, row, digit))
+        layer = list(states)[known:]
+    ends = [states[end] for end in sorted(layer)]
+    return _Lattice(np.array(edges, np.uint32), np.array(ends, np.uint32), len(states), planes * (players + 1) * cards)
+
+
+def highest_total(weights: Floats, players: int, count: Ints | None = None) -> Ints:
+    """(players, games): the placement with the greatest sum of weights, among those with this count.
+
+    The first of several equals wins, so the caller must have broken ties or shuffled the table.
+    """
+    planes, _, cards, games = weights.shape
+    lattice = _lattice(players, cards, planes)
+    placement = np.empty((players, games), np.int32)
+    width = lattice.lanes(games)
+    lanes = np.zeros((lattice.rows, width), weights.dtype)
+    total, route = (
+        np.empty((lattice.states, width), weights.dtype),
+        np.zeros((lattice.states, width), np.uint32),
+    )
+    _highest_total(_flat(weights), lattice.edges, _ends(lattice, count, games), lanes, total, route, placement)
+    return placement
+
+
+def pair_chances(weights: Floats, players: int, count: Ints | None = None) -> Floats:
+    """(players, table, games): each pair's chance, if a placement is as likely as exp(its sum of weights).
+
+    Weights are float64 and at most 0.
+    """
+    planes, _, cards, games = weights.shape
+    lattice = _lattice(players, cards, planes)
+    chances = np.empty((players * cards, games), np.float32)
+    width = lattice.lanes(games)
+    lanes, shares = np.zeros((2, lattice.rows, width))
+    before, after = np.empty((2, lattice.states, width))
+    ends = _ends(lattice, count, games)
+    _pair_chances(_flat(weights), lattice.edges, ends, planes, lanes, before, after, shares, chances)
+    return chances.reshape(players, cards, games)
+
+
+def _flat(weights: Floats) -> Floats:
+    planes, tokens, cards, games = weights.shape
+    return frozen(np.ascontiguousarray(weights).reshape(planes * tokens * cards, games))
+
+
+def _ends(lattice: _Lattice, count: Ints | None, games: int) -> Indices:
+    return np.full(games, lattice.ends[0]) if count is None else lattice.ends[count]
+
+
+@helper
+def _load(weights: Floats, start: int, width: int, lanes: Floats) -> None:
+    for row in range(len(weights)):
+        games = weights[row, start : start + width]
+        for lane in range(width):
+            lanes[row, lane] = games[lane]
+
+
+@helper
+def _fill(states: Floats, value: float) -> None:
+    for state in range(len(states)):
+        for lane in range(states.shape[1]):
+            states[state, lane] = value
+
+
+@helper
+def _keep_better(total: Floats, weight: Floats, route: Indices, digit: int, best: Floats, best_route: Indices) -> None:
+    for lane in range(len(total)):
+        new, old = total[lane] + weight[lane], best[lane]
+        best[lane] = select(new > old, new, old)
+        best_route[lane] = select(new > old, route[lane] | digit, best_route[lane])
+
+
+@helper
+def _add_product(first: Floats, second: Floats, total: Floats) -> None:
+    for lane in range(len(total)):
+        total[lane] += first[lane] * second[lane]
+
+
+@kernel
+def _highest_total(
+    weights: Floats,
+    edges: Indices,
+    ends: Indices,
+    lanes: Floats,
+    total: Floats,
+    route: Indices,
+    placement: Ints,
+) -> None:
+    for start in range(0, len(ends), lanes.shape[1]):
+        width = min(lanes.shape[1], len(ends) - start)
+        _load(weights, start, width, lanes)
+        _fill(total[:1], 0)
+        _fill(total[1:], -np.inf)
+        for edge in range(len(edges)):
+            source, target, row, digit = edges[edge, 0], edges[edge, 1], edges[edge, 2], edges[edge, 3]
+            _keep_better(total[source], lanes[row], route[source], digit, total[target], route[target])
+        for lane in range(width):
+            game = np.uint64(start + lane)
+            digits = route[ends[game], lane]
+            for seat in range(len(placement)):
+                placement[seat, game] = digits >> 4 * seat & 15
+
+
+@helper
+def _exp(weight: float) -> float:
+    """Within 0.1% down to -20. Unlike the library's, it vectorises and is the same on every machine.
+
+    What is possible stays above exp(-80), so that a product of eight does not underflow.
+    """
+    step = max(weight, -80.0) / 256
+    power = 1 + step * (1 + step * (1 / 2 + step * (1 / 6)))
+    for _ in range(8):
+        power *= power
+    return power * (weight > -np.inf)
+
+
+@kernel
+def _pair_chances(
+    weights: Floats,
+    edges: Indices,
+    ends: Indices,
+    planes: int,
+    lanes: Floats,
+    before: Floats,
+    after: Floats,
+    shares: Floats,
+    chances: Floats,
+) -> None:
+    """Forward and backward: an edge's share is the weight of the routes before it, its own, and those after."""
+    for start in range(0, len(ends), lanes.shape[1]):
+        width = min(lanes.shape[1], len(ends) - start)
+        _load(weights, start, width, lanes)
+        for row in range(len(lanes)):
+            for lane in range(lanes.shape[1]):
+                lanes[row, lane] = _exp(lanes[row, lane]) * (lane < width)
+        _fill(before[:1], 1)
+        _fill(before[1:], 0)
+        _fill(after, 0)
+        _fill(shares, 0)
+        for edge in range(len(edges)):
+            source, target, row = edges[edge, 0], edges[edge, 1], edges[edge, 2]
+            _add_product(before[source], lanes[row], before[target])
+        for lane in range(width):
+            end = ends[start + lane]
+            after[end, lane] = 1 / before[end, lane]
+        for edge in range(len(edges) - 1, -1, -1):
+            source, target, row = edges[edge, 0], edges[edge, 1], edges[edge, 2]
+            _add_product(after[target], lanes[row], after[source])
+            _add_product(before[source], after[target], shares[row])
+        for pair in range(len(chances)):
+            games = chances[pair, start : start + width]
+            games[:] = 0
+            for row in range(pair, len(lanes), len(lanes) // planes):
+                _add_product(shares[row], lanes[row], games)

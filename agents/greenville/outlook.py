@@ -1,0 +1,116 @@
+"""How likely a position is won: the estimate on which `careful` rests.
+
+Each character is taken to match independently: in this reveal with a chance of its own, and in every later
+one with `MATCH_RATE`. The game is won in the first round after which everybody has enough cards and is alive,
+which makes the chance a short sum of products over the players.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from boardlab.sim.arrays import Floats, Ints, frozen
+from boardlab.sim.greenville.views import View
+from boardlab.sim.kernel import helper
+from boardlab.sim.octet import WIDTH, load, part, spread
+
+# Assumed, not measured on the team: tactics matter most for teams near this rate, which win about two in three.
+MATCH_RATE = 0.68
+
+# The rows of a position, an array with a column for each player.
+POSITION_ROWS = 5
+NEED, LIVES, LIVES_AFTER_MISS, SEAT, PATH = range(POSITION_ROWS)
+# The third axis of the futures: alive; alive with enough cards; and alive with enough a round earlier too.
+ALIVE, DONE, EARLY = range(3)
+
+
+@cache
+def futures(cards_to_win: int, most_lives: int, rounds_in_deck: int) -> Floats:
+    """(cards needed, lives, 3, rounds): one player's chances after so many further rounds.
+
+    The rounds are padded to whole octets. Nobody is done in a round for which the deck has no cards.
+    """
+    rounds = -(-(cards_to_win + most_lives - 1) // WIDTH) * WIDTH
+    chances = np.zeros((cards_to_win, most_lives + 1, 3, rounds))
+    chances[:, 1:, ALIVE, 0] = chances[0, 1:, DONE, 0] = 1
+    after_match = np.arange(-1, cards_to_win - 1).clip(0)
+    for later in range(1, rounds):
+        sooner = chances[..., later - 1]
+        chances[:, 1:, :, later] = MATCH_RATE * sooner[after_match, 1:] + (1 - MATCH_RATE) * sooner[:, :-1]
+        if later == 1:
+            chances[0, :, EARLY, 1] = chances[0, :, ALIVE, 1]
+    chances[:, :, DONE:, rounds_in_deck + 1 :] = 0
+    return frozen(chances.astype(np.float32))
+
+
+def futures_for(view: View) -> Floats:
+    rules = view.rules
+    rounds_in_deck = min(rules.rounds_in_deck - view.round, rules.longest_game)
+    return futures(rules.cards_to_win, max(rules.path_lives), rounds_in_deck)
+
+
+@helper
+def outlook(position: Ints, chance: Floats, slack: int, future: Floats) -> tuple[float, float, float]:
+    """The chances that this reveal ends with the goal reached, that play goes on, and of a later win.
+
+    `slack` is how many players may stay short of cards: 1 with the gnome. Each octet holds eight rounds.
+    """
+    _, lives, kinds, rounds = future.shape
+    reached = goes_on = later = 0.0
+    for first in range(0, rounds, WIDTH):
+        alive = done = early = spread(1)
+        done_but_one = early_but_one = spread(0)
+        for player in range(len(chance)):
+            need, hit, miss = position[NEED, player], spread(chance[player]), spread(1 - chance[player])
+            matched = (max(need - 1, 0) * lives + position[LIVES, player]) * kinds * rounds + first
+            missed = (need * lives + position[LIVES_AFTER_MISS, player]) * kinds * rounds + first
+            own_alive = hit * load(future, matched + ALIVE * rounds) + miss * load(future, missed + ALIVE * rounds)
+            own_done = hit * load(future, matched + DONE * rounds) + miss * load(future, missed + DONE * rounds)
+            own_early = hit * load(future, matched + EARLY * rounds) + miss * load(future, missed + EARLY * rounds)
+            done_but_one = done_but_one * own_done + done * (own_alive - own_done)
+            early_but_one = early_but_one * own_early + early * (own_alive - own_early)
+            alive, done, early = alive * own_alive, done * own_done, early * own_early
+        won = done - early + spread(slack) * (done_but_one - early_but_one)
+        for ahead in range(1, WIDTH):
+            later += part(won, ahead)
+        if first:
+            later += part(won, 0)
+        else:
+            reached, goes_on = part(won, 0), part(alive - won, 0)
+    return reached, goes_on, later
+
+
+@helper
+def win_now(position: Ints, chance: Floats, slack: int) -> float:
+    """The chance to win in this reveal. It can exceed `outlook`'s, since a win cuts off the cards after it.
+
+    The position's players must be in the order in which their tokens are revealed.
+    """
+    close = 0  # players who need one card
+    for player in range(len(chance)):
+        close += position[NEED, player] == 1
+        slack -= position[NEED, player] > 1
+    if slack < 0:
+        return 0.0
+    if close <= slack:
+        return 1.0
+    won, flawless, one_failed = 0.0, 1.0, 0.0
+    for player in range(len(chance)):
+        hit = chance[player]
+        harmless_miss = (1 - hit) * (position[LIVES_AFTER_MISS, player] > 0)
+        if position[NEED, player] != 1:
+            flawless, one_failed = flawless * (hit + harmless_miss), one_failed * (hit + harmless_miss)
+            continue
+        flawless, one_failed = flawless * hit, one_failed * hit + slack * flawless * harmless_miss
+        close -= 1
+        if close == slack:
+            won, flawless = won + flawless, 0.0
+        if close == 0:
+            break
+    return won + one_failed
+
+
+@helper
+def with_reserve(goes_on: float, later: float, odds: float) -> float:
+    """The chance of a later win, when tiles in reserve multiply its odds."""
+    return later * odds * goes_on / max(goes_on + later * (odds - 1), 1e-30)

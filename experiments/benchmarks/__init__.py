@@ -1,0 +1,1 @@
+"""Speed, measured beside fixed baselines: `python -m boardlab.experiments.benchmarks`."""

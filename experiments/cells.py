@@ -1,0 +1,128 @@
+"""One cell's values, resolved into something that a worker can play."""
+
+import hashlib
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from boardlab.experiments import registry
+from boardlab.experiments.checking import blame, check
+from boardlab.experiments.code import Code, InFile, find_code, locate
+from boardlab.experiments.lineup import Kind, Player, find_kind
+from boardlab.experiments.study_file import Given
+from boardlab.experiments.values import label
+from boardlab.sim.errors import BadInput, suggest
+from boardlab.sim.game import Game, Settings, SettingsClash
+
+Layer = Mapping[str, Given]
+
+
+@dataclass(frozen=True)
+class Match:
+    """A game, its set-up and its players. Cells with equal matches are played once."""
+
+    game: Code
+    setup: Hashable
+    players: tuple[tuple[str, Player], ...]  # by role
+
+
+@dataclass(frozen=True)
+class Cell:
+    position: tuple[int, ...]  # on each axis
+    rules: Settings
+    kinds: dict[str, Kind]  # by role
+    match: Match
+
+
+class Resolver:
+    """Makes cells for one game. Each rule set and each agent is checked once, however many cells share it."""
+
+    def __init__(self, game: Given) -> None:
+        self._named = game
+        self.code = find_code(game, registry.games(), "game")
+        made = self.code.load()
+        if not (isinstance(made, type) and issubclass(made, Game)):
+            raise game.bad(f"{label(game.value)} is not a game. Use one of: {', '.join(registry.games())}.")
+        self.game: Game[Any, Any] = made()
+        self.files: dict[Path, str] = {}  # the user's, each with its SHA-256
+        self.applied: set[int] = set()  # the ids of the values that some cell uses
+        self._note_file(self.code)
+        self._defaults = {name: replace(game, value=role.default) for name, role in self.game.roles.items()}
+        self._setups: dict[tuple[int, ...], tuple[Settings, Hashable]] = {}
+        self._kinds: dict[tuple[str, Hashable], Kind] = {}
+        self._players: dict[Hashable, Player] = {}
+
+    def cell(self, position: tuple[int, ...], layers: Sequence[Layer]) -> Cell:
+        """A later layer's value replaces an earlier one's."""
+        values = {key: given for layer in layers for key, given in layer.items()}
+        rules, setup = self._rules({key: values[key] for key in self.game.settings.model_fields if key in values})
+        kinds, players = {}, []
+        for role in self.game.roles:
+            named = values.get(role, self._defaults[role])
+            self.applied.add(id(named))
+            kinds[role] = self.kind(role, named)
+            players.append((role, self._player(role, kinds[role], named, layers)))
+        return Cell(position, rules, kinds, Match(self.code, setup, tuple(players)))
+
+    def kind(self, role: str, named: Given | None = None) -> Kind:
+        named = named or self._defaults[role]
+        table = named.value if isinstance(named.value, dict) else {"kind": named.value}
+        if "kind" not in table:
+            raise named.bad(f'names no agent. Add its kind, as in {{ kind = "{self.game.roles[role].default}" }}.')
+        value = table["kind"]
+        key = role, (value, named.folder) if isinstance(value, str) else id(value)
+        if key not in self._kinds:
+            self._kinds[key] = find_kind(replace(named, value=value), self.game, role)
+            self._note_file(self._kinds[key].code)
+        kind = self._kinds[key]
+        for setting in table:
+            if setting != "kind" and setting not in kind.settings.model_fields:
+                raise named.bad(
+                    f'{kind.name} has no setting "{setting}". {suggest(setting, kind.settings.model_fields)}'
+                )
+        return kind
+
+    def _rules(self, values: dict[str, Given]) -> tuple[Settings, Hashable]:
+        key = tuple(map(id, values.values()))
+        if key not in self._setups:
+            self.applied.update(key)
+            files = {name: values[name] for name in self.game.file_settings if name in values}
+            paths = {name: locate(one, one.value) for name, one in files.items() if isinstance(one.value, str)}
+            located = {name: replace(values[name], value=str(path)) for name, path in paths.items()}
+            rules = check(self.game.settings, values | located, self._named)
+            try:
+                self._setups[key] = rules, self.game.set_up(rules)
+            except SettingsClash as clash:
+                raise blame(clash, values, self._named) from None
+            except BadInput as error:
+                raise next(iter(located.values()), self._named).bad(str(error)) from None
+            for path in paths.values():
+                if path not in self.files:
+                    self.files[path] = hashlib.sha256(path.read_bytes()).hexdigest()
+        return self._setups[key]
+
+    def _player(self, role: str, kind: Kind, named: Given, layers: Sequence[Layer]) -> Player:
+        """Settings in an agent's table go to agents of that kind. A `role.setting` goes to all that have it."""
+        sources: dict[str, Given] = {}
+        for layer in layers:
+            table = layer.get(role)
+            if table and isinstance(table.value, dict) and self.kind(role, table).code == kind.code:
+                sources |= {name: table for name in table.value if name != "kind"}
+            sources |= {name: layer[key] for name in kind.settings.model_fields if (key := f"{role}.{name}") in layer}
+        key = id(kind), *((name, id(given)) for name, given in sources.items())
+        if key not in self._players:
+            self.applied.update(map(id, sources.values()))
+            tables = [layer[role] for layer in layers if role in layer]
+            settings = {
+                name: Given(given.value[name], f"{given.place}.{name}", given.folder)
+                if any(given is table for table in tables)
+                else given
+                for name, given in sources.items()
+            }
+            self._players[key] = kind.player(settings, named)
+        return self._players[key]
+
+    def _note_file(self, code: Code) -> None:
+        if isinstance(code, InFile):
+            self.files[code.path] = hashlib.sha256(code.source).hexdigest()

@@ -1,0 +1,1 @@
+"""One module for each command. The command line calls these functions and adds nothing."""

@@ -1,0 +1,77 @@
+"""Which games, agents, settings and studies are there?"""
+
+import builtins
+import inspect
+import warnings
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+import pandas as pd
+from pydantic import BaseModel
+
+from boardlab.experiments import registry
+from boardlab.experiments.cells import Resolver
+from boardlab.experiments.layout import paragraph
+from boardlab.experiments.study_file import Given, read_study
+from boardlab.experiments.values import as_toml
+from boardlab.sim.errors import BadInput, StudyWarning
+
+_Row = tuple[str, str, str, str]  # kind, name, default, about
+
+
+def list(game: str | None = None) -> pd.DataFrame:
+    """A row for each game, rule, role, agent, agent's setting and bundled study; for one game, if it is named.
+
+    The columns are `game`, `kind`, `name`, `default` and `about`.
+    """
+    rows = [(name, *row) for name in ([game] if game else registry.games()) for row in _rows(name)]
+    return pd.DataFrame(rows, columns=["game", "kind", "name", "default", "about"])
+
+
+def listing_text(table: pd.DataFrame, width: int) -> str:
+    headings = {"rule": "Rules", "study": "Bundled studies"}
+    lines: builtins.list[str] = []
+    rows = zip(table["kind"], table["name"], table["default"], table["about"], strict=True)
+    for kind, alike in groupby(rows, key=lambda row: row[0]):
+        lines += ["", headings[kind]] if kind in headings else []
+        for _, name, default, about in alike:
+            if kind == "game":
+                lines += ["", paragraph(f"{name}: {about}", width)]
+            elif kind == "role":
+                lines += ["", paragraph(f"Agents as {name}: {about} (default: {default})", width)]
+            else:
+                indent = " " * (6 if kind == "setting" else 2)
+                term = f"{name} = {default}" if default else name
+                lines.append(paragraph(f"{term}: {about}" if about else term, width, indent, indent + "    "))
+    return "\n".join(lines).lstrip("\n") + "\n"
+
+
+def _rows(name: str) -> Iterator[_Row]:
+    resolver = Resolver(Given(name, "the game to list", Path.cwd()))
+    game = resolver.game
+    yield "game", name, "", f"{game.title}. {_summary(type(game))}"
+    yield from _settings("rule", game.settings, "")
+    for role, declared in game.roles.items():
+        yield "role", role, declared.default, declared.about
+        for agent in registry.agents(game.name, role):
+            try:
+                kind = resolver.kind(role, Given(agent, f"the installed {role} {agent}", Path()))
+            except BadInput as error:  # one broken plug-in must not hide the others
+                warnings.warn(str(error), StudyWarning, stacklevel=3)
+                continue
+            yield "agent", agent, "", _summary(kind.agent) + " It peeks." * kind.agent.peeks
+            yield from _settings("setting", kind.settings, f"{role}.")
+    for study, path in registry.studies().items():
+        if read_study(path).content.get("game") == name:
+            yield "study", study, "", path.read_text("utf-8").partition("\n")[0].lstrip("# ")
+
+
+def _settings(kind: str, model: type[BaseModel], prefix: str) -> Iterator[_Row]:
+    for name, field in model.model_fields.items():
+        default = "" if field.is_required() or field.default is None else as_toml(field.default)
+        yield kind, prefix + name, default, field.description or ""
+
+
+def _summary(described: type) -> str:
+    return inspect.cleandoc(described.__doc__ or "").partition("\n")[0]

@@ -1,0 +1,66 @@
+"""A commented study to start from."""
+
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from boardlab.experiments import registry
+from boardlab.experiments.cells import Resolver
+from boardlab.experiments.layout import paragraph
+from boardlab.experiments.study import DEFAULT_GAMES
+from boardlab.experiments.study_file import Given, read_study
+from boardlab.experiments.values import as_toml
+from boardlab.sim.errors import BadInput
+from boardlab.sim.files import shown
+
+
+def new(name: str | PathLike[str], game: str | None = None) -> Path:
+    """Write the study `name`.toml, with every setting of the game explained, and return its path."""
+    text = "\n".join(_lines(game or registry.flagship())) + "\n"
+    path = Path(name).expanduser()
+    if not path.name:
+        raise BadInput(f"{name}: is no name for a study. Give one, such as my-study.")
+    path = path if path.suffix == ".toml" else path.with_name(f"{path.name}.toml")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        cause = "exists already" if path.is_file() else f"cannot be written ({str(error.strerror).lower()})"
+        raise BadInput(f"{shown(path)}: {cause}. Choose another name.") from None
+    return path
+
+
+def _lines(name: str) -> Iterator[str]:
+    resolver = Resolver(Given(name, "--game", Path.cwd()))
+    game = resolver.game
+    yield f"# A study of {game.title}. Run it with `boardlab sweep` and this file's name."
+    yield "# Lines that begin with ## explain. Take the # off a setting to use it."
+    yield f"game = {as_toml(name)}\ngames = {DEFAULT_GAMES:_}  # for each cell\nseed = 1"
+    yield "\n[rules]"
+    yield from _settings(game.settings, "")
+    yield "\n[agents]"
+    for role, declared in game.roles.items():
+        yield _comment(f"{declared.about}: {', '.join(registry.agents(game.name, role))}, or file.py:Name")
+        yield f"{role}.kind = {as_toml(declared.default)}"
+        yield from _settings(resolver.kind(role).settings, f"{role}.")
+    yield "\n[sweep]"
+    yield _comment('Every combination is a cell. A key is a rule, a role or "role.setting".')
+    if bundled := registry.studies().get(name):
+        for key, values in list(read_study(bundled).content.get("sweep", {}).items())[:1]:
+            yield f"{key} = {as_toml(values)}"
+    yield "\n" + _comment("Named proposals, each of which may change several settings. They are one more axis.")
+    yield '# [[case]]\n# name = "as it is"\n# [[case]]\n# name = "my proposal"'
+
+
+def _settings(model: type[BaseModel], prefix: str) -> Iterator[str]:
+    for name, field in model.model_fields.items():
+        if field.description:
+            yield _comment(field.description)
+        yield f"# {prefix}{name} = {as_toml(field.examples[0] if field.examples else field.default)}"
+
+
+def _comment(text: str) -> str:
+    return paragraph(text, 100, "## ", "## ")

@@ -1,0 +1,125 @@
+"""What happened in that game?"""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any, Literal
+
+from boardlab.experiments.blocks import BLOCK_SIZE, Fault, play_block
+from boardlab.experiments.cells import Cell
+from boardlab.experiments.layout import paragraph, terminal_width
+from boardlab.experiments.plan import Plan
+from boardlab.experiments.run_folder import open_plan
+from boardlab.experiments.study import MAX_GAMES, Source, whole_number
+from boardlab.experiments.study_file import Given
+from boardlab.experiments.values import label, plain
+from boardlab.sim.errors import BadInput, RunFailed, StudyWarning, suggest
+from boardlab.sim.game import Event
+
+
+@dataclass(frozen=True, repr=False)
+class Replay:
+    """One game. Printed, it is told round by round."""
+
+    title: str
+    index: int
+    won: bool
+    rounds: int
+    events: list[Event]
+    assumptions: list[str]
+
+    def __repr__(self) -> str:
+        return _told(self.title, self.events, self.assumptions)
+
+
+def replay(
+    study: Source = None,
+    *,
+    index: int | None = None,
+    first: Literal["win", "loss"] | None = None,
+    where: Mapping[str, Any] | None = None,
+    set: Mapping[str, Any] | None = None,
+    vary: Mapping[str, Any] | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+) -> Replay:
+    """Tell game number `index` (from 0), or the `first` win or loss, of the cell that `where` picks.
+
+    `study` may be a run folder. With the same `set`, `vary` and `seed` this is the game that a sweep counted.
+    """
+    if index is not None and first is not None:
+        raise BadInput("--index and --first both pick the game. Give one of them.")
+    if first not in (None, "win", "loss"):
+        raise BadInput(f"--first {first}: is not a choice. Use win or loss.")
+    plan = open_plan(study, set=set, vary=vary, games=games, seed=seed)
+    cell = _pick_cell(plan, where or {})
+    if first:
+        index = _first(plan, cell, first)
+    index = whole_number(Given(index or 0, "--index", Path()), 0, MAX_GAMES - 1)
+    if index >= plan.study.games:
+        message = f"A sweep of this study counts the games 0 to {plan.study.games - 1:,}, and not game {index:,}."
+        warnings.warn(message, StudyWarning, stacklevel=2)
+
+    events: list[Event] = []
+    played = play_block(cell.match, range(index, index + 1), plan.study.seed, events.append)
+    title = ", ".join(filter(None, [f"{plan.game.title}, game {index} of seed {plan.study.seed}", plan.describe(cell)]))
+    if isinstance(played, Fault):
+        error = played.error(plan, cell)
+        error.add_note(_told(title, events, []))
+        raise error
+    return Replay(title, index, bool(played.won[0]), int(played.rounds[0]), events, plan.assumptions([cell]))
+
+
+def _pick_cell(plan: Plan, where: Mapping[str, Any]) -> Cell:
+    cells = plan.cells
+    for key, value in where.items():
+        if key not in plan.axes:
+            fix = suggest(key, plan.axes, otherwise=f"To change a setting, use --set {key}={label(value)}.")
+            raise BadInput(f"--where {key}: the study does not sweep this key. {fix}")
+        values = zip(plan.axes[key], plan.labels[key], strict=True)
+        wanted, place = plain(value), list(plan.axes).index(key)
+        picked = [
+            index for index, (given, text) in enumerate(values) if _same(given.value, wanted) or text == label(wanted)
+        ]
+        if not picked:
+            listed = ", ".join(plan.labels[key][:30])
+            raise BadInput(f"--where {key}={label(wanted)}: no cell has this value. Use one of: {listed}.")
+        cells = [cell for cell in cells if cell.position[place] in picked]
+    if len({cell.match for cell in cells}) > 1:
+        message = f"{len(cells):,} cells match, and this is the first. Pick one with --where KEY=VALUE."
+        warnings.warn(message, StudyWarning, stacklevel=3)
+    return cells[0]
+
+
+def _same(one: Any, other: Any) -> bool:
+    return bool(one is other or one in (other, [other]) or [one] == other)
+
+
+def _first(plan: Plan, cell: Cell, ending: str) -> int:
+    start, size = 0, 100
+    while start < plan.study.games:
+        games = range(start, min(start + size, plan.study.games))
+        played = play_block(cell.match, games, plan.study.seed)
+        if isinstance(played, Fault):
+            raise played.error(plan, cell)
+        found = played.won == (ending == "win")
+        if found.any():
+            return start + int(found.argmax())
+        start, size = games.stop, min(4 * size, BLOCK_SIZE)
+    raise RunFailed(f"None of this cell's {plan.study.games:,} games is a {ending}. Search further with --games.")
+
+
+def _told(title: str, events: list[Event], assumptions: list[str]) -> str:
+    width = terminal_width()
+    sections = [
+        (f"Round {number}" if number else "Set-up", [event.text for event in part])
+        for number, part in groupby(events, key=lambda event: event.round)
+    ]
+    parts = [
+        "\n".join([heading, *(paragraph(line, width, "  ", "      ") for line in lines)])
+        for heading, lines in [*sections, ("Assumptions", assumptions)]
+        if lines
+    ]
+    return "\n\n".join([paragraph(title, width), *parts])

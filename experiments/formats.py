@@ -1,0 +1,34 @@
+"""Tables for programs and spreadsheets."""
+
+import json
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from boardlab.experiments.values import label, printable
+
+
+def as_csv(table: pd.DataFrame) -> str:
+    texts = [column for column in table if not pd.api.types.is_numeric_dtype(table[column])]
+    return table.assign(**{str(column): table[column].map(_inert) for column in texts}).to_csv(
+        index=False, lineterminator="\n"
+    )
+
+
+def as_json(rows: Iterable[Mapping[Any, Any]]) -> str:
+    """A list with one row on each line."""
+    lines = (json.dumps({key: _or_null(value) for key, value in row.items()}, default=label) for row in rows)
+    return "[\n" + ",\n".join(lines) + "\n]\n"
+
+
+def _inert(value: Any) -> Any:
+    """A spreadsheet takes text that starts with one of these signs for a formula, unless a ' comes first."""
+    if not isinstance(value, str):
+        return value
+    return ("'" if value.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(value)
+
+
+def _or_null(value: Any) -> Any:
+    return None if isinstance(value, float) and not math.isfinite(value) else value

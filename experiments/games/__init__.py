@@ -1,0 +1,1 @@
+"""Each game's bundled studies and its own analyses."""

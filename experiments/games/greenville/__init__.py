@@ -1,0 +1,1 @@
+"""Greenville 1989: its bundled studies are in `studies`."""

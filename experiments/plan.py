@@ -1,0 +1,173 @@
+"""A study, checked against its game and laid out in cells. All bad input is found here, before any play."""
+
+import shlex
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+from boardlab.experiments.cells import Cell, Match, Resolver
+from boardlab.experiments.study import MAX_CELLS, Study
+from boardlab.experiments.study_file import Given
+from boardlab.experiments.values import label
+from boardlab.sim.errors import StudyWarning, suggest
+
+
+class Plan:
+    def __init__(self, study: Study) -> None:
+        if study._size() > MAX_CELLS:
+            longest = max(study._axes.values(), key=len)[0]
+            sizes = " x ".join(f"{len(axis):,}" for axis in study._axes.values())
+            raise longest.bad(
+                f"the axes ({sizes}) make more than the limit of {MAX_CELLS:,} cells. Shorten or split them."
+            )
+        self.study, self.axes = study, study._axes
+        self.resolver = Resolver(study._game)
+        self.game = self.resolver.game
+        self._check_keys()
+        self._check_overlaps()
+        #: Each axis's values, as tables show them.
+        self.labels = {key: _labels(axis) for key, axis in self.axes.items()}
+        positions = product(*(range(len(axis)) for axis in self.axes.values()))
+        self.cells = [self._cell(position) for position in positions]
+
+    @cached_property
+    def matches(self) -> dict[Match, Cell]:
+        """What must be played, each with the first cell that it serves."""
+        matches: dict[Match, Cell] = {}
+        for cell in self.cells:
+            matches.setdefault(cell.match, cell)
+        return matches
+
+    def where(self, cell: Cell) -> dict[str, str]:
+        return {key: self.labels[key][index] for key, index in zip(self.axes, cell.position, strict=True)}
+
+    def describe(self, cell: Cell) -> str:
+        return ", ".join(f"{key}={value}" for key, value in self.where(cell).items())
+
+    def replay_hint(self, cell: Cell, game: int) -> str:
+        where = {key: value for key, value in self.where(cell).items() if len(self.axes[key]) > 1}
+        if not self.study.name or self.python_objects:
+            return f"boardlab.replay(study, where={where}, index={game}), with the sweep's `set`, `vary` and `seed`"
+        options = [word for key, value in where.items() for word in ("--where", f"{key}={value}")]
+        return shlex.join(["boardlab", "replay", self.study.name, *self.study._options, *options, "--index", str(game)])
+
+    @cached_property
+    def python_objects(self) -> list[str]:
+        """The game and agents that no file or entry point holds."""
+        named = [self.study._game.value] + [
+            given.value["kind"] if isinstance(given.value, dict) else given.value
+            for key, given in self._values()
+            if key in self.game.roles
+        ]
+        return sorted({label(value) for value in named if not isinstance(value, str)})
+
+    def assumptions(self, cells: list[Cell] | None = None) -> list[str]:
+        notes: dict[str, None] = {}
+        for cell in cells or self.cells:
+            for role, kind in cell.kinds.items():
+                notes[kind.agent.assumption] = None
+                if kind.agent.peeks:
+                    notes[f"The {role} {kind.name} peeks at hidden state: it models a skill, not a way to play."] = None
+        for rules in {id(cell.rules): cell.rules for cell in cells or self.cells}.values():
+            notes |= dict.fromkeys(self.game.assumptions(rules))
+        return [note for note in notes if note]
+
+    def warn(self) -> None:
+        rule_sets = {id(cell.rules): cell.rules for cell in self.cells}.values()
+        notes = [note for rules in rule_sets for note in self.game.warnings(rules)]
+        for note in dict.fromkeys([*notes, *self._idle_axes(), *self._overruled()]):
+            warnings.warn(note, StudyWarning, stacklevel=3)
+
+    def _cell(self, position: tuple[int, ...]) -> Cell:
+        swept = {key: axis[index] for (key, axis), index in zip(self.axes.items(), position, strict=True)}
+        case = self.study._cases[label(swept["case"].value)] if "case" in swept else {}
+        return self.resolver.cell(position, (self.study._fixed, case, swept))
+
+    def _values(self) -> Iterator[tuple[str, Given]]:
+        yield from self.study._fixed.items()
+        for case in self.study._cases.values():
+            yield from case.items()
+        for key, axis in self.axes.items():
+            yield from ((key, given) for given in axis)
+
+    def _check_keys(self) -> None:
+        keys = dict.fromkeys([*self.game.settings.model_fields, *self.game.roles])
+        kinds = [
+            (role, self.resolver.kind(role)) for role in self.game.roles if role not in {*self.study._fixed, *self.axes}
+        ]
+        kinds += [(key, self.resolver.kind(key, given)) for key, given in self._values() if key in self.game.roles]
+        keys |= dict.fromkeys(f"{role}.{name}" for role, kind in kinds for name in kind.settings.model_fields)
+        for key, given in self._values():
+            role, _, setting = key.partition(".")
+            if key == "case" and any(given is one for one in self.axes.get("case", ())):
+                if label(given.value) not in self.study._cases:
+                    fix = suggest(label(given.value), self.study._cases)
+                    raise given.bad(f'the study has no case "{label(given.value)}". {fix}')
+            elif key in ("game", "games", "seed"):
+                option = "" if key == "game" else f", or use --{key}"
+                raise given.bad(f"belongs to the whole study. Put it above the study's first [table]{option}.")
+            elif key not in keys and role in self.game.roles:
+                names = " or ".join(dict.fromkeys(kind.name for own, kind in kinds if own == role))
+                own = [other.partition(".")[2] for other in keys if other.startswith(f"{role}.")]
+                fix = suggest(setting, own, otherwise=f"Choose another {role}; `boardlab list` shows their settings.")
+                raise given.bad(f'the {role} {names} has no setting "{setting}". {fix}')
+            elif key not in keys:
+                owned = next((other for other in keys if other.endswith(f".{key}")), None)
+                fix = f'Did you mean "{owned}"?' if owned else suggest(key, keys)
+                raise given.bad(f'{self.game.title} has no setting "{key}". {fix}')
+
+    def _check_overlaps(self) -> None:
+        """Two axes that set one thing would make a column of the table lie."""
+        for key, given in self._values():
+            if given is self.study._fixed.get(key):
+                continue
+            in_case = any(given is case.get(key) for case in self.study._cases.values())
+            inner = [f"{key}.{name}" for name in given.value] if isinstance(given.value, dict) else []
+            for other in inner + [key] * in_case:
+                if other in self.axes:
+                    raise given.bad(f'sets "{other}", which is also swept. Keep it in one of the two places.')
+            role, _, setting = key.partition(".")
+            if in_case and any(isinstance(one.value, dict) and setting in one.value for one in self.axes.get(role, ())):
+                raise given.bad(f'is also set by the swept "{role}". Keep it in one of the two places.')
+
+    def _idle_axes(self) -> Iterator[str]:
+        if all(len(axis) == 1 for axis in self.axes.values()):
+            return
+        idle = [
+            self.game.idle_keys(match.setup, {role: kind.agent for role, kind in cell.kinds.items()})
+            for match, cell in self.matches.items()
+        ]
+        numbers = {match: number for number, match in enumerate(self.matches)}
+        played = [(cell.position, numbers[cell.match]) for cell in self.cells]
+        for place, (key, axis) in enumerate(self.axes.items()):
+            owner = key.partition(".")[0]
+            lines = {(position[:place], position[place + 1 :], number) for position, number in played}
+            if len(axis) > 1 and len(lines) == len(self.cells) // len(axis):
+                yield f"{axis[0].place}: changes nothing, since all its values give the same game."
+            elif len(axis) > 1 and all(owner in reasons for reasons in idle):
+                yield f"{axis[0].place}: cannot change the win rate, since {idle[0][owner]}."
+
+    def _overruled(self) -> Iterator[str]:
+        for key, given in self.study._fixed.items():
+            if given.place.startswith("--set") and id(given) not in self.resolver.applied:
+                yield f"{given.place}: changes nothing, since every cell has its own {key} or takes none."
+
+
+def _labels(axis: list[Given]) -> list[str]:
+    labels, seen = [], Counter[str]()
+    for given in axis:
+        text = label(given.value)
+        seen[text] += 1
+        if seen[text] > 1 and _is_data(given.value):
+            raise given.bad(f"lists {text[:60]} twice. Keep one.")
+        labels.append(text if seen[text] == 1 else f"{text} #{seen[text]}")
+    return labels
+
+
+def _is_data(value: Any) -> bool:
+    if isinstance(value, list | dict):
+        return all(map(_is_data, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str | int | float | None)

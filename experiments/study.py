@@ -1,0 +1,174 @@
+"""A study: a game, fixed settings, axes to sweep, and named cases. `plan` checks it against the game."""
+
+import copy
+from collections.abc import Iterator, Mapping, Sized
+from dataclasses import replace
+from math import prod
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from boardlab.experiments import registry
+from boardlab.experiments.manifest import read_manifest
+from boardlab.experiments.study_file import Document, Given, read_study
+from boardlab.experiments.values import label, plain
+from boardlab.sim.errors import BadInput, suggest
+
+MAX_CELLS = 100_000
+MAX_GAMES = 10**12
+MAX_SEED = 2**63 - 1
+DEFAULT_GAMES = 20_000
+_PARTS = ("game", "games", "seed", "rules", "agents", "sweep", "case")
+
+Source: TypeAlias = "Study | Mapping[str, Any] | str | PathLike[str] | None"
+
+
+class Study:
+    """A study from a TOML file, a bundled study's name, a run folder, or a dict laid out like the file.
+
+    A key of `_fixed`, `_axes` or a case is a rule, a role or `role.setting`. The cases' names are the axis `case`.
+    """
+
+    def __init__(self, source: Source = None) -> None:
+        if isinstance(source, Study):
+            vars(self).update({name: copy.copy(part) for name, part in vars(source).items()})
+            return
+        #: The name or path that the study was opened by; empty for a dict.
+        self.name: str = "" if isinstance(source, Mapping) else str(plain(source or registry.flagship()))
+        self._manifest: dict[str, Any] | None = None
+        self._options: list[str] = []  # the changes made since, as a command line would give them
+        document = self._open(source)
+        for key, value in document.content.items():
+            if key not in _PARTS:
+                fix = suggest(key, _PARTS, otherwise="A setting goes under [rules], [agents] or [sweep].")
+                raise document.given(value, "", key).bad(f"is not a part of a study. {fix}")
+        if "game" not in document.content:
+            raise BadInput(f'{document.source}: names no game. Put game = "{registry.flagship()}" in its first line.')
+        self._game = document.given(document.content["game"], "", "game")
+        #: Games for each cell.
+        self.games: int = whole_number(
+            document.given(document.content.get("games", DEFAULT_GAMES), "", "games"), 1, MAX_GAMES
+        )
+        self.seed: int = whole_number(document.given(document.content.get("seed", 1), "", "seed"), 0, MAX_SEED)
+        self._fixed = {**dict(_section(document, "rules")), **dict(_section(document, "agents"))}
+        self._axes = {key: _axis(given) for key, given in _section(document, "sweep")}
+        self._cases = _cases(document)
+        if self._cases:
+            self._axes.setdefault("case", [document.given(name, "", "case") for name in self._cases])
+
+    def __repr__(self) -> str:
+        return f"<Study {self.name or label(self._game.value)}: {self._size():,} cells of {self.games:,} games>"
+
+    def changed(
+        self,
+        *,
+        set: Mapping[str, Any] | None = None,
+        vary: Mapping[str, Any] | None = None,
+        games: int | None = None,
+        seed: int | None = None,
+    ) -> "Study":
+        """A copy with `set`'s values fixed and `vary`'s swept. A swept key that is set keeps its column."""
+        study, here = Study(self), Path.cwd()
+        for key, value in (set or {}).items():
+            if key in (vary or {}):
+                raise BadInput(f"--set {key} and --vary {key}: a key is either fixed or swept. Keep one of them.")
+            given = Given(plain(value), f"--set {key}", here)
+            study._options += ["--set", f"{key}={label(given.value)}"]
+            for name, part in _flatten(key, given):
+                if name in study._axes:
+                    study._axes[name] = [part]
+                else:
+                    study._fixed[name] = part
+        for key, values in (vary or {}).items():
+            study._axes[key.removesuffix(".kind")] = axis = _axis(Given(values, f"--vary {key}", here))
+            study._options += ["--vary", f"{key}={','.join(label(given.value) for given in axis)}"]
+        if games is not None:
+            study.games = whole_number(Given(games, "--games", here), 1, MAX_GAMES)
+        if seed is not None:
+            study.seed = whole_number(Given(seed, "--seed", here), 0, MAX_SEED)
+            study._options += ["--seed", str(seed)]
+        return study
+
+    def _size(self) -> int:
+        return prod(map(len, self._axes.values()))
+
+    def _open(self, source: Source) -> Document:
+        if isinstance(source, Mapping):
+            return Document(dict(source), "the study", Path.cwd())
+        if not isinstance(source, str | PathLike | None):
+            raise BadInput(f"a study is a path, a name, a dict or a Study, not {type(source).__name__}.")
+        path, bundled = Path(self.name).expanduser().absolute(), registry.studies()
+        if self.name in bundled:
+            return read_study(bundled[self.name])
+        if path.is_dir():
+            self._manifest = read_manifest(path)
+            return Document(self._manifest["study"], f"{self.name}/manifest.json", path.resolve())
+        if not path.suffix and not path.exists():
+            if not path.with_suffix(".toml").exists():
+                choices = [*bundled, *(other.stem for other in path.parent.glob("*.toml"))]
+                raise BadInput(f"{self.name}: is no file, run folder or bundled study. {suggest(path.name, choices)}")
+            path = path.with_suffix(".toml")
+        return read_study(path)
+
+
+def whole_number(given: Given, low: int, high: int) -> int:
+    value = plain(given.value)
+    if isinstance(value, float) and value.is_integer():  # 1e6
+        value = int(value)
+    if type(value) is not int or not low <= value <= high:
+        raise given.bad(f"{value!r:.40} is not allowed. Use a whole number from {low} to {high:,}.")
+    return value
+
+
+def _section(document: Document, name: str) -> Iterator[tuple[str, Given]]:
+    table = document.content.get(name, {})
+    if not isinstance(table, Mapping):
+        raise document.given(table, "", name).bad(f"must be a table. Write [{name}], and its keys below that.")
+    return _entries(document, table, name, 0)
+
+
+def _entries(document: Document, table: Mapping[str, Any], section: str, repeat: int) -> Iterator[tuple[str, Given]]:
+    for key, value in table.items():
+        value = value if section == "sweep" else plain(value)
+        for name, given in _flatten(str(key), Given(value, "", document.folder), whole_agents=section != "sweep"):
+            yield name, document.given(given.value, section, name, repeat)
+
+
+def _flatten(key: str, given: Given, whole_agents: bool = True) -> Iterator[tuple[str, Given]]:
+    """TOML reads `role.setting = 1` as a table. One with a kind stays whole: its settings belong to that kind."""
+    if (
+        isinstance(given.value, Mapping)
+        and given.value
+        and "." not in key
+        and not (whole_agents and "kind" in given.value)
+    ):
+        for setting, value in given.value.items():
+            yield f"{key}.{setting}".removesuffix(".kind"), replace(given, value=value)
+    else:
+        yield key.removesuffix(".kind"), given
+
+
+def _axis(given: Given) -> list[Given]:
+    if isinstance(given.value, Sized) and len(given.value) > MAX_CELLS:
+        raise given.bad(f"has more values than the limit of {MAX_CELLS:,} cells. Use fewer.")
+    values = plain(given.value)
+    if not isinstance(values, list):
+        raise given.bad(f"an axis is a list of values. Put brackets around {label(values)[:40]}.")
+    if not values:
+        raise given.bad("this axis is empty. Give it at least one value, or remove it.")
+    return [replace(given, value=value) for value in values]
+
+
+def _cases(document: Document) -> dict[str, dict[str, Given]]:
+    tables, cases = document.content.get("case", []), {}
+    if not isinstance(tables, list | tuple) or not all(isinstance(table, Mapping) for table in tables):
+        raise document.given(tables, "", "case").bad("must be a list of tables. Begin each case with [[case]].")
+    for repeat, table in enumerate(tables):
+        name = document.given(table.get("name"), "case", "name", repeat)
+        if not isinstance(name.value, str) or not name.value.strip():
+            raise name.bad('every case needs a name. Add one, such as name = "short game".')
+        if name.value in cases:
+            raise name.bad(f'two cases are called "{name.value}". Rename one.')
+        settings = {key: value for key, value in table.items() if key != "name"}
+        cases[name.value] = dict(_entries(document, settings, "case", repeat))
+    return cases

@@ -1,0 +1,101 @@
+"""Settings' values as text: read from the command line, and written as labels or as TOML."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from os import PathLike, fspath
+from typing import Any
+
+from boardlab.sim.errors import BadInput
+
+_DEEPEST = 20
+
+
+def split_assignment(option: str, text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not (key.strip() and equals):
+        raise BadInput(f"{option} {text}: is not KEY=VALUE. Join the two by = without spaces.")
+    return key.strip(), value.strip()
+
+
+def parse_values(text: str, place: str, depth: int = 0) -> list[Any]:
+    """Values that commas separate. Each is TOML, or a bare word, or a list or table of such."""
+    if depth > _DEEPEST:
+        raise BadInput(f"{place[:80]}: brackets are nested too deeply. Remove some.")
+    return [_parse(part.strip(), place, depth) for part in _split(text, place) if part.strip()]
+
+
+def _parse(text: str, place: str, depth: int) -> Any:
+    if text.startswith("[") and text.endswith("]"):
+        return parse_values(text[1:-1], place, depth + 1)
+    if text.startswith("{") and text.endswith("}"):
+        pairs = (split_assignment(place + ":", part) for part in _split(text[1:-1], place) if part.strip())
+        return {key.strip("\"'"): parse_value(value, place, depth + 1) for key, value in pairs}
+    try:
+        return tomllib.loads("value = " + re.sub(r"^(-?)\.(?=\d+$)", r"\g<1>0.", text))["value"]
+    except ValueError:
+        return text
+
+
+def parse_value(text: str, place: str, depth: int = 0) -> Any:
+    values = parse_values(text, place, depth)
+    if len(values) != 1:
+        fix = "Put a list in [brackets], or use --vary to try several values." if values else "Write one after =."
+        raise BadInput(f"{place}: takes one value, not {len(values)}. {fix}")
+    return values[0]
+
+
+def _split(text: str, place: str) -> Iterator[str]:
+    """At the commas that are outside brackets and quotes."""
+    depth = start = 0
+    for token in re.finditer(r""""(?:\\.|[^"\\])*"|(?<!\w)'[^']*'|[\[\]{},]""", text):
+        depth += (token[0] in "[{") - (token[0] in "]}")
+        if token[0] == "," and depth == 0:
+            yield text[start : token.start()]
+            start = token.end()
+    if depth:
+        raise BadInput(f"{place}: a bracket is not closed, or not opened. Quote the value if it holds spaces.")
+    yield text[start:]
+
+
+def plain(value: Any) -> Any:
+    """A value from Python as TOML would give it: lists for ranges and arrays, and Python's own numbers."""
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [plain(item) for item in value]
+    if isinstance(value, PathLike):
+        return fspath(value)
+    if type(value).__module__.partition(".")[0] in ("numpy", "pandas") and hasattr(value, "tolist"):
+        return plain(value.tolist())
+    return value
+
+
+def label(value: Any) -> str:
+    """A short form for tables, which the command line reads back."""
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(label, value))}]"
+    if isinstance(value, dict):
+        if list(value) == ["kind"]:
+            return label(value["kind"])
+        return f"{{{','.join(f'{key}={label(item)}' for key, item in value.items())}}}"
+    if isinstance(value, bool):
+        return str(value).lower()
+    if value is None:
+        return "default"
+    if isinstance(value, type):
+        return value.__name__
+    return str(value) if type(value).__repr__ is not object.__repr__ else type(value).__name__
+
+
+def as_toml(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(as_toml, value))}]"
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else label(value)
+
+
+def printable(text: str) -> str:
+    """Users' text with its control characters spelled out, so that it cannot steer a terminal."""
+    pattern = r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+    return re.sub(pattern, lambda found: found[0].encode("unicode_escape").decode(), text)

@@ -1,0 +1,12 @@
+"""The rules: what a game is, its random streams, and the readers of users' files."""
+
+from typing import TYPE_CHECKING
+
+from boardlab.sim.errors import BadInput, IllegalMove, RunFailed, StudyWarning
+from boardlab.sim.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from boardlab.sim.rng import Rng
+
+__all__ = ["BadInput", "IllegalMove", "Rng", "RunFailed", "StudyWarning"]
+__getattr__ = lazy_names(__name__, {"Rng": "boardlab.sim.rng"})

@@ -1,0 +1,48 @@
+"""Array types, and the moves between the two layouts.
+
+Engines and kernels keep the games on the *last* axis, so that a loop over games vectorises. Agents see them
+on the *first* axis. `games_first` and `games_last` turn one into the other, without a copy where they can.
+"""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from boardlab.sim.kernel import kernel
+
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+Array = TypeVar("Array", bound=NDArray[Any])
+
+
+def games_first(array: NDArray[Any]) -> NDArray[Any]:
+    return array.T if array.ndim < 3 else array.transpose(-1, *range(array.ndim - 1))
+
+
+def games_last(array: ArrayLike, dtype: DTypeLike | None = None) -> NDArray[Any]:
+    """Always read-only, so that a kernel is compiled once for views' arrays and for fresh ones."""
+    rows = np.asarray(array)
+    columns = rows.T if rows.ndim < 3 else rows.transpose(*range(1, rows.ndim), 0)
+    return frozen(np.ascontiguousarray(columns, dtype))
+
+
+def frozen(array: Array) -> Array:
+    array.setflags(write=False)
+    return array
+
+
+def take(array: NDArray[Any], columns: Ints, dtype: DTypeLike | None = None) -> NDArray[Any]:
+    """`array[..., columns]`, several times faster. The columns must exist, and be int64."""
+    taken = np.empty((*array.shape[:-1], len(columns)), dtype or array.dtype)
+    _take(frozen(array.ravel()), array.shape[-1], columns, taken.ravel())
+    return taken
+
+
+@kernel
+def _take(source: NDArray[Any], width: int, columns: Ints, taken: NDArray[Any]) -> None:
+    for row in range(len(source) // max(width, 1)):
+        games, kept = source[row * width :], taken[row * len(columns) :]
+        for place in range(len(columns)):
+            kept[place] = games[np.uint64(columns[place])]

@@ -1,0 +1,104 @@
+"""What a game declares to the lab, and what it gives back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from boardlab.sim.arrays import Bools, Ints
+
+
+class Settings(BaseModel):
+    """A game's rule settings. A field's description states its meaning and range for `list` and `new`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
+
+
+class SettingsClash(ValueError):
+    """Values that are fine alone and not together. The first of `keys` is the likeliest one to change."""
+
+    def __init__(self, problem: str, *keys: str) -> None:
+        super().__init__(problem)
+        self.keys = keys
+
+
+@dataclass(frozen=True)
+class Role:
+    default: str  # an agent's name
+    base: str  # the class that an agent for this role derives from, as `module:Name`
+    about: str
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A column of the results: the sum of the count `of` over the sum of `per`, or over the games."""
+
+    name: str
+    of: str
+    heading: str
+    per: str | None = None
+    group: str = ""  # metrics of one group are shown together, under this title
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """How each game of a block ended. Every array is (games,) and holds whole numbers, so sums are exact."""
+
+    won: Bools
+    rounds: Ints
+    counts: Mapping[str, Ints | Bools]
+
+
+@dataclass(frozen=True)
+class Event:
+    """One step of a replay. Round 0 is the set-up."""
+
+    round: int
+    kind: str
+    text: str
+    facts: Mapping[str, Any] = field(default_factory=dict)
+
+
+Rules = TypeVar("Rules", bound=Settings)
+Setup = TypeVar("Setup", bound=Hashable)
+
+
+class Game(ABC, Generic[Rules, Setup]):
+    """A game that the lab can play in blocks."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    rules_version: ClassVar[int]  # raise it when the same seed and agents give another game
+    roles: ClassVar[Mapping[str, Role]]
+    metrics: ClassVar[tuple[Metric, ...]] = ()
+    file_settings: ClassVar[tuple[str, ...]] = ()  # the lab makes these paths absolute, and hashes the files
+    settings: type[Rules]
+
+    @abstractmethod
+    def set_up(self, rules: Rules) -> Setup:
+        """All that play needs, with files read. Settings that give the same game give equal set-ups."""
+
+    @abstractmethod
+    def play(
+        self,
+        setup: Setup,
+        agents: Mapping[str, Any],
+        games: Ints,
+        seed: int,
+        tell: Callable[[Event], None] | None = None,
+    ) -> Outcomes:
+        """Play the games with these numbers. With `tell`, play one game and report its events."""
+
+    def assumptions(self, rules: Rules) -> list[str]:
+        """What a reader of results under these rules must know is assumed."""
+        return []
+
+    def warnings(self, rules: Rules) -> list[str]:
+        """Settings that were given and are ignored."""
+        return []
+
+    def idle_keys(self, setup: Setup, agents: Mapping[str, type]) -> Mapping[str, str]:
+        """Rules and roles that cannot change the win rate with agents of these classes, each with why."""
+        return {}

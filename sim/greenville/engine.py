@@ -1,0 +1,44 @@
+"""A game of Greenville 1989, round by round, for a whole block at once."""
+
+from boardlab.sim.arrays import frozen, games_last, take
+from boardlab.sim.greenville.chronicle import Chronicle
+from boardlab.sim.greenville.guess import deliberate
+from boardlab.sim.greenville.moves import Seats
+from boardlab.sim.greenville.pieces import LOST_TO_DECK, RUNNING
+from boardlab.sim.greenville.reveal import reveal
+from boardlab.sim.greenville.state import Games, Stories, Table
+from boardlab.sim.greenville.views import View
+
+
+def play(games: Games, seats: Seats, chronicle: Chronicle) -> None:
+    chronicle.set_up(games)
+    while games.running:
+        play_round(games, seats, chronicle)
+        games.put_away_finished()
+
+
+def play_round(games: Games, seats: Seats, chronicle: Chronicle) -> None:
+    games.round += 1
+    stories = tell_stories(games)
+    table = lay_out_cards(games, stories)
+    chronicle.laid_out(games, table)
+    secret = seats.assigner.assign(View(games.board, table))
+    chronicle.assigned(games, table, secret)
+    talk = deliberate(games, seats, table, secret, chronicle)
+    reveal(games, table, secret, talk, seats.tactics, chronicle)
+    if games.round == games.rules.rounds_in_deck:
+        games.board.ending[games.board.ending == RUNNING] = LOST_TO_DECK
+    chronicle.round_over(games, talk)
+
+
+def tell_stories(games: Games) -> Stories:
+    rules, latest = games.rules, frozen(games.board.story.copy())
+    if rules.intent == 0:
+        return Stories(latest, latest)
+    return Stories(latest, games_last(games.luck("intent").integers(len(rules.deck), rules.players)))
+
+
+def lay_out_cards(games: Games, stories: Stories) -> Table:
+    rules = games.rules
+    top = rules.players + (games.round - 1) * rules.table_size
+    return Table(rules, games.round, stories, frozen(take(games.pile[top : top + rules.table_size], games.slot)))

@@ -1,0 +1,95 @@
+"""Greenville 1989 as the lab sees it."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+from boardlab.sim.arrays import Ints
+from boardlab.sim.game import Event, Game, Metric, Outcomes, Role
+from boardlab.sim.greenville import engine
+from boardlab.sim.greenville.chronicle import Chronicle
+from boardlab.sim.greenville.deck import Deck, load_deck
+from boardlab.sim.greenville.moves import Seats
+from boardlab.sim.greenville.narrator import Narrator
+from boardlab.sim.greenville.pieces import LOST_ON_PATH, LOST_TO_DECK, TILES, WON
+from boardlab.sim.greenville.settings import GreenvilleSettings, Rules, resolve
+from boardlab.sim.greenville.state import Games
+
+_TILE_GROUP = "Tiles: % of games in which each was taken / used"
+
+
+class Greenville(Game[GreenvilleSettings, Rules]):
+    """A cooperative game of stories and associations for 3 to 6 players."""
+
+    name = "greenville"
+    title = "Greenville 1989"
+    rules_version = 1
+    settings = GreenvilleSettings
+    file_settings = ("deck",)
+    roles: ClassVar[Mapping[str, Role]] = {
+        "assigner": Role("similarity", "boardlab.agents.greenville:Assigner", "the guide, who gives out the cards"),
+        "guesser": Role("similarity", "boardlab.agents.greenville:Guesser", "the team, which guesses them"),
+        "tactics": Role("careful", "boardlab.agents.greenville:Tactics", "which path, and which tile when"),
+    }
+    metrics = (
+        Metric("match_rate", of="matched", per="guessed", heading="match rate"),
+        Metric("lost_path", of="lost_path", heading="lost on path"),
+        Metric("lost_deck", of="lost_deck", heading="lost to deck"),
+        *(
+            Metric(f"{tile}_{fate}", of=f"{tile}_{fate}", heading=tile, group=_TILE_GROUP)
+            for tile in TILES
+            for fate in ("taken", "used")
+        ),
+    )
+
+    def __init__(self) -> None:
+        self._decks: dict[str | None, Deck] = {}
+
+    def set_up(self, rules: GreenvilleSettings) -> Rules:
+        if rules.deck not in self._decks:
+            self._decks[rules.deck] = load_deck(rules.deck)
+        return resolve(rules, self._decks[rules.deck])
+
+    def play(
+        self,
+        setup: Rules,
+        agents: Mapping[str, Any],
+        games: Ints,
+        seed: int,
+        tell: Callable[[Event], None] | None = None,
+    ) -> Outcomes:
+        block = Games(setup, games, seed)
+        engine.play(block, Seats(agents, seed), Narrator(setup, tell) if tell else Chronicle())
+        finished = block.finished
+        counts = {
+            "matched": finished.matched,
+            "guessed": finished.rounds.astype(finished.matched.dtype) * setup.players,
+            "lost_path": finished.ending == LOST_ON_PATH,
+            "lost_deck": finished.ending == LOST_TO_DECK,
+        }
+        for bit, tile in enumerate(TILES):
+            counts[f"{tile}_taken"] = (finished.held | finished.used) & 1 << bit != 0
+            counts[f"{tile}_used"] = finished.used & 1 << bit != 0
+        return Outcomes(finished.ending == WON, finished.rounds, counts)
+
+    def assumptions(self, rules: GreenvilleSettings) -> list[str]:
+        assumed = []
+        if rules.deck is None:
+            assumed.append("The deck is a stand-in of 84 invented scenes, not the published cards.")
+        if rules.paths == GreenvilleSettings.model_fields["paths"].default:
+            assumed.append("The paths are assumed to have 3, 4 and 4 spaces; the rulebook says only 3 or 4.")
+        if rules.object_spaces is None and rules.objects and rules.variant != "hard":
+            assumed.append("Tiles are assumed to lie on space 1 of the first path and space 2 of the others.")
+        if not 3 <= rules.players <= 6:
+            assumed.append("Player counts outside 3 to 6 are a house rule.")
+        return assumed
+
+    def warnings(self, rules: GreenvilleSettings) -> list[str]:
+        if rules.variant == "hard" and rules.starting_objects:
+            return ["The hard variant has no tiles, so it ignores starting_objects."]
+        return []
+
+    def idle_keys(self, setup: Rules, agents: Mapping[str, type]) -> Mapping[str, str]:
+        if any(getattr(agents[role], "reads_cards", True) for role in ("guesser", "tactics")):
+            return {}
+        keys = ["intent", "assigner"] + ["deck"] * (setup.rounds_in_deck >= setup.longest_game)
+        return dict.fromkeys(keys, "the guesser does not look at the cards")

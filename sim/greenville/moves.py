@@ -1,0 +1,122 @@
+"""The seats' moves: each is asked for, checked against the rules, and put into the engine's layout."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from boardlab.sim.arrays import Bools, Floats, Ints, frozen, games_last
+from boardlab.sim.greenville.pieces import CUBE, D20, DUCK, NO_TILE, TILES
+from boardlab.sim.greenville.views import GuessView, PathView, View
+from boardlab.sim.kernel import kernel
+from boardlab.sim.seat import Seat
+
+
+class Guess(NamedTuple):
+    """A guesser's answer, when it gives both its scores and its first placement."""
+
+    scores: ArrayLike | None = None  # (games, players, table)
+    placement: ArrayLike | None = None  # (games, players)
+
+
+class Use(NamedTuple):
+    """The tile that each game uses next. Each part is (games,), or one number for all."""
+
+    tile: ArrayLike  # or NO_TILE
+    target: ArrayLike = 0  # the duck's character, the cube's table position, the d20's path
+
+
+class Assigner(Seat):
+    def assign(self, view: View) -> Ints:
+        return _placement(self, self.ask("assign", view, view.round), view)
+
+
+class Guesser(Seat):
+    def guess(self, view: View) -> tuple[Floats | None, Ints | None]:
+        move = self.ask("guess", view, view.round)
+        if isinstance(move, tuple) and len(move) == 2:
+            scores, placement = move
+        else:
+            scores, placement = (move, None) if _depth(move) == 3 else (None, move)
+        if scores is None and placement is None:
+            self.refuse("`guess` must return scores, a placement or both, not None", view.game)
+        return (
+            None if scores is None else self._scores(scores, view),
+            None if placement is None else _placement(self, placement, view),
+        )
+
+    def place(self, view: GuessView) -> Ints:
+        return _placement(self, self.ask("place", view, view.round), view)
+
+    def revise(self, view: GuessView, turn: int) -> Ints:
+        return _placement(self, self.ask("revise", view, view.round, turn), view)
+
+    def _scores(self, move: Any, view: View) -> Floats:
+        scores = self.numbers(move, "scores", view.game, view.players, view.table_size)
+        with np.errstate(over="ignore"):
+            scores = games_last(scores, np.float32)
+        if np.isnan(scores.min()):
+            row = np.isnan(scores).any(axis=(0, 1)).argmax()
+            self.refuse("scores must be numbers, but one is NaN", view.game[row:])
+        return scores
+
+
+class Tactics(Seat):
+    def choose_path(self, view: PathView) -> Ints:
+        path = self.indices(self.ask("choose_path", view, view.round, view.position), "paths", view.game)
+        paths = len(view.rules.paths)
+        self.require((path >= 0) & (path < paths), f"a path is 0 to {paths - 1}", view.game, path)
+        return games_last(path)
+
+    def use_object(self, view: GuessView, turn: int) -> tuple[Ints, Ints]:
+        usable = view.usable
+        move = self.ask("use_object", view, view.round, turn)
+        tile, target = move if isinstance(move, tuple) and len(move) == 2 else (move, 0)
+        tile, target = self.indices(tile, "tiles", view.game), self.indices(target, "targets", view.game)
+        known = (tile >= NO_TILE) & (tile < len(TILES))
+        self.require(known, f"a tile is 0 to {len(TILES) - 1}, or NO_TILE", view.game, tile)
+        allowed = (tile == NO_TILE) | usable[np.arange(len(tile)), tile]
+        self.require(allowed, "only a tile in `view.usable` may be used", view.game, tile)
+        for kind, what, count in (
+            (DUCK, "the duck names a character", view.players),
+            (CUBE, "the cube points at a table position", view.table_size),
+            (D20, "the d20 names a path", len(view.rules.paths)),
+        ):
+            legal = (tile != kind) | ((target >= 0) & (target < count))
+            self.require(legal, f"{what}, 0 to {count - 1}", view.game, target)
+        return tile, target
+
+
+class Seats:
+    def __init__(self, agents: Mapping[str, Any], seed: int) -> None:
+        self.assigner = Assigner("assigner", agents["assigner"], seed)
+        self.guesser = Guesser("guesser", agents["guesser"], seed)
+        self.tactics = Tactics("tactics", agents["tactics"], seed)
+
+
+def _depth(move: Any) -> int:
+    try:
+        return int(np.ndim(move))
+    except ValueError:  # ragged lists
+        return 0
+
+
+def _placement(seat: Seat, move: Any, view: View) -> Ints:
+    given = seat.indices(move, "a placement", view.game, view.players)
+    placement, legal = np.empty(given.shape[::-1], np.int8), np.ones(len(given), np.bool_)
+    _check_placement(games_last(given), view.table_size, placement, legal)
+    rule = f"a placement gives each character a different table position, 0 to {view.table_size - 1}"
+    seat.require(legal, rule, view.game, given)
+    return frozen(placement)
+
+
+@kernel
+def _check_placement(given: Ints, table_size: int, placement: Ints, legal: Bools) -> None:
+    for seat in range(len(given)):
+        for game in range(len(legal)):
+            legal[game] &= np.uint32(given[seat, game]) < np.uint32(table_size)
+            placement[seat, game] = given[seat, game]
+        for other in range(seat):
+            for game in range(len(legal)):
+                legal[game] &= placement[seat, game] != placement[other, game]

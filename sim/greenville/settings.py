@@ -1,0 +1,157 @@
+"""The settings as a study writes them, and the rules that they resolve to."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from boardlab.sim.game import Settings, SettingsClash
+from boardlab.sim.greenville.deck import Deck
+from boardlab.sim.greenville.pieces import TILES
+
+MAX_PLAYERS, MAX_TABLE = 8, 10
+
+
+def _tile_list(value: Any) -> Any:
+    if isinstance(value, str):
+        return {"all": TILES, "none": ()}.get(value, (value,))
+    return value
+
+
+def _each_once(tiles: tuple[str, ...]) -> tuple[str, ...]:
+    if len(set(tiles)) < len(tiles):
+        raise ValueError("there is only one tile of each kind. Name each once")
+    return tuple(sorted(tiles, key=TILES.index))
+
+
+Tiles = Annotated[
+    tuple[Literal["duck", "cube", "simon", "gnome", "d20"], ...],
+    BeforeValidator(_tile_list),
+    AfterValidator(_each_once),
+]
+
+
+class GreenvilleSettings(Settings):
+    players: int = Field(4, ge=2, le=MAX_PLAYERS, description="2 to 8; outside 3 to 6 it is a house rule")
+    variant: Literal["easy", "standard", "hard"] = Field(
+        "standard", description="easy (a path's last space is safe), standard, or hard (no tiles)"
+    )
+    decoys: int | None = Field(
+        None,
+        ge=0,
+        le=MAX_TABLE - 2,
+        description="spare cards on the table, which holds at most 10; left out, 2 with three players, else 1",
+        examples=[1],
+    )
+    cards_to_win: int = Field(4, ge=2, le=10, description="2 to 10, the starting card counted")
+    paths: tuple[Annotated[int, Field(ge=1, le=12)], ...] = Field(
+        (3, 4, 4), min_length=1, max_length=6, description="1 to 6 paths of 1 to 12 spaces, the last counted"
+    )
+    object_spaces: tuple[Annotated[int, Field(ge=0, le=11)], ...] | None = Field(
+        None,
+        description="each path's tile space, never its last, 0 for none; left out, 1 on the first path and 2 "
+        "on the others, where they are long enough",
+        examples=[(1, 2, 2)],
+    )
+    objects: Tiles = Field(
+        ("duck", "cube", "simon", "gnome", "d20"),
+        description='the tiles in the draw: a list, one name, "all" or "none"',
+    )
+    starting_objects: Tiles = Field((), description="tiles that the team holds from round 1")
+    gnome_lasts: Literal["round", "game"] = Field("round", description="round or game")
+    intent: float = Field(
+        0.25,
+        ge=0,
+        le=1,
+        description="0 to 1: how far a story strays from its card, toward a random other one",
+    )
+    deck: str | None = Field(
+        None,
+        description="a CSV or TSV file of cards; left out, the built-in stand-in",
+        examples=["cards.csv"],
+    )
+
+    @model_validator(mode="after")
+    def _fit_together(self) -> Self:
+        if self.decoys is not None and self.players + self.decoys > MAX_TABLE:
+            raise SettingsClash(
+                f"{self.players} players and {self.decoys} decoys need more than the table's {MAX_TABLE} cards. "
+                f"Use at most {MAX_TABLE - self.players} decoys",
+                "decoys",
+                "players",
+            )
+        if self.object_spaces is not None:
+            both = f"object_spaces = {list(self.object_spaces)} does not fit paths = {list(self.paths)}"
+            if len(self.object_spaces) != len(self.paths):
+                fix = "Give one space for each path, or leave object_spaces out"
+                raise SettingsClash(f"{both}. {fix}", "object_spaces", "paths")
+            if any(space >= length for space, length in zip(self.object_spaces, self.paths, strict=True)):
+                fix = "A tile lies before its path's last space, so use a smaller number, or 0 for no tile"
+                raise SettingsClash(f"{both}. {fix}", "object_spaces", "paths")
+        return self
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The rules in force, with every default filled in and all that has no effect taken out."""
+
+    players: int
+    variant: str
+    decoys: int
+    cards_to_win: int
+    paths: tuple[int, ...]
+    object_spaces: tuple[int, ...]
+    objects: tuple[str, ...]
+    starting_objects: tuple[str, ...]
+    gnome_lasts: str
+    intent: float
+    deck: Deck
+
+    @property
+    def table_size(self) -> int:
+        return self.players + self.decoys
+
+    @property
+    def path_lives(self) -> tuple[int, ...]:
+        """For each path, the move that loses the game."""
+        return tuple(length + (self.variant == "easy") for length in self.paths)
+
+    @property
+    def longest_game(self) -> int:
+        """In rounds. Each one gives every player a card or a move, but for the d20's."""
+        return self.cards_to_win - 1 + max(self.path_lives)
+
+    @property
+    def rounds_in_deck(self) -> int:
+        return (len(self.deck) - self.players) // self.table_size
+
+
+def resolve(settings: GreenvilleSettings, deck: Deck) -> Rules:
+    spaces = settings.object_spaces or tuple(
+        min(2 if path else 1, length - 1) for path, length in enumerate(settings.paths)
+    )
+    with_tiles = settings.variant != "hard"
+    starting = settings.starting_objects if with_tiles else ()
+    drawn = tuple(tile for tile in settings.objects if tile not in starting and with_tiles and any(spaces))
+    rules = Rules(
+        players=settings.players,
+        variant=settings.variant,
+        decoys=(2 if settings.players == 3 else 1) if settings.decoys is None else settings.decoys,
+        cards_to_win=settings.cards_to_win,
+        paths=settings.paths,
+        object_spaces=spaces if drawn else (0,) * len(spaces),
+        objects=drawn,
+        starting_objects=starting,
+        gnome_lasts=settings.gnome_lasts if "gnome" in drawn + starting else "round",
+        intent=settings.intent,
+        deck=deck,
+    )
+    if rules.rounds_in_deck < 1:
+        needed = rules.players + rules.table_size
+        raise SettingsClash(
+            f"the deck has {len(deck)} cards, and the first round with {rules.players} players takes {needed}. "
+            "Add cards, or use fewer players or decoys",
+            "deck",
+            "players",
+        )
+    return rules

@@ -1,0 +1,157 @@
+"""The state of a block's running games. The games are every array's last axis.
+
+`Board`, `Table` and `Talk` hold only what everybody at the table knows, and views are built from those.
+The draw pile lives in `Games`, and the guide's placement is handed from step to step.
+"""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+
+from boardlab.sim.arrays import Bools, Floats, Ints, frozen, games_last, take
+from boardlab.sim.greenville.fit import fit_of_stories
+from boardlab.sim.greenville.pieces import CENTRE, HIDDEN, NO_PATH, NO_TILE, RUNNING, TILES
+from boardlab.sim.greenville.settings import Rules
+from boardlab.sim.rng import Rng, stream_key
+
+ANSWERS = 6  # the rows of `Talk.answers` that hold one number a game
+
+
+@dataclass
+class Board:
+    game: Ints  # (games,) the game's number
+    first_guide: Ints  # (games,)
+    story: Ints  # (players, games) each player's latest card
+    cards: Ints  # (players, games) how many each player has
+    path: Ints  # (players, games) or CENTRE
+    space: Ints  # (players, games) moves made, so 0 in the centre
+    lives: Ints  # (players, games) the moves that would lose the game; in the centre, on a longest path
+    tiles: Ints  # (paths, games) the tile that lies there, or NO_TILE
+    held: Ints  # (games,) a bit for each tile
+    used: Ints  # (games,) likewise
+    matched: Ints  # (games,) right character tokens in all finished guesses
+    ending: Ints  # (games,) RUNNING, WON, ...
+
+    def keep(self, rows: Ints) -> None:
+        for field in fields(self):
+            setattr(self, field.name, take(getattr(self, field.name), rows))
+
+
+@dataclass
+class Stories:
+    card: Ints  # (players, games) the card that is described
+    intent: Ints  # (players, games) the card that the story leans toward
+
+
+@dataclass
+class Table:
+    """One round's open cards and stories."""
+
+    rules: Rules
+    round: int
+    stories: Stories
+    cards: Ints  # (table, games)
+
+    @cached_property
+    def fit(self) -> Floats:
+        """(players, table, games)"""
+        return frozen(fit_of_stories(self.rules, self.stories.card, self.stories.intent, self.cards))
+
+
+class Talk:
+    """One round's guess: the team's tokens and beliefs, the tiles that it uses, and the guide's answers."""
+
+    def __init__(self, rules: Rules, scores: Floats | None, placement: Ints | None, games: int) -> None:
+        if scores is not None:
+            self.scores = scores
+        if placement is not None:
+            self.first_placement = placement
+            self.placement = placement.copy()  # (players, games) the table position of each character's token
+        self.questions_over = np.zeros(games, np.bool_)
+        self.gnome: Bools = np.zeros(games, np.bool_)  # all players but one are enough
+        self.shield = np.full(games, NO_PATH, np.int8)  # the d20's path
+        self.revealed = np.full((rules.table_size, games), HIDDEN, np.int8)  # the guide's token on each card
+        # What was asked and answered, or HIDDEN. The named parts are rows of one array.
+        self.answers = np.full((ANSWERS + rules.players, games), HIDDEN, np.int8)
+        self.duck_character, self.duck_card, self.cube_card, self.cube_token, self.cube_swap = self.answers[:5]
+        self.simon_count, self.simon_placement = self.answers[5], self.answers[ANSWERS:]
+
+    @cached_property
+    def scores(self) -> Floats:
+        """(players, table, games) Unless the guesser gave scores, 1 for the pairs that it placed first."""
+        positions = np.arange(len(self.revealed))[:, None]
+        return frozen((self.first_placement[:, None, :] == positions).astype(np.float32))
+
+
+class Games:
+    """A block in play. Finished games leave `board`, and are kept in `finished`."""
+
+    def __init__(self, rules: Rules, numbers: Ints, seed: int) -> None:
+        self.rules, self.seed, self.round = rules, seed, 0
+        self.slot: Ints = np.arange(len(numbers), dtype=np.int64)  # each running game's place in the block
+        numbers = np.array(numbers, np.int64)
+        dealt = rules.players + rules.table_size * min(rules.longest_game, rules.rounds_in_deck)
+        self.pile = games_last(self._luck(numbers, "deck").permutation(len(rules.deck), dealt))
+        seats = (rules.players, len(numbers))
+        self.board = Board(
+            game=numbers,
+            first_guide=self._luck(numbers, "guide").integers(rules.players).astype(np.int8),
+            story=self.pile[: rules.players].copy(),
+            cards=np.ones(seats, np.int8),
+            path=np.full(seats, CENTRE, np.int8),
+            space=np.zeros(seats, np.int8),
+            lives=np.full(seats, max(rules.path_lives), np.int8),
+            tiles=self._draw_tiles(numbers),
+            held=np.full(len(numbers), sum(1 << TILES.index(tile) for tile in rules.starting_objects), np.int8),
+            used=np.zeros(len(numbers), np.int8),
+            matched=np.zeros(len(numbers), np.int32),
+            ending=np.full(len(numbers), RUNNING, np.int8),
+        )
+        self.finished = Finished(len(numbers))
+
+    @property
+    def running(self) -> bool:
+        return len(self.slot) > 0
+
+    def luck(self, stream: str) -> Rng:
+        """This round's stream of that name, for the running games."""
+        return self._luck(self.board.game, stream)
+
+    def put_away_finished(self) -> None:
+        over = self.board.ending != RUNNING
+        if over.any():
+            self.finished.add(self.board, self.slot, np.flatnonzero(over), self.round)
+            running = np.flatnonzero(~over)
+            self.board.keep(running)
+            self.slot = take(self.slot, running)
+
+    def _luck(self, numbers: Ints, stream: str) -> Rng:
+        return Rng(stream_key(self.seed, "rules", stream, self.round), numbers)
+
+    def _draw_tiles(self, numbers: Ints) -> Ints:
+        """The draw's tiles in random order go to the object spaces in random order, until either runs out."""
+        rules = self.rules
+        tiles = np.full((len(rules.paths), len(numbers)), NO_TILE, np.int8)
+        if rules.objects:
+            draw = np.array([TILES.index(tile) for tile in rules.objects])
+            paths = np.flatnonzero(rules.object_spaces)
+            placed = min(len(draw), len(paths))
+            which = self._luck(numbers, "tiles").permutation(len(draw), placed)
+            where = self._luck(numbers, "tile paths").permutation(len(paths), placed)
+            tiles[paths[where.T], np.arange(len(numbers))] = draw[which.T]
+        return tiles
+
+
+class Finished:
+    """What is kept of each game, in the block's order. Every array is (games,)."""
+
+    def __init__(self, games: int) -> None:
+        self.ending, self.rounds, self.held, self.used = np.zeros((4, games), np.int8)
+        self.matched = np.zeros(games, np.int32)
+
+    def add(self, board: Board, slot: Ints, rows: Ints, rounds: int) -> None:
+        slots = take(slot, rows)
+        self.rounds[slots] = rounds
+        for name in ("ending", "held", "used", "matched"):
+            getattr(self, name)[slots] = take(getattr(board, name), rows)

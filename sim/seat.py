@@ -1,0 +1,67 @@
+"""An agent in its role: it gets a view and luck of its own, and its moves are checked."""
+
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boardlab.sim.arrays import Array, Bools, Ints
+from boardlab.sim.errors import AgentCrash, IllegalMove
+from boardlab.sim.rng import Rng, stream_key
+from boardlab.sim.view import BatchView
+
+
+class Seat:
+    def __init__(self, role: str, agent: Any, seed: int) -> None:
+        self.role, self.agent = role, agent
+        self.peeks = bool(agent.peeks)
+        self._key = stream_key(seed, "agent", role)
+        self._lasting_key = stream_key(seed, "lasting")
+
+    def ask(self, method: str, view: BatchView, *moment: int) -> Any:
+        """Call `agent.method(view, rng)`. Each method and moment of a game has its own stream."""
+        rng = Rng(stream_key(self._key, method, *moment), view.game, self._lasting_key)
+        try:
+            return getattr(self.agent, method)(view, rng)
+        except Exception as error:
+            raise AgentCrash(self.role) from error
+        finally:
+            view._expire()
+
+    def glimpse(self, hidden: Array) -> Array | None:
+        """Hidden state as this seat's view may hold it: not at all, unless the agent declares that it peeks."""
+        return hidden if self.peeks else None
+
+    def numbers(self, move: Any, what: str, game: Ints, *axes: int) -> NDArray[Any]:
+        """`move` as an array of numbers with a row for each game. One number alone stands for all games."""
+        shape = (len(game), *axes)
+        try:
+            array = np.asarray(move)
+        except (TypeError, ValueError):
+            array = np.asarray(None)
+        if array.dtype.kind not in "biuf":
+            self.refuse(f"{what} must be an array of numbers of shape {shape}, not {move!r:.60}", game)
+        if array.ndim == 0 and not axes:
+            return np.full(shape, array)
+        if array.shape != shape:
+            self.refuse(f"{what} must have the shape {shape}, one row a game, not {array.shape}", game)
+        return array
+
+    def indices(self, move: Any, what: str, game: Ints, *axes: int) -> Ints:
+        """Like `numbers`, for whole numbers. They come back as int32, and none wraps around."""
+        if type(move) is int and not axes and abs(move) < 2**31:
+            return np.full(len(game), move, np.int32)
+        array = self.numbers(move, what, game, *axes)
+        if array.dtype.kind not in "iu":
+            self.refuse(f"{what} must hold whole numbers, not {array.dtype}", game)
+        if not np.can_cast(array.dtype, np.int32):
+            array = array.clip(-(2**31) if array.dtype.kind == "i" else 0, 2**31 - 1)
+        return array.astype(np.int32, copy=False)
+
+    def require(self, legal: Bools, rule: str, game: Ints, move: NDArray[Any]) -> None:
+        if not legal.all():
+            row = int(legal.argmin())
+            self.refuse(f"{rule}, but the move was {move[row].tolist()}", game[row:])
+
+    def refuse(self, rule: str, game: Ints) -> NoReturn:
+        raise IllegalMove(self.role, rule, int(game[0]))
