@@ -110,8 +110,8 @@ class Resolver:
             if table and isinstance(table.value, dict) and self.kind(role, table).code == kind.code:
                 sources |= {name: table for name in table.value if name != "kind"}
             sources |= {name: layer[key] for name in kind.settings.model_fields if (key := f"{role}.{name}") in layer}
-        key = id(kind), *((name, id(given)) for name, given in sources.items())
-        if key not in self._players:
+        identity = id(kind), *((name, id(given)) for name, given in sources.items())
+        if identity not in self._players:
             self.applied.update(map(id, sources.values()))
             tables = [layer[role] for layer in layers if role in layer]
             settings = {
@@ -120,8 +120,8 @@ class Resolver:
                 else given
                 for name, given in sources.items()
             }
-            self._players[key] = kind.player(settings, named)
-        return self._players[key]
+            self._players[identity] = kind.player(settings, named)
+        return self._players[identity]
 
     def _note_file(self, code: Code) -> None:
         if isinstance(code, InFile):

@@ -55,8 +55,8 @@ def win_rate_chart(results: Results) -> Figure:
     groups = [part for _, part in where.groupby(paneled, sort=False)] if paneled else [where]
     for axes, part in zip(grid.flat, groups, strict=False):
         axes.set_title("\n".join(_short(f"{key} = {part[key].iloc[0]}", 36) for key in paneled), fontsize=10)
-        lines = {name: table.loc[line.index] for name, line in part.groupby(series, sort=False)} if series else {}
-        _panel(axes, keys[0], plan.labels[keys[0]], lines or {"": table.loc[part.index]})
+        lines = [line for _, line in part.groupby(series, sort=False)] if series else [part]
+        _panel(axes, keys[0], plan.labels[keys[0]], [table.loc[line.index] for line in lines])
     for axes in grid.flat[panels:]:
         axes.set_visible(False)
     if series:
@@ -65,13 +65,14 @@ def win_rate_chart(results: Results) -> Figure:
     return figure
 
 
-def _panel(axes: Axes, key: str, labels: Sequence[str], lines: dict[object, pd.DataFrame]) -> None:
-    first = next(iter(lines.values()))[key]
+def _panel(axes: Axes, key: str, labels: Sequence[str], lines: list[pd.DataFrame]) -> None:
+    first = lines[0][key]
     numeric = pd.api.types.is_numeric_dtype(first) and not pd.api.types.is_bool_dtype(first)
     across = first.to_numpy(float) if numeric else np.arange(len(labels), dtype=float)
-    order, gap = across.argsort(), np.diff(np.sort(across)).min() if len(across) > 1 else 1
-    for index, line in enumerate(lines.values()):
-        aside = (index - (len(lines) - 1) / 2) * gap * 0.05  # so that equal rates do not hide each other
+    order = across.argsort()
+    for index, line in enumerate(lines):
+        # Lines are not moved aside, which would make equal rates look different. Lone points can be.
+        aside = 0 if numeric else (index - (len(lines) - 1) / 2) * 0.07
         style = {"color": _COLOURS[index], "marker": _MARKERS[index], "linestyle": "-" if numeric else ""}
         _points(axes, across[order] + aside, line.iloc[order], style)
     if len(labels) <= _MOST_TICKS or not numeric:
@@ -93,7 +94,9 @@ def _ranking(axes: Axes, table: pd.DataFrame) -> None:
 
 def _points(axes: Axes, across: np.ndarray, rows: pd.DataFrame, style: dict[str, Any]) -> None:
     errors = [rows["win_rate"] - rows["ci_low"], rows["ci_high"] - rows["win_rate"]]
-    axes.errorbar(across, rows["win_rate"], errors, markersize=4, linewidth=1.1, capsize=2, **style)
+    axes.errorbar(
+        across, rows["win_rate"], errors, markersize=6, markerfacecolor="none", linewidth=1.1, capsize=2, **style
+    )
     axes.set_ylim(-0.02, 1.02)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(visible=True, axis="y", color="#e4e4e4")

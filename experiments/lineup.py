@@ -59,18 +59,19 @@ class Kind:
 def find_kind(given: Given, game: Game[Any, Any], role: str) -> Kind:
     code = find_code(given, registry.agents(game.name, role), role)
     made, name, base = code.load(), label(given.value), game.roles[role].base
-    agent = made if inspect.isclass(made) else type(made)
-    if not issubclass(agent, Installed(base).load()):
+    agent: Any = made if inspect.isclass(made) else type(made)
+    if Installed(base).load() not in agent.__mro__:
         raise given.bad(f"{name} is no {role} for {game.title}. Make it a subclass of {base.replace(':', '.')}.")
     if missing := sorted(getattr(agent, "__abstractmethods__", ())):
         raise given.bad(f"{name} lacks a method. Add `def {missing[0]}(self, view, rng)`.")
     return Kind(name, code, agent, _settings_model(agent, as_class=inspect.isclass(made)))
 
 
-def _settings_model(agent: type, as_class: bool) -> type[BaseModel]:
+def _settings_model(agent: Any, as_class: bool) -> type[BaseModel]:
     """A class's settings are its constructor's parameters. An object is played as it is."""
     try:
-        hints = get_type_hints(agent if dataclasses.is_dataclass(agent) else agent.__init__, include_extras=True)  # type: ignore[misc]
+        annotated = agent if dataclasses.is_dataclass(agent) else agent.__init__
+        hints = get_type_hints(annotated, include_extras=True)
     except NameError:  # a name that is imported only for type checkers
         hints = {}
     factories = {

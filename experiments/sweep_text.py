@@ -102,7 +102,7 @@ def _overview(plan: Plan, table: pd.DataFrame, width: int) -> Iterator[str]:
 
 
 def _merged(
-    plan: Plan, places: Sequence[int], rows: list[tuple[tuple[int, ...], Hashable]]
+    plan: Plan, places: Sequence[int], rows: Sequence[tuple[tuple[int, ...], Hashable]]
 ) -> tuple[list[int], list[Column]]:
     """Rows that are the same game along whole axes become one row, which says "any". Gives those and their keys."""
     axes = [list(plan.labels.items())[place] for place in places]

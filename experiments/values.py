@@ -86,7 +86,8 @@ def label(value: Any) -> str:
         return "default"
     if isinstance(value, type):
         return value.__name__
-    return str(value) if type(value).__repr__ is not object.__repr__ else type(value).__name__
+    text = str(value)
+    return type(value).__name__ if " at 0x" in text and not isinstance(value, str) else text
 
 
 def as_toml(value: Any) -> str:

@@ -17,6 +17,11 @@ Bools = NDArray[np.bool_]
 Array = TypeVar("Array", bound=NDArray[Any])
 
 
+# glibc gives freed memory back to the system at once, so every round would pay page faults for its arrays.
+# After one large block has been freed, it keeps up to twice that much.
+np.empty(31 * 2**20, np.uint8)
+
+
 def games_first(array: NDArray[Any]) -> NDArray[Any]:
     return array.T if array.ndim < 3 else array.transpose(-1, *range(array.ndim - 1))
 

@@ -8,6 +8,7 @@ from functools import cache
 from hashlib import blake2b
 from math import prod
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -81,11 +82,11 @@ class Rng:
         self._position += words
         return np.uint64(self._key), self._position - words, frozen(self._games.view(np.uint64))
 
-    def _blank(self, shape: Shape, per_word: int, dtype: type[np.generic]) -> NDArray[np.generic]:
+    def _blank(self, shape: Shape, per_word: int, dtype: type[np.generic]) -> NDArray[Any]:
         words = -(-prod(_axes(shape)) // per_word)
         return np.empty((words * per_word, len(self._games)), dtype)
 
-    def _rows(self, values: NDArray[np.generic], shape: Shape) -> NDArray[np.generic]:
+    def _rows(self, values: NDArray[Any], shape: Shape) -> NDArray[Any]:
         axes = _axes(shape)
         return games_first(values[: prod(axes)].reshape(*axes, len(self._games)))
 

@@ -14,7 +14,7 @@ from boardlab.sim.kernel import kernel, select
 from boardlab.sim.rng import Rng
 
 # Scores count up to this size, so that an infinite one is outweighed only by the guide's own word.
-_CERTAIN = 1e12
+_CERTAIN = np.float32(1e30)
 
 
 def best_placement(scores: ArrayLike, rng: Rng) -> Ints:
@@ -35,9 +35,12 @@ def best_placement(scores: ArrayLike, rng: Rng) -> Ints:
 
 def chances(view: GuessView) -> Floats:
     """(games, players, table): the team's belief that a card is a character's, given the answers so far."""
+    parts = [(rows, pair_chances(weights, view.players, count)) for rows, weights, count in _by_simon(view)]
+    if len(parts) == 1:
+        return games_first(parts[0][1])
     believed = np.empty((view.players, view.table_size, len(view)), np.float32)
-    for rows, weights, count in _by_simon(view):
-        believed[..., rows if len(rows) < len(view) else slice(None)] = pair_chances(weights, view.players, count)
+    for rows, part in parts:
+        believed[..., rows] = part
     return games_first(believed)
 
 
@@ -46,7 +49,7 @@ def revised_placement(view: GuessView, rng: Rng) -> Ints:
     answers, lying = view.answers, games_last(view.placement)
     revised = lying.copy()
     characters, cards = _shuffles(rng, view.players, view.table_size)
-    possible = ~(_tokens(lying, view.table_size) & ~_allowed(view)).any(axis=(0, 1))
+    possible = np.all(_allowed(view) | ~_tokens(lying, view.table_size), axis=(0, 1))
     for rows, weights, count in _by_simon(view):
         best = _best(weights, view.players, count, take(characters, rows), take(cards, rows))
         if count is None:
@@ -109,8 +112,8 @@ def _by_simon(view: GuessView) -> Iterator[tuple[Ints, Floats, Ints | None]]:
 
 
 def _weights(scores: Floats, allowed: Bools) -> Floats:
-    weights = np.empty(allowed.shape)
-    _below_best(scores, allowed, np.empty(scores.shape[2]), weights)
+    weights = np.empty(allowed.shape, np.float32)
+    _below_best(scores, allowed, np.empty(scores.shape[2], np.float32), weights)
     return weights
 
 
@@ -133,20 +136,22 @@ def _best(weights: Floats, players: int, count: Ints | None, characters: Ints, c
 def _below_best(scores: Floats, allowed: Bools, best: Floats, weights: Floats) -> None:
     """Each score less its character's best allowed one, and -inf where the pair is not allowed."""
     players, cards, games = scores.shape
+    never = np.float32(-np.inf)
     for seat in range(players):
         for game in range(games):
-            best[game] = -np.inf
+            best[game] = never
         for card in range(cards):
             for game in range(games):
-                score = min(max(np.float64(scores[seat, card, game]), -_CERTAIN), _CERTAIN)
-                weights[seat, card, game] = select(allowed[seat, card, game], score, -np.inf)
-                best[game] = select(weights[seat, card, game] > best[game], weights[seat, card, game], best[game])
+                score = scores[seat, card, game]
+                score = select(score > _CERTAIN, _CERTAIN, select(score < -_CERTAIN, -_CERTAIN, score))
+                weights[seat, card, game] = score = select(allowed[seat, card, game], score, never)
+                best[game] = select(score > best[game], score, best[game])
         for card in range(cards):
             for game in range(games):
                 weights[seat, card, game] -= best[game]
     for card in range(cards):
         for game in range(games):
-            weights[players, card, game] = 0.0 if allowed[players, card, game] else -np.inf
+            weights[players, card, game] = select(allowed[players, card, game], 0, never)
 
 
 @kernel

@@ -4,12 +4,13 @@ Tokens are laid one after another. A state is the subset of cards covered so far
 matters, how many of those tokens lie as they did when it was asked. A placement is a route through the states.
 The kernels walk the edges with many games side by side, in lanes, so that their inner loops vectorise.
 
-Weights are (planes, tokens, table, games). The tokens are the characters and then, if it has weights of its
+Weights are float32 (planes, tokens, table, games). The tokens are the characters and then, if it has weights of its
 own, the ectoplasm. With two planes, an edge takes plane 1 where it raises the count and plane 0 where not.
 """
 
 from dataclasses import dataclass
 from functools import cache
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from boardlab.sim.arrays import Floats, Ints, frozen
 from boardlab.sim.kernel import helper, kernel, select
 
 Indices = NDArray[np.uint32]
+_HEADROOM, _FOOTROOM = 72, 78  # natural logarithms; float32 reaches 88 and -87
 
 
 @dataclass(frozen=True)
@@ -60,9 +62,9 @@ def highest_total(weights: Floats, players: int, count: Ints | None = None) -> I
     lattice = _lattice(players, cards, planes)
     placement = np.empty((players, games), np.int32)
     width = lattice.lanes(games)
-    lanes = np.zeros((lattice.rows, width), weights.dtype)
+    lanes = np.zeros((lattice.rows, width), np.float32)
     total, route = (
-        np.empty((lattice.states, width), weights.dtype),
+        np.empty((lattice.states, width), np.float32),
         np.zeros((lattice.states, width), np.uint32),
     )
     _highest_total(_flat(weights), lattice.edges, _ends(lattice, count, games), lanes, total, route, placement)
@@ -72,16 +74,31 @@ def highest_total(weights: Floats, players: int, count: Ints | None = None) -> I
 def pair_chances(weights: Floats, players: int, count: Ints | None = None) -> Floats:
     """(players, table, games): each pair's chance, if a placement is as likely as exp(its sum of weights).
 
-    Weights are float64 and at most 0.
+    Weights are at most 0, and the ectoplasm has its own.
     """
     planes, _, cards, games = weights.shape
     lattice = _lattice(players, cards, planes)
     chances = np.empty((players * cards, games), np.float32)
     width = lattice.lanes(games)
-    lanes, shares = np.zeros((2, lattice.rows, width))
-    before, after = np.empty((2, lattice.states, width))
+    lanes, shares = np.zeros((2, lattice.rows, width), np.float32)
+    before, after = np.empty((2, lattice.states, width), np.float32)
+    # A product of all characters' factors, summed over all placements, must stay within float32.
+    floor = np.float32(-(_HEADROOM + _FOOTROOM) / players)
+    scales = np.tile(np.repeat([2.0 ** (int(_HEADROOM / log(2)) // players), 1], [players * cards, cards]), planes)
     ends = _ends(lattice, count, games)
-    _pair_chances(_flat(weights), lattice.edges, ends, planes, lanes, before, after, shares, chances)
+    _pair_chances(
+        _flat(weights),
+        planes,
+        floor,
+        scales.astype(np.float32),
+        lattice.edges,
+        ends,
+        lanes,
+        before,
+        after,
+        shares,
+        chances,
+    )
     return chances.reshape(players, cards, games)
 
 
@@ -149,24 +166,33 @@ def _highest_total(
 
 
 @helper
-def _exp(weight: float) -> float:
-    """Within 0.1% down to -20. Unlike the library's, it vectorises and is the same on every machine.
+def _exponentiate(weights: Floats, floor: np.float32, scale: np.float32) -> None:
+    """Within 0.5% down to -20. Unlike the library's exp, it vectorises and is the same on every machine."""
+    one, half, sixth = np.float32(1), np.float32(1 / 2), np.float32(1 / 6)
+    for lane in range(len(weights)):
+        step = select(weights[lane] > floor, weights[lane], floor) * np.float32(1 / 128)
+        power = one + step * (one + step * (half + step * sixth))
+        for _ in range(7):
+            power *= power
+        weights[lane] = select(weights[lane] > np.float32(-np.inf), power * scale, np.float32(0))
 
-    What is possible stays above exp(-80), so that a product of eight does not underflow.
-    """
-    step = max(weight, -80.0) / 256
-    power = 1 + step * (1 + step * (1 / 2 + step * (1 / 6)))
-    for _ in range(8):
-        power *= power
-    return power * (weight > -np.inf)
+
+@helper
+def _step_back(before: Floats, factor: Floats, after: Floats, earlier: Floats, share: Floats) -> None:
+    for lane in range(len(before)):
+        onward = factor[lane] * after[lane]
+        earlier[lane] += onward
+        share[lane] += before[lane] * onward
 
 
 @kernel
 def _pair_chances(
     weights: Floats,
+    planes: int,
+    floor: np.float32,
+    scales: Floats,
     edges: Indices,
     ends: Indices,
-    planes: int,
     lanes: Floats,
     before: Floats,
     after: Floats,
@@ -178,8 +204,7 @@ def _pair_chances(
         width = min(lanes.shape[1], len(ends) - start)
         _load(weights, start, width, lanes)
         for row in range(len(lanes)):
-            for lane in range(lanes.shape[1]):
-                lanes[row, lane] = _exp(lanes[row, lane]) * (lane < width)
+            _exponentiate(lanes[row, :width], floor, scales[row])
         _fill(before[:1], 1)
         _fill(before[1:], 0)
         _fill(after, 0)
@@ -188,14 +213,14 @@ def _pair_chances(
             source, target, row = edges[edge, 0], edges[edge, 1], edges[edge, 2]
             _add_product(before[source], lanes[row], before[target])
         for lane in range(width):
-            end = ends[start + lane]
-            after[end, lane] = 1 / before[end, lane]
+            after[ends[start + lane], lane] = 1
         for edge in range(len(edges) - 1, -1, -1):
             source, target, row = edges[edge, 0], edges[edge, 1], edges[edge, 2]
-            _add_product(after[target], lanes[row], after[source])
-            _add_product(before[source], after[target], shares[row])
+            _step_back(before[source], lanes[row], after[target], after[source], shares[row])
         for pair in range(len(chances)):
+            if planes == 2:
+                for lane in range(width):
+                    shares[pair, lane] += shares[pair + len(lanes) // 2, lane]
             games = chances[pair, start : start + width]
-            games[:] = 0
-            for row in range(pair, len(lanes), len(lanes) // planes):
-                _add_product(shares[row], lanes[row], games)
+            for lane in range(width):
+                games[lane] = shares[pair, lane] / after[0, lane]

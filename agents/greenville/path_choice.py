@@ -15,10 +15,10 @@ from boardlab.agents.greenville.outlook import (
 from boardlab.sim.arrays import Bools, Floats, Ints, games_last
 from boardlab.sim.greenville.pieces import CENTRE, D20, GNOME, NO_TILE
 from boardlab.sim.greenville.views import PathView
-from boardlab.sim.kernel import helper, kernel
+from boardlab.sim.kernel import helper, kernel, select
 
 # By how much getting each tile multiplies the odds of winning: duck, cube, simon, gnome, d20. Tuned by play.
-_TILE_ODDS = (2.6, 1.9, 1.7, 2.3, 2.2)
+_TILE_ODDS = np.array([2.6, 1.9, 1.7, 2.3, 2.2])
 _COMPANY = 0.05  # likewise for each pawn on the same path, while a d20 may come to protect them all
 
 
@@ -72,9 +72,10 @@ def _best_paths(
         for option in range(len(path_lives)):
             company, left_lying = 0, 1.0
             for seat in range(len(cards)):
-                if path[seat, game] == option:
-                    company += 1
-                    left_lying *= survival[max(object_spaces[option] - path_lives[option] + lives[seat, game], 0)]
+                on_it = path[seat, game] == option
+                moves_to_tile = max(object_spaces[option] - path_lives[option] + lives[seat, game], 0) * on_it
+                company += on_it
+                left_lying *= select(on_it, survival[np.uint32(moves_to_tile)], 1.0)
             odds = 1 + _COMPANY * d20 * company
             if tiles[option, game] != NO_TILE:
                 # The chance that the team owes the tile to this choice: others may get there too.

@@ -21,15 +21,16 @@ from boardlab.sim.arrays import Bools, Floats, Ints, games_last
 from boardlab.sim.greenville.moves import Use
 from boardlab.sim.greenville.pieces import CENTRE, D20, GNOME, NO_PATH, NO_TILE
 from boardlab.sim.greenville.views import GuessView
-from boardlab.sim.kernel import helper, kernel
+from boardlab.sim.kernel import helper, kernel, select
 
 # By how much each tile in reserve multiplies the odds of a later win: duck, cube, simon, gnome, d20. Tuned by
 # play. Most of the gnome's worth is not in this number: while it is held, the outlook takes it as used.
-_RESERVE = (4.2, 1.9, 1.4, 1.15, 2.5)
+_RESERVE = np.array([4.2, 1.9, 1.4, 1.15, 2.5])
 _GNOME_WASTED = 1.7  # by how much the odds fall when the gnome is used, and play goes on without it
-# A tile waits until some pawn has only so many lives. An earlier use of the duck, the gnome or the d20 gains
-# nothing that can be measured, and weighing it takes time.
-_URGENT = np.array([1, 99, 99, 1, 2], np.int32)
+# A tile waits until a pawn whose token is in doubt has only so many lives. An earlier use gains next to nothing,
+# and weighing it takes time.
+_URGENT = np.array([1, 3, 3, 1, 2], np.int32)
+_SURE = np.float32(12)  # the lead in score that puts a token beyond doubt
 _NOTICEABLE = 1e-5  # a smaller gain in the win chance may be rounding
 
 
@@ -50,11 +51,40 @@ def best_uses(view: GuessView) -> Use:
 
 def _urgent(view: GuessView, gnome_for_free: bool) -> Bools:
     rules, usable = view.rules, view.usable.T
-    if rules.rounds_in_deck < rules.longest_game and rules.rounds_in_deck - view.round < 2:
+    if rules.rounds_in_deck < rules.longest_game:  # the deck is a danger too
         return np.ones(len(view), np.bool_)
-    gnome_wins = (rules.cards_to_win > view.cards.T).sum(axis=0) <= 1
-    in_danger: Bools = (usable & (view.lives.T.min(axis=0) <= _URGENT[:, None])).any(axis=0)
-    return in_danger | usable[GNOME] & (gnome_wins | gnome_for_free)
+    lives = np.empty(len(view), np.int32)
+    scratch = np.empty((2, len(view)), np.float32)
+    _fewest_lives_in_doubt(games_last(view.scores), games_last(view.placement), games_last(view.lives), scratch, lives)
+    urgent = usable & (lives <= _URGENT[:, None])
+    if usable[GNOME].any():
+        cards, goal = view.cards.T, rules.cards_to_win
+        can_win, has_won = ((cards < enough).sum(axis=0, dtype=np.int8) <= 1 for enough in (goal - 1, goal))
+        urgent[GNOME] = urgent[GNOME] & can_win | usable[GNOME] & (has_won | gnome_for_free)
+    return np.asarray(urgent.any(axis=0))
+
+
+@kernel
+def _fewest_lives_in_doubt(scores: Floats, placement: Ints, lives: Ints, scratch: Floats, fewest: Ints) -> None:
+    own, rival = scratch[0], scratch[1]
+    for game in range(len(fewest)):
+        fewest[game] = 127
+    for seat in range(len(scores)):
+        for game in range(len(fewest)):
+            rival[game] = -np.inf
+        for card in range(scores.shape[1]):
+            _sort_score(scores[seat, card], placement[seat], card, own, rival)
+        for game in range(len(fewest)):
+            sure = own[game] > rival[game] + _SURE
+            fewest[game] = select(sure | (fewest[game] < lives[seat, game]), fewest[game], lives[seat, game])
+
+
+@helper
+def _sort_score(score: Floats, placement: Ints, card: int, own: Floats, rival: Floats) -> None:
+    for game in range(len(score)):
+        placed = placement[game] == np.int32(card)
+        own[game] = select(placed, score[game], own[game])
+        rival[game] = select(placed | (rival[game] > score[game]), rival[game], score[game])
 
 
 @kernel
@@ -83,7 +113,7 @@ def _best_uses(
         in_hand = usable[GNOME, game], gnome_for_free, guarded
         odds = 1.0
         for kind in range(len(usable)):
-            odds *= _RESERVE[kind] if usable[kind, game] and kind != GNOME else 1.0
+            odds *= select(usable[kind, game] & (kind != GNOME), _RESERVE[kind], 1.0)
         # First without a question, then with each. A question is worth what the best ending after it is.
         best = -1.0
         for question in range(NO_TILE, GNOME):
@@ -126,7 +156,8 @@ def _weigh_doubts(believed: Floats, placement: Ints, position: Ints, future: Flo
     for player in range(len(placement)):
         seat, runner_up = position[SEAT, player], 0.0
         for card in range(believed.shape[1]):
-            runner_up = max(runner_up, believed[seat, card] * (card != placement[seat]))
+            rival = (card != placement[seat]) & (believed[seat, card] > runner_up)
+            runner_up = select(rival, believed[seat, card], runner_up)
         chance = believed[seat, placement[seat]]
         matched = future[0, position[LIVES, player], ALIVE, rounds]
         missed = future[0, position[LIVES_AFTER_MISS, player], ALIVE, rounds]

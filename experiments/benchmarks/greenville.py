@@ -21,7 +21,7 @@ from boardlab.sim.greenville.deck import load_deck
 
 SKILL, NOISE = 0.5, 0.8
 PLAIN_BLOCK = 16_384
-_BARE = {"variant": "hard", "paths": [4, 4, 4], "intent": 0}
+_BARE: dict[str, Any] = {"variant": "hard", "paths": [4, 4, 4]}
 _ORACLE = {"kind": "noisy-oracle", "skill": SKILL}
 _SIMILARITY = {"kind": "similarity", "noise": NOISE}
 
@@ -89,7 +89,7 @@ def _entries(limit: Path | None) -> list[Entry]:
         Entry("  standard, oracle guide", 200_000, _lab({}, _ORACLE, _ORACLE), oracle, 1),
         *([Entry("  limit.c", 3_000_000, _bare_loop(limit), oracle)] if limit else []),
         similarity,
-        Entry("  hard", 500_000, _lab(_BARE, _SIMILARITY, _SIMILARITY), similarity, 15),
+        Entry("  hard", 500_000, _lab(_BARE | {"intent": 0}, _SIMILARITY, _SIMILARITY), similarity, 15),
         Entry("  standard", 200_000, _lab({}, _SIMILARITY, _SIMILARITY), similarity, 5),
     ]
 

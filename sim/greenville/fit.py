@@ -14,7 +14,7 @@ def fit_of_stories(rules: Rules, story: Ints, intent: Ints, table: Ints) -> Floa
     """(players, table, games), from the deck's cosines, so a game's result never depends on its block."""
     deck = rules.deck
     fit = np.empty((len(story), len(table), story.shape[1]), np.float32)
-    numbers = map(np.float32, (rules.intent, deck.mean, 1 / deck.deviation))
+    numbers = np.float32(rules.intent), np.float32(deck.mean), np.float32(1 / deck.deviation)
     _fit(deck.cosine, story.view(np.uint32), intent.view(np.uint32), table.view(np.uint32), *numbers, fit)
     return fit
 

@@ -76,9 +76,9 @@ class Greenville(Game[GreenvilleSettings, Rules]):
         if rules.deck is None:
             assumed.append("The deck is a stand-in of 84 invented scenes, not the published cards.")
         if rules.paths == GreenvilleSettings.model_fields["paths"].default:
-            assumed.append("The paths are assumed to have 3, 4 and 4 spaces; the rulebook says only 3 or 4.")
+            assumed.append('Paths of 3, 4 and 4 spaces are assumed; the rulebook says only "3 or 4".')
         if rules.object_spaces is None and rules.objects and rules.variant != "hard":
-            assumed.append("Tiles are assumed to lie on space 1 of the first path and space 2 of the others.")
+            assumed.append("Tiles are assumed on space 1 of the first path and on space 2 of the others.")
         if not 3 <= rules.players <= 6:
             assumed.append("Player counts outside 3 to 6 are a house rule.")
         return assumed

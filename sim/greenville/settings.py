@@ -119,7 +119,7 @@ class Rules:
     @property
     def longest_game(self) -> int:
         """In rounds. Each one gives every player a card or a move, but for the d20's."""
-        return self.cards_to_win - 1 + max(self.path_lives)
+        return self.cards_to_win - 2 + max(self.path_lives) + ("d20" in self.objects + self.starting_objects)
 
     @property
     def rounds_in_deck(self) -> int:

@@ -81,7 +81,7 @@ class Talk:
     def scores(self) -> Floats:
         """(players, table, games) Unless the guesser gave scores, 1 for the pairs that it placed first."""
         positions = np.arange(len(self.revealed))[:, None]
-        return frozen((self.first_placement[:, None, :] == positions).astype(np.float32))
+        return frozen(np.array(self.first_placement[:, None, :] == positions, np.float32))
 
 
 class Games:

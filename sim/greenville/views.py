@@ -62,7 +62,7 @@ class View(BatchView):
     @seen
     def guide(self) -> Ints:
         """(games,) the guide's seat"""
-        return frozen((self._fetch(self._board.first_guide) + (self.round - 1)) % self.players)
+        return frozen(np.asarray((self._fetch(self._board.first_guide) + (self.round - 1)) % self.players))
 
     @seen
     def cards(self) -> Ints:

@@ -1,0 +1,37 @@
+# Each target first makes its virtual environment, and remakes it when the dependencies change.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: run test bench clean
+
+run: $(VENV)/product
+	@$(BIN)/boardlab sweep $(ARGS)
+
+test: $(VENV)/tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest $(ARGS)
+
+bench: $(VENV)/product
+	@$(BIN)/python -m boardlab.experiments.benchmarks $(ARGS)
+
+clean:
+	rm -rf $(VENV) build dist *.egg-info
+
+$(VENV)/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "boardlab needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	@$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+
+$(VENV)/product: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
+	@echo "Installing boardlab into $(VENV) ..." >&2
+	@$(INSTALL) --editable . >&2
+	@touch $@
+
+$(VENV)/tools: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
+	@echo "Installing boardlab and its test tools into $(VENV) ..." >&2
+	@$(INSTALL) --editable '.[dev]' >&2
+	@touch $(VENV)/product $@

@@ -1,0 +1,95 @@
+from functools import cache
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from playing import play, wins
+
+from boardlab.agents import greenville as gv
+from boardlab.agents.greenville import outlook
+from boardlab.sim.kernel import kernel
+
+
+@cache
+def oracle_rate(**settings):
+    return wins(200_000, None, gv.OracleGuesser(0.45), **settings).mean()
+
+
+@pytest.mark.parametrize(("tile", "points"), [("duck", 22), ("gnome", 17), ("d20", 14.5), ("cube", 10.5), ("simon", 6)])
+def test_careful_makes_the_most_of_a_starting_tile(tile, points):
+    assert oracle_rate(objects="none", starting_objects=tile) - oracle_rate(objects="none") >= points / 100
+
+
+def test_careful_wins_the_printed_game():
+    assert oracle_rate() >= 0.74
+
+
+def events_of(games, tactics, **settings):
+    for game in range(games):
+        events = []
+        play([game], None, None, tactics, tell=events.append, **settings)
+        yield events
+
+
+def test_safe_takes_a_longest_path_and_no_tile():
+    events = [event for game in events_of(20, gv.Safe(), paths=(3, 5, 4), starting_objects="duck") for event in game]
+    assert {event.facts["path"] for event in events if event.kind == "miss"} == {1}
+    assert not {event.kind for event in events} & {"duck", "cube", "simon", "gnome", "d20"}
+
+
+def test_eager_goes_for_the_nearest_tile_and_uses_it_at_once():
+    for events in events_of(20, gv.Eager(), paths=(4, 3, 5), object_spaces=(3, 1, 2)):
+        first_moves = [event for event in events if event.kind == "miss" and event.facts["space"] == 1]
+        assert [event.facts["path"] for event in first_moves[:2]] == [1, 2][: len(first_moves)]
+        for taken in (event for event in events if event.kind == "miss" and event.facts["tile"]):
+            used = [event.round for event in events if event.kind == taken.facts["tile"]]
+            assert used == ([taken.round + 1] if taken.round < events[-1].round else [])
+
+
+def test_careful_never_takes_a_short_path_for_nothing():
+    events = [event for game in events_of(30, gv.Careful(), paths=(2, 1, 4), object_spaces=(0, 0, 2)) for event in game]
+    assert {event.facts["path"] for event in events if event.kind == "miss"} == {2}
+
+
+@kernel
+def estimates(position, chance, slack, future):
+    return outlook.outlook(position, chance, slack, future), outlook.win_now(position, chance, slack)
+
+
+def outcomes(need, lives, chances):
+    for hits in product((0, 1), repeat=len(need)):
+        weight = np.prod([chance if hit else 1 - chance for hit, chance in zip(hits, chances, strict=True)])
+        after = tuple(max(one - hit, 0) for one, hit in zip(need, hits, strict=True))
+        yield hits, weight, after, tuple(one - 1 + hit for one, hit in zip(lives, hits, strict=True))
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 4), st.integers(1, 6), st.floats(0, 1)), min_size=2, max_size=3),
+    st.integers(0, 1),
+)
+def test_the_outlook_is_exact_for_independent_players(players, slack):
+    need, lives, chances = zip(*players, strict=True)
+
+    @cache
+    def value(need, lives):
+        if min(lives) == 0 or np.count_nonzero(need) <= slack:
+            return float(min(lives) > 0)
+        return sum(
+            weight * value(*after) for _, weight, *after in outcomes(need, lives, [outlook.MATCH_RATE] * len(need))
+        )
+
+    def wins_in_order(hits):
+        short = np.count_nonzero(need)
+        for hit, own_need, own_lives in zip(hits, need, lives, strict=True):
+            if short <= slack or (not hit and own_lives == 1):
+                break
+            short -= hit and own_need == 1
+        return short <= slack
+
+    position = np.array([need, lives, np.subtract(lives, 1)], np.int32)
+    (reached, _, later), now = estimates(position, np.array(chances), slack, outlook.futures(5, 6, 20))
+    first = list(outcomes(need, lives, chances))
+    assert reached + later == pytest.approx(sum(weight * value(*after) for _, weight, *after in first), abs=1e-5)
+    assert now == pytest.approx(sum(weight for hits, weight, *_ in first if wins_in_order(hits)))
