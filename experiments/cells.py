@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from boardlab.experiments import registry
-from boardlab.experiments.checking import blame, check
+from boardlab.experiments.checking import blame, check, check_alone
 from boardlab.experiments.code import Code, InFile, find_code, locate
 from boardlab.experiments.lineup import Kind, Player, find_kind
 from boardlab.experiments.study_file import Given
@@ -83,6 +83,14 @@ class Resolver:
                 )
         return kind
 
+    def check_overruled(self, key: str, given: Given) -> None:
+        """A value that axes or cases replace in every cell must still be a possible one."""
+        if key in self.game.settings.model_fields:
+            check_alone(self.game.settings, key, given)
+        elif key in self.game.roles and isinstance(given.value, dict):
+            for name in given.value.keys() - {"kind"}:
+                check_alone(self.kind(key, given).settings, name, _setting_in(given, name))
+
     def _rules(self, values: dict[str, Given]) -> tuple[Settings, Hashable]:
         key = tuple(map(id, values.values()))
         if key not in self._setups:
@@ -115,9 +123,7 @@ class Resolver:
             self.applied.update(map(id, sources.values()))
             tables = [layer[role] for layer in layers if role in layer]
             settings = {
-                name: Given(given.value[name], f"{given.place}.{name}", given.folder)
-                if any(given is table for table in tables)
-                else given
+                name: _setting_in(given, name) if any(given is table for table in tables) else given
                 for name, given in sources.items()
             }
             self._players[identity] = kind.player(settings, named)
@@ -126,3 +132,7 @@ class Resolver:
     def _note_file(self, code: Code) -> None:
         if isinstance(code, InFile):
             self.files[code.path] = hashlib.sha256(code.source).hexdigest()
+
+
+def _setting_in(table: Given, name: str) -> Given:
+    return Given(table.value[name], f"{table.place}.{name}", table.folder)

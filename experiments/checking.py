@@ -33,7 +33,17 @@ def check(model: type[Model], settings: Mapping[str, Given], owner: Given) -> Mo
     try:
         return model.model_validate(values)
     except ValidationError as error:
-        raise _explain(model, settings, owner, error) from None
+        raise _explain(model, settings, owner, error.errors()[0]) from None
+
+
+def check_alone(model: type[BaseModel], key: str, given: Given) -> None:
+    """One value's type and range, whatever the other settings are."""
+    try:
+        model.model_validate({key: _as_declared(given.value, model, key)})
+    except ValidationError as error:
+        for finding in error.errors():
+            if finding["loc"][:1] == (key,):
+                raise _explain(model, {key: given}, given, finding) from None
 
 
 def blame(clash: SettingsClash, settings: Mapping[str, Given], owner: Given) -> BadInput:
@@ -53,27 +63,28 @@ def _tuples(value: Any) -> Any:
     return tuple(map(_tuples, value)) if isinstance(value, list) else value
 
 
-def _explain(model: type[BaseModel], settings: Mapping[str, Given], owner: Given, error: ValidationError) -> BadInput:
-    first = error.errors()[0]
-    raised = first.get("ctx", {}).get("error")
+def _explain(
+    model: type[BaseModel], settings: Mapping[str, Given], owner: Given, finding: Mapping[str, Any]
+) -> BadInput:
+    raised = finding.get("ctx", {}).get("error")
     if isinstance(raised, SettingsClash):
         return blame(raised, settings, owner)
-    key, kind, value = str(first["loc"][0]) if first["loc"] else "", first["type"], first["input"]
+    key, kind, value = str(finding["loc"][0]) if finding["loc"] else "", finding["type"], finding["input"]
     if kind == "missing":
         return owner.bad(f'the setting "{key}" has no default. Give it a value.')
     given = settings.get(key, owner)
     if raised or key not in settings:
-        return given.bad(f"{raised or first['msg']}.")
+        return given.bad(f"{raised or finding['msg']}.")
     shown = as_toml(value)[:60]
     if kind == "literal_error":
-        choices = first["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
+        choices = finding["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
         return given.bad(f"{shown} is not a choice. {suggest(str(value), choices)}")
     about = model.model_fields[key].description
-    fix = f"{key}: {about}." if about else f"{first['msg']}."
+    fix = f"{key}: {about}." if about else f"{finding['msg']}."
     swept = "[sweep]" in given.place or "--vary" in given.place
     if kind in ("tuple_type", "list_type"):
         fix = "A list is swept as a list of lists, such as [[1, 2], [3, 4]]." if swept else f"Use [brackets]. {fix}"
-    elif isinstance(given.value, list) and len(first["loc"]) == 1 and kind.endswith("_type") and not swept:
+    elif isinstance(given.value, list) and len(finding["loc"]) == 1 and kind.endswith("_type") and not swept:
         fix = "To try several values, put the key under [sweep], or use --vary."
     elif isinstance(value, str) and value.replace(".", "", 1).isdigit():
         fix = "Write the number without quotes."

@@ -32,6 +32,8 @@ class Plan:
         self.labels = {key: _labels(axis) for key, axis in self.axes.items()}
         positions = product(*(range(len(axis)) for axis in self.axes.values()))
         self.cells = [self._cell(position) for position in positions]
+        for key, given in study._fixed.items():
+            self.resolver.check_overruled(key, given)
 
     @cached_property
     def matches(self) -> dict[Match, Cell]:

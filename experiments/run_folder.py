@@ -88,10 +88,13 @@ class RunFolder:
         for role in plan.game.roles.keys() - plan.axes.keys():
             kind = plan.resolver.kind(role, study._fixed.get(role))
             named = fixed.get(role, kind.name)
-            fields = kind.settings.model_fields.items()
-            settings = {name: field.default for name, field in fields if isinstance(field.default, str | int | float)}
-            table = named if isinstance(named, dict) else {"kind": named}
-            fixed[role] = {"kind": table["kind"]} | settings | table
+            fields = kind.settings.model_fields
+            table = {"kind": None} | {
+                name: field.default for name, field in fields.items() if _is_scalar(field.default)
+            }
+            table |= named if isinstance(named, dict) else {"kind": named}
+            table |= {name: fixed[f"{role}.{name}"] for name in fields if f"{role}.{name}" in fixed}
+            fixed[role] = table
         return {
             "game": self._stored("game", study._game),
             "games": study.games,
@@ -119,6 +122,10 @@ class RunFolder:
     def _relative(self, path: Path) -> str:
         same_drive = path.drive == self.path.drive
         return Path(os.path.relpath(path, self.path) if same_drive else path).as_posix()
+
+
+def _is_scalar(value: object) -> bool:
+    return isinstance(value, str | int | float)
 
 
 def open_plan(source: Source, **changes: Any) -> Plan:

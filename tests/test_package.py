@@ -1,0 +1,101 @@
+"""The distribution as users get it, and the manual as they type it."""
+
+import importlib
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PUBLIC = ["boardlab", "boardlab.sim", "boardlab.agents", "boardlab.agents.greenville", "boardlab.experiments"]
+
+
+def run(*words, **options):
+    done = subprocess.run(list(map(str, words)), capture_output=True, text=True, check=False, **options)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+@pytest.mark.parametrize("words", [["--help"], ["sweep", "--help"], ["--version"]])
+def test_help_loads_no_numerical_library(words, tmp_path):
+    imports = run(sys.executable, "-X", "importtime", "-m", "boardlab", *words, cwd=tmp_path).stderr
+    loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in imports.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"numpy", "numba", "scipy", "pandas", "matplotlib", "pyarrow", "joblib"}
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_every_public_name_exists_and_is_documented(name):
+    module, manual = importlib.import_module(name), (ROOT / "docs/python.md").read_text()
+    row = next(line for line in manual.splitlines() if line.startswith(f"| `{name}` |"))
+    assert sorted(re.findall(r"`(\w+)`", row.split("|")[2])) == sorted(module.__all__)
+    assert all(getattr(module, public) is not None for public in module.__all__)
+
+
+def test_the_lab_names_no_game():
+    shared = [*(ROOT / "experiments").glob("*.py"), *(ROOT / "experiments/commands").glob("*.py")]
+    assert [path.name for path in shared if "greenville" in path.read_text().lower()] == []
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    """A wheel, an sdist and a git repository, all from the working tree."""
+    copy = tmp_path_factory.mktemp("build") / "project"
+    ignored = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "dist", "runs", "*venv*")
+    shutil.copytree(ROOT, copy, symlinks=True, ignore=ignored)
+    for step in ("init", "add .", "-c user.name=test -c user.email=test@example.invalid commit --no-gpg-sign -m test"):
+        run("git", *step.split(), cwd=copy)
+    run(sys.executable, "-m", "build", "--outdir", copy.parent, copy, cwd=copy.parent)
+    return {
+        "wheel": next(copy.parent.glob("*.whl")),
+        "sdist": next(copy.parent.glob("*.tar.gz")),
+        "git": f"git+{copy.as_uri()}",
+    }
+
+
+@pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
+def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, source, tmp_path, command):
+    # The new environment borrows this one's libraries, but not its link to the checkout.
+    venv.create(tmp_path / "env", symlinks=True)
+    python = tmp_path / "env/bin/python"
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", sources[source])
+    site = Path(run(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))").stdout.strip())
+    (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    assert run(python, "-c", "import boardlab.sim as s; print(s.__file__)", cwd=tmp_path).stdout.startswith(str(site))
+    assert (site / "boardlab/py.typed").exists()
+    words = ["sweep", "--games=60", "--format=csv"]
+    environment = os.environ | {"NUMBA_DEBUG_CACHE": "1"}
+    first = run(python.with_name("boardlab"), *words, cwd=tmp_path)
+    assert first.stdout == command(*words)[1]
+    later = run(python.with_name("boardlab"), *words, cwd=tmp_path, env=environment)
+    assert "data loaded" in later.stderr
+    assert "data saved" not in later.stderr + later.stdout
+
+
+@pytest.mark.parametrize("page", ["README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md")))])
+def test_the_manual_works_as_typed(page, command, folder, monkeypatch):
+    """Files are written where a block's first line names them. Sweeps are cut to a few games."""
+    from boardlab.experiments.runner import Runner
+
+    play = Runner.run
+    monkeypatch.setattr(Runner, "run", lambda self, plan: setattr(plan.study, "games", 20) or play(self, plan))
+    text = (ROOT / page).read_text()
+    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
+        assert (ROOT / page).parent.joinpath(target).exists()
+    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+        if name := re.match(r"# (\S+\.(?:py|toml))\n", block):
+            (folder / name[1]).write_text(block)
+        elif language == "python":
+            exec(block, {"__name__": "__main__"})
+        elif language == "sh":
+            for line in block.replace("\\\n", "").splitlines():
+                if line.startswith("boardlab "):
+                    code, _, err = command(*shlex.split(line, comments=True)[1:])
+                    assert code == 0, (line, err)
