@@ -47,7 +47,9 @@ def take(array: NDArray[Any], columns: Ints, dtype: DTypeLike | None = None) -> 
 
 @kernel
 def _take(source: NDArray[Any], width: int, columns: Ints, taken: NDArray[Any]) -> None:
-    for row in range(len(source) // max(width, 1)):
-        games, kept = source[row * width :], taken[row * len(columns) :]
-        for place in range(len(columns)):
-            kept[place] = games[np.uint64(columns[place])]
+    for start in range(0, len(columns), 1024):  # so that the columns stay in the cache from row to row
+        some = columns[start : start + 1024]
+        for row in range(len(source) // width):
+            games, kept = source[row * width :], taken[row * len(columns) + start :]
+            for place in range(len(some)):
+                kept[place] = games[np.uint64(some[place])]

@@ -35,7 +35,9 @@ def best_placement(scores: ArrayLike, rng: Rng) -> Ints:
 
 def chances(view: GuessView) -> Floats:
     """(games, players, table): the team's belief that a card is a character's, given the answers so far."""
-    parts = [(rows, pair_chances(weights, view.players, count)) for rows, weights, count in _by_simon(view)]
+    parts = [
+        (rows, pair_chances(weights, view.players, count)) for rows, weights, count in _by_simon(view, _allowed(view))
+    ]
     if len(parts) == 1:
         return games_first(parts[0][1])
     believed = np.empty((view.players, view.table_size, len(view)), np.float32)
@@ -46,30 +48,22 @@ def chances(view: GuessView) -> Floats:
 
 def revised_placement(view: GuessView, rng: Rng) -> Ints:
     """The best placement that agrees with all answers, unless the tokens are better left as they lie."""
-    answers, lying = view.answers, games_last(view.placement)
+    answers, lying, allowed = view.answers, games_last(view.placement), _allowed(view)
     revised = lying.copy()
     characters, cards = _shuffles(rng, view.players, view.table_size)
-    possible = np.all(_allowed(view) | ~_tokens(lying, view.table_size), axis=(0, 1))
-    for rows, weights, count in _by_simon(view):
+    possible = np.asarray((allowed >= _tokens(lying, view.table_size)).all(axis=(0, 1)))
+    for rows, weights, count in _by_simon(view, allowed):
         best = _best(weights, view.players, count, take(characters, rows), take(cards, rows))
         if count is None:
             # An answer that only confirms a token is no reason to move.
-            stay = possible[rows] & (answers.cube_swap == answers.cube_card)[rows]
+            better_left = (answers.cube_swap == answers.cube_card)[rows]
         else:
             # The simon rules out the counted placement as a whole, but its tokens may still be the best bets.
-            believed, stakes = pair_chances(weights, view.players, count), 1 / view.lives[rows].T ** 2
-            gain = _expected(believed, best, stakes) - _expected(believed, take(lying, rows), stakes)
-            stay = possible[rows] & (gain < -1e-5)
-        revised[:, rows[~stay]] = best[:, ~stay]
+            better_left = np.empty(len(rows), np.bool_)
+            _is_better(pair_chances(weights, view.players, count), games_last(view.lives), lying, best, rows, better_left)
+        moving = np.flatnonzero(~(possible[rows] & better_left))
+        revised[:, rows[moving]] = take(best, moving)
     return games_first(revised)
-
-
-def _expected(believed: Floats, placement: Ints, stakes: Floats) -> Floats:
-    """(games,) matches to be expected, each weighed by what hangs on it."""
-    total = np.zeros(placement.shape[1])
-    for seat in range(len(placement)):
-        total += believed[seat, placement[seat], np.arange(len(total))] * stakes[seat]
-    return total
 
 
 def _tokens(placement: Ints, table_size: int) -> Bools:
@@ -90,24 +84,25 @@ def _allowed(view: GuessView) -> Bools:
     ):
         if known_card.max(initial=HIDDEN) != HIDDEN:
             is_token, is_card = token == known_token.astype(np.int8), card == known_card.astype(np.int8)
-            allowed &= is_token | ~is_card
-            allowed[:-1] &= is_card | ~is_token[:-1]
+            allowed &= is_token >= is_card
+            allowed[:-1] &= is_card >= is_token[:-1]
     # The guide fetches only a misplaced ectoplasm token, so the card under it is a character's.
     fetched = np.flatnonzero((answers.cube_token == ECTOPLASM) & (answers.cube_swap != answers.cube_card))
     allowed[-1, answers.cube_swap[fetched], fetched] = False
     return allowed
 
 
-def _by_simon(view: GuessView) -> Iterator[tuple[Ints, Floats, Ints | None]]:
+def _by_simon(view: GuessView, allowed: Bools) -> Iterator[tuple[Ints, Floats, Ints | None]]:
     """The rows without and with the simon's answer, each with their weights for the lattice and their counts."""
     answers = view.answers
-    weights = _weights(games_last(view.scores), _allowed(view))
+    weights = _weights(games_last(view.scores), allowed)
     counted = answers.simon_count != HIDDEN
     if len(rows := np.flatnonzero(~counted)):
         yield rows, (take(weights, rows) if counted.any() else weights)[None], None
     if len(rows := np.flatnonzero(counted)):
-        same, weights = _tokens(answers.simon_placement[rows].T, view.table_size), take(weights, rows)
-        planes = np.stack([np.where(same, -np.inf, weights), np.where(same, weights, -np.inf)])
+        same = _tokens(take(answers.simon_placement.T, rows), view.table_size)
+        planes = np.empty((2, *same.shape), np.float32)
+        _split(take(weights, rows).ravel(), same.ravel(), planes[0].ravel(), planes[1].ravel())
         yield rows, planes, answers.simon_count[rows]
 
 
@@ -152,6 +147,28 @@ def _below_best(scores: Floats, allowed: Bools, best: Floats, weights: Floats) -
     for card in range(cards):
         for game in range(games):
             weights[players, card, game] = select(allowed[players, card, game], 0, never)
+
+
+@kernel
+def _split(weights: Floats, same: Bools, elsewhere: Floats, as_counted: Floats) -> None:
+    never = np.float32(-np.inf)
+    for index in range(len(weights)):
+        elsewhere[index] = select(same[index], never, weights[index])
+        as_counted[index] = select(same[index], weights[index], never)
+
+
+@kernel
+def _is_better(believed: Floats, lives: Ints, lying: Ints, other: Ints, rows: Ints, better: Bools) -> None:
+    """Whether more matches are expected as the tokens lie, each weighed by what hangs on it.
+
+    Of two equal bets the other one agrees with all answers, so it alone can be right for everybody.
+    """
+    for index in range(len(rows)):
+        game, lead = rows[index], 0.0
+        for seat in range(len(lying)):
+            difference = believed[seat, lying[seat, game], index] - believed[seat, other[seat, index], index]
+            lead += difference / (lives[seat, game] * lives[seat, game])
+        better[index] = lead > 1e-5
 
 
 @kernel

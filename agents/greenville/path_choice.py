@@ -1,101 +1,85 @@
 """Which path `careful` takes: the one that gives the best odds of winning, its tile and its length counted."""
 
+from functools import lru_cache
+
 import numpy as np
 
-from boardlab.agents.greenville.outlook import (
-    ALIVE,
-    LIVES,
-    LIVES_AFTER_MISS,
-    MATCH_RATE,
-    NEED,
-    POSITION_ROWS,
-    futures_for,
-    outlook,
-)
-from boardlab.sim.arrays import Bools, Floats, Ints, games_last
-from boardlab.sim.greenville.pieces import CENTRE, D20, GNOME, NO_TILE
+from boardlab.agents.greenville.outlook import ALIVE, DONE, EARLY, futures
+from boardlab.sim.arrays import Bools, Floats, Ints, frozen, games_last
+from boardlab.sim.greenville.pieces import CENTRE, D20
 from boardlab.sim.greenville.views import PathView
-from boardlab.sim.kernel import helper, kernel, select
+from boardlab.sim.kernel import kernel, select
 
-# By how much getting each tile multiplies the odds of winning: duck, cube, simon, gnome, d20. Tuned by play.
-_TILE_ODDS = np.array([2.6, 1.9, 1.7, 2.3, 2.2])
-_COMPANY = 0.05  # likewise for each pawn on the same path, while a d20 may come to protect them all
+# All three are tuned by play.
+# What getting each tile adds to the odds of winning, as a share of them: none, duck, cube, simon, gnome, d20.
+_TILE_WORTH = np.array([0, 1.6, 0.9, 0.7, 1.3, 1.2], np.float32)
+_COMPANY = np.float32(0.05)  # likewise for each pawn on the same path, while a d20 may come to protect them all
+_CUSHION = 0.6  # tiles rescue pawns, so a life is worth only this power of its odds in a game without them
 
 
 def best_paths(view: PathView) -> Ints:
     rules = view.rules
-    pawns = view.seat, view.placement, view.cards, view.lives, view.path
-    tiles = view.tiles, view.held, view.gnome, view.shield
-    board = rules.cards_to_win, np.array(rules.path_lives), np.array(rules.object_spaces)
-    scratch = np.empty((POSITION_ROWS, view.players), np.int32), np.empty(view.players)
+    length_odds, survival = _estimates(rules.cards_to_win, rules.path_lives, rules.players, view.round)
+    d20_in_play = (view.tiles.T == D20).any(axis=0) | view.held[:, D20]
+    cards, path, space, tiles = map(games_last, (view.cards, view.path, view.space, view.tiles))
     chosen = np.empty(len(view), np.int32)
-    _best_paths(*map(games_last, pawns + tiles), view.position, *board, futures_for(view), *scratch, chosen)
+    spaces = np.array(rules.object_spaces)
+    _best_paths(cards, path, space, tiles, d20_in_play, spaces, length_odds, survival, _TILE_WORTH, chosen)
     return chosen
+
+
+@lru_cache(maxsize=1024)
+def _estimates(cards_to_win: int, path_lives: tuple[int, ...], players: int, round: int) -> tuple[Floats, Floats]:
+    """Two tables, by the fewest cards that a player holds.
+
+    (cards, paths): the odds of winning on each path, over those on a longest one. A pawn that leaves the centre has
+    matched in every round so far. The other players are taken to be one card ahead of the last one.
+    (cards, moves): the chance that a pawn makes fewer than so many moves while the last player catches up.
+    """
+    longest, cards = max(path_lives), np.arange(cards_to_win + 1).clip(1)
+    future = futures(cards_to_win, longest, cards_to_win + longest).astype(float)
+    mover = future[max(cards_to_win - round, 0), np.array(path_lives) - 1]
+    last, others = (
+        future[(cards_to_win - held).clip(0), (longest - (round - held).clip(0)).clip(1)] for held in (cards, cards + 1)
+    )
+    together = mover * (last * others ** (players - 2))[:, None]
+    won = (together[:, :, DONE] - together[:, :, EARLY]).sum(axis=2).clip(0, 1 - 1e-9)
+    odds = won / (1 - won) + 1e-300 * np.array(path_lives)
+    survival = future[0, :, ALIVE].T[cards_to_win - cards]
+    length_odds = (odds / odds.max(axis=1, keepdims=True)) ** _CUSHION
+    return frozen(length_odds.astype(np.float32)), frozen(survival.astype(np.float32))
 
 
 @kernel
 def _best_paths(
-    mover: Ints,
-    placement: Ints,
     cards: Ints,
-    lives: Ints,
     path: Ints,
+    space: Ints,
     tiles: Ints,
-    held: Bools,
-    gnome: Bools,
-    shield: Ints,
-    revealed: int,
-    cards_to_win: int,
-    path_lives: Ints,
+    d20_in_play: Bools,
     object_spaces: Ints,
-    future: Floats,
-    position: Ints,
-    chance: Floats,
+    length_odds: Floats,
+    survival: Floats,
+    tile_worth: Floats,
     chosen: Ints,
 ) -> None:
-    longest = future.shape[1] - 1
+    one = np.float32(1)
     for game in range(len(chosen)):
-        greatest_need = in_centre = 0
+        fewest, in_centre = np.uint32(len(survival) - 1), np.float32(0)
         for seat in range(len(cards)):
-            to_come = placement[seat, game] > revealed
-            position[NEED, seat] = max(cards_to_win - cards[seat, game], 0)
-            position[LIVES, seat] = lives[seat, game]
-            position[LIVES_AFTER_MISS, seat] = lives[seat, game] - (to_come & (path[seat, game] != shield[game]))
-            chance[seat] = MATCH_RATE * to_come
-            greatest_need = max(greatest_need, position[NEED, seat])
-            in_centre += path[seat, game] == CENTRE
-        d20 = held[D20, game]
-        for option in range(len(path_lives)):
-            d20 |= tiles[option, game] == D20
-        slack, survival = int(gnome[game] | held[GNOME, game]), future[0, :, ALIVE, greatest_need]
-        best = -1.0
-        for option in range(len(path_lives)):
-            company, left_lying = 0, 1.0
+            fewest = min(fewest, np.uint32(cards[seat, game]))
+            in_centre += np.float32(path[seat, game] == CENTRE)
+        best, choice = -one, 0
+        for option in range(len(tiles)):
+            moves = object_spaces[option]
+            # The chance that the team owes the tile to this choice: other pawns may get there too.
+            owed = one / in_centre if moves <= 1 else one - survival[fewest, np.uint32(moves - 1)]
+            company = np.float32(0)
             for seat in range(len(cards)):
                 on_it = path[seat, game] == option
-                moves_to_tile = max(object_spaces[option] - path_lives[option] + lives[seat, game], 0) * on_it
-                company += on_it
-                left_lying *= select(on_it, survival[np.uint32(moves_to_tile)], 1.0)
-            odds = 1 + _COMPANY * d20 * company
-            if tiles[option, game] != NO_TILE:
-                # The chance that the team owes the tile to this choice: others may get there too.
-                moves = object_spaces[option]
-                owed = 1 / in_centre if moves == 1 else (1 - survival[moves - 1]) * left_lying
-                odds *= 1 + (_TILE_ODDS[tiles[option, game]] - 1) * owed
-            if path_lives[option] < longest:
-                shorter = path_lives[option], longest
-                odds *= _cost(position, chance, mover[game], shorter, slack, future) if odds > 1 else 0
-            if odds > best:
-                best, chosen[game] = odds, option
-
-
-@helper
-def _cost(position: Ints, chance: Floats, mover: int, lives: tuple[int, int], slack: int, future: Floats) -> float:
-    """The odds of winning on a path with the first number of lives, over those with the second."""
-    ratio = 1.0
-    for longer in range(2):
-        position[LIVES_AFTER_MISS, mover] = lives[longer] - 1
-        reached, _, later = outlook(position, chance, slack, future)
-        odds = (reached + later) / max(1 - reached - later, 1e-6)
-        ratio = ratio / max(odds, 1e-300) if longer else odds
-    return ratio
+                company += np.float32(on_it)
+                owed *= select(on_it, survival[fewest, np.uint32(max(moves - space[seat, game], 0))], one)
+            odds = length_odds[fewest, option] * (one + tile_worth[np.uint32(tiles[option, game] + 1)] * owed)
+            odds *= one + _COMPANY * company * np.float32(d20_in_play[game])
+            choice, best = select(odds > best, option, choice), select(odds > best, odds, best)
+        chosen[game] = choice

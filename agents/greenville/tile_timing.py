@@ -42,10 +42,13 @@ def best_uses(view: GuessView) -> Use:
     rows = np.flatnonzero(_urgent(view, gnome_for_free))
     if len(rows):
         part = view.subset(rows)
-        pawns = chances(part), part.placement, part.cards, part.lives, part.path
-        tiles = part.usable, part.gnome, part.shield
-        scratch = np.empty((POSITION_ROWS, view.players), np.int32), np.empty((DOUBT_ROWS, view.players))
-        _best_uses(*map(games_last, pawns + tiles), futures_for(view), gnome_for_free, *scratch, rows, tile, target)
+        believed, placement, cards, lives, path, usable, gnome, shield = map(
+            games_last,
+            (chances(part), part.placement, part.cards, part.lives, part.path, part.usable, part.gnome, part.shield),
+        )
+        pawns, tiles = (placement, cards, lives, path), (usable, gnome, shield)
+        scratch = np.empty((POSITION_ROWS, view.players), np.int32), np.empty((DOUBT_ROWS, view.players), np.float32)
+        _best_uses(believed, *pawns, *tiles, futures_for(view), gnome_for_free, *scratch, rows, tile, target)
     return Use(tile, target)
 
 

@@ -6,11 +6,9 @@ from boardlab.sim.arrays import Ints
 from boardlab.sim.greenville.chronicle import Chronicle
 from boardlab.sim.greenville.moves import Seats
 from boardlab.sim.greenville.objects import EFFECTS
-from boardlab.sim.greenville.pieces import D20, GNOME, NO_TILE, TILES
+from boardlab.sim.greenville.pieces import GNOME, NO_TILE, TILES
 from boardlab.sim.greenville.state import Games, Table, Talk
 from boardlab.sim.greenville.views import GuessView, View
-
-_AFTER_QUESTIONS = 1 << GNOME | 1 << D20
 
 
 def deliberate(games: Games, seats: Seats, table: Table, secret: Ints, chronicle: Chronicle) -> Talk:
@@ -29,24 +27,26 @@ def deliberate(games: Games, seats: Seats, table: Table, secret: Ints, chronicle
             break
         view = GuessView(board, table, talk, tactics.glimpse(secret), deciding)
         tile, target = tactics.use_object(view, turn)
-        _use(games, talk, secret, deciding, tile, target)
+        using = np.flatnonzero(tile != NO_TILE)
+        if not len(using):
+            break
+        rows, tile, target = deciding[using], tile[using], target[using]
+        _use(games, talk, secret, rows, tile, target)
         chronicle.used(games, table, talk, tile)
-        answered = deciding[(tile != NO_TILE) & (tile < GNOME)]
+        answered = rows.compress(tile < GNOME)
         if len(answered):
             view = GuessView(board, table, talk, guesser.glimpse(secret), answered)
             talk.placement[:, answered] = guesser.revise(view, turn)
             chronicle.revised(games, table, talk)
-        deciding = deciding[tile != NO_TILE]
-        usable = board.held[deciding] & np.where(talk.questions_over[deciding], _AFTER_QUESTIONS, -1)
-        deciding = deciding[usable != 0]
+        deciding = rows.compress(talk.usable(board)[rows] != 0)
     return talk
 
 
-def _use(games: Games, talk: Talk, secret: Ints, deciding: Ints, tile: Ints, target: Ints) -> None:
+def _use(games: Games, talk: Talk, secret: Ints, rows: Ints, tile: Ints, target: Ints) -> None:
+    bit = (1 << tile).astype(np.int8)
+    games.board.held[rows] ^= bit
+    games.board.used[rows] |= bit
     for kind, effect in EFFECTS.items():
         using = np.flatnonzero(tile == kind)
         if len(using):
-            rows = deciding[using]
-            games.board.held[rows] ^= 1 << kind
-            games.board.used[rows] |= 1 << kind
-            effect(games, talk, secret, rows, target[using])
+            effect(games, talk, secret, rows[using], target[using])

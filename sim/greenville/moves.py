@@ -66,7 +66,7 @@ class Tactics(Seat):
     def choose_path(self, view: PathView) -> Ints:
         path = self.indices(self.ask("choose_path", view, view.round, view.position), "paths", view.game)
         paths = len(view.rules.paths)
-        self.require((path >= 0) & (path < paths), f"a path is 0 to {paths - 1}", view.game, path)
+        self.require(path.view(np.uint32) < paths, f"a path is 0 to {paths - 1}", view.game, path)
         return games_last(path)
 
     def use_object(self, view: GuessView, turn: int) -> tuple[Ints, Ints]:
@@ -76,14 +76,14 @@ class Tactics(Seat):
         tile, target = self.indices(tile, "tiles", view.game), self.indices(target, "targets", view.game)
         known = (tile >= NO_TILE) & (tile < len(TILES))
         self.require(known, f"a tile is 0 to {len(TILES) - 1}, or NO_TILE", view.game, tile)
-        allowed = (tile == NO_TILE) | usable[np.arange(len(tile)), tile]
-        self.require(allowed, "only a tile in `view.usable` may be used", view.game, tile)
+        refused = (tile == np.arange(len(TILES), dtype=np.int32)[:, None]) > usable.T
+        self.require(~refused.any(axis=0), "only a tile in `view.usable` may be used", view.game, tile)
         for kind, what, count in (
             (DUCK, "the duck names a character", view.players),
             (CUBE, "the cube points at a table position", view.table_size),
             (D20, "the d20 names a path", len(view.rules.paths)),
         ):
-            legal = (tile != kind) | ((target >= 0) & (target < count))
+            legal = (tile != kind) | (target.view(np.uint32) < count)
             self.require(legal, f"{what}, 0 to {count - 1}", view.game, target)
         return tile, target
 

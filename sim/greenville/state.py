@@ -68,7 +68,7 @@ class Talk:
         if placement is not None:
             self.first_placement = placement
             self.placement = placement.copy()  # (players, games) the table position of each character's token
-        self.questions_over = np.zeros(games, np.bool_)
+        self.allowed = np.full(games, -1, np.int8)  # a bit for each tile whose time has not passed
         self.gnome: Bools = np.zeros(games, np.bool_)  # all players but one are enough
         self.shield = np.full(games, NO_PATH, np.int8)  # the d20's path
         self.revealed = np.full((rules.table_size, games), HIDDEN, np.int8)  # the guide's token on each card
@@ -76,6 +76,10 @@ class Talk:
         self.answers = np.full((ANSWERS + rules.players, games), HIDDEN, np.int8)
         self.duck_character, self.duck_card, self.cube_card, self.cube_token, self.cube_swap = self.answers[:5]
         self.simon_count, self.simon_placement = self.answers[5], self.answers[ANSWERS:]
+
+    def usable(self, board: Board) -> Ints:
+        """(games,) a bit for each tile that may be used now."""
+        return np.bitwise_and(board.held, self.allowed)
 
     @cached_property
     def scores(self) -> Floats:
@@ -134,12 +138,14 @@ class Games:
         rules = self.rules
         tiles = np.full((len(rules.paths), len(numbers)), NO_TILE, np.int8)
         if rules.objects:
-            draw = np.array([TILES.index(tile) for tile in rules.objects])
+            draw = np.array([TILES.index(tile) for tile in rules.objects], np.int8)
             paths = np.flatnonzero(rules.object_spaces)
             placed = min(len(draw), len(paths))
             which = self._luck(numbers, "tiles").permutation(len(draw), placed)
             where = self._luck(numbers, "tile paths").permutation(len(paths), placed)
-            tiles[paths[where.T], np.arange(len(numbers))] = draw[which.T]
+            for tile, place in zip(draw.take(which.T), where.T, strict=True):
+                for index, path in enumerate(paths):
+                    tiles[path] += (place == index) * (tile - np.int8(NO_TILE))
         return tiles
 
 

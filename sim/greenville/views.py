@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from boardlab.sim.arrays import Bools, Floats, Ints, frozen, games_first, games_last, take
+from boardlab.sim.arrays import Bools, Floats, Ints, frozen, games_first, take
 from boardlab.sim.greenville.fit import SHORTEST_STORY
-from boardlab.sim.greenville.pieces import GNOME, TILES
+from boardlab.sim.greenville.pieces import TILES
 from boardlab.sim.greenville.settings import Rules
 from boardlab.sim.greenville.state import ANSWERS, Board, Table, Talk
 from boardlab.sim.view import BatchView, seen
@@ -150,9 +150,7 @@ class GuessView(View):
     @seen
     def usable(self) -> Bools:
         """(games, 5) the tiles that may be used now; the gnome and the d20 end the questions"""
-        usable = games_last(self.held).copy()
-        usable[:GNOME] &= ~self._fetch(self._talk.questions_over)
-        return games_first(frozen(usable))
+        return self._by_tile(self._talk.usable(self._board))
 
     @seen
     def gnome(self) -> Bools:
