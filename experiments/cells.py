@@ -11,7 +11,7 @@ from boardlab.experiments.checking import blame, check, check_alone
 from boardlab.experiments.code import Code, InFile, find_code, locate
 from boardlab.experiments.lineup import Kind, Player, find_kind
 from boardlab.experiments.study_file import Given
-from boardlab.experiments.values import label
+from boardlab.experiments.values import DEFAULT, label
 from boardlab.sim.errors import BadInput, suggest
 from boardlab.sim.game import Game, Settings, SettingsClash
 
@@ -85,7 +85,7 @@ class Resolver:
 
     def check_overruled(self, key: str, given: Given) -> None:
         """A value that axes or cases replace in every cell must still be a possible one."""
-        if key in self.game.settings.model_fields:
+        if key in self.game.settings.model_fields and given.value != DEFAULT:
             check_alone(self.game.settings, key, given)
         elif key in self.game.roles and isinstance(given.value, dict):
             for name in given.value.keys() - {"kind"}:
@@ -95,6 +95,7 @@ class Resolver:
         key = tuple(map(id, values.values()))
         if key not in self._setups:
             self.applied.update(key)
+            values = {name: given for name, given in values.items() if given.value != DEFAULT}
             files = {name: values[name] for name in self.game.file_settings if name in values}
             paths = {name: locate(one, one.value) for name, one in files.items() if isinstance(one.value, str)}
             located = {name: replace(values[name], value=str(path)) for name, path in paths.items()}

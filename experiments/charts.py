@@ -41,7 +41,8 @@ def win_rate_chart(results: Results) -> Figure:
     as_ranking = not keys or panels > _MOST_PANELS
     columns, rows = (1, 1) if as_ranking else (min(panels, 3), -(-panels // 3))
     width = max(8.0, 3.3 * columns + 1.4)
-    notes = [line for note in table.attrs["assumptions"] for line in textwrap.wrap(printable(note), int(width * 15))]
+    remarks = [f"With {plan.settled()}."] * bool(plan.settled()) + table.attrs["assumptions"]
+    notes = [line for remark in remarks for line in textwrap.wrap(printable(remark), int(width * 15))]
     figure = Figure((width, 3.6 * rows + 0.9 + 0.15 * len(notes)), layout="constrained")
     figure.suptitle(f"{plan.game.title}: win rate with 95% intervals, {plan.study.games:,} games a cell")
     figure.supxlabel("\n".join(notes), x=0.01, ha="left", fontsize=8, color="#444444")
@@ -75,7 +76,7 @@ def _panel(axes: Axes, key: str, labels: Sequence[str], lines: list[pd.DataFrame
         aside = 0 if numeric else (index - (len(lines) - 1) / 2) * 0.07
         style = {"color": _COLOURS[index], "marker": _MARKERS[index], "linestyle": "-" if numeric else ""}
         _points(axes, across[order] + aside, line.iloc[order], style)
-    if len(labels) <= _MOST_TICKS or not numeric:
+    if not numeric or np.diff(across[order]).min(initial=np.inf) >= np.ptp(across) / (_MOST_TICKS - 1):
         step, slanted = -(-len(labels) // _MOST_TICKS), sum(map(len, labels)) > 30
         names = [_short(name, 30) for name in labels[::step]]
         axes.set_xticks(across[::step], names, rotation=30 * slanted, ha="right" if slanted else "center")
@@ -87,7 +88,7 @@ def _ranking(axes: Axes, table: pd.DataFrame) -> None:
     """For one cell, or for more axes than panels can show."""
     style = {"color": _COLOURS[4], "marker": "o", "linestyle": ""}
     _points(axes, np.arange(1.0, len(table) + 1), table.sort_values("win_rate"), style)
-    axes.set_xlabel("cells, from the lowest win rate to the highest" if len(table) > 1 else "the study's one cell")
+    axes.set_xlabel("cells in order of win rate; results.csv names them" if len(table) > 1 else "the study's one cell")
     if len(table) == 1:
         axes.set_xticks([])
 
@@ -104,4 +105,6 @@ def _points(axes: Axes, across: np.ndarray, rows: pd.DataFrame, style: dict[str,
 
 
 def _short(text: str, length: int) -> str:
-    return "\n".join(textwrap.wrap(printable(text), length, max_lines=3, placeholder="..."))
+    return "\n".join(
+        textwrap.wrap(printable(text).replace(",", ", ").replace(",  ", ", "), length, max_lines=3, placeholder="...")
+    )

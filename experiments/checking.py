@@ -76,6 +76,8 @@ def _explain(
     if raised or key not in settings:
         return given.bad(f"{raised or finding['msg']}.")
     shown = as_toml(value)[:60]
+    if kind == "literal_error" and "," in str(value):
+        return given.bad(f"{shown} is one text. Write a list in brackets, with an item for each name.")
     if kind == "literal_error":
         choices = finding["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
         return given.bad(f"{shown} is not a choice. {suggest(str(value), choices)}")

@@ -37,7 +37,9 @@ class Ending(StrEnum):
 
 StudyArgument = Annotated[
     str | None,
-    typer.Argument(help="A study file, a bundled study's name or a run folder. Left out: the flagship's study."),
+    typer.Argument(
+        metavar="[STUDY]", help="A study file, a bundled study's name or a run folder. Left out: the main bundled one."
+    ),
 ]
 SetOption = Annotated[
     list[str] | None,
@@ -81,7 +83,10 @@ def sweep(
     ] = None,
     format: FormatOption = Format.table,
 ) -> None:
-    """How often is it won? Plays every cell of a study."""
+    """How often is it won? Plays every cell of a study.
+
+    Settings have no options of their own: use --set players=4. `boardlab list` shows them.
+    """
     from boardlab.experiments.commands.sweep import play_plan
     from boardlab.experiments.formats import as_csv, as_json
     from boardlab.experiments.layout import terminal_width
@@ -153,7 +158,7 @@ def list_all(
 @app.command()
 def new(
     name: Annotated[str, typer.Argument(help="The file to write, with or without .toml.")],
-    game: Annotated[str | None, typer.Option(metavar="GAME", help="Left out: the flagship.")] = None,
+    game: Annotated[str | None, typer.Option(metavar="GAME", help="Left out: the main game.")] = None,
 ) -> None:
     """Write a commented study to start from."""
     path = boardlab.new(name, game)

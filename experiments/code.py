@@ -46,12 +46,17 @@ class InFile:
 
 @dataclass(frozen=True)
 class Pickled:
-    """A class or an object from Python. Each load is a fresh copy."""
+    """A class or an object from Python."""
 
     payload: bytes = field(repr=False)
+    # It stays behind in the caller's process. Unpickling a class where it was defined would overwrite that class.
+    original: Any = field(default=None, compare=False, repr=False)
+
+    def __reduce__(self) -> tuple[type, tuple[bytes]]:
+        return Pickled, (self.payload,)
 
     def load(self) -> Any:
-        return pickle.loads(self.payload)
+        return pickle.loads(self.payload) if self.original is None else self.original
 
 
 Code = Installed | InFile | Pickled
@@ -128,7 +133,7 @@ def _pickled(given: Given) -> Pickled:
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
-        return Pickled(cloudpickle.dumps(given.value))
+        return Pickled(cloudpickle.dumps(given.value), given.value)
     except Exception as error:
         fix = "Open files, locks and connections when they are first needed, and not before the sweep."
         raise given.bad(f"this {kind.__name__} cannot be copied for the workers ({error}). {fix}") from error

@@ -4,9 +4,10 @@ import copy
 import dataclasses
 import inspect
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, create_model
@@ -43,6 +44,17 @@ class Kind:
     agent: type[Agent]
     settings: type[BaseModel]
 
+    def misspellings(self) -> Iterator[str]:
+        """An optional method under a slightly wrong name would never be called, and nothing would show it."""
+        own = {
+            name for base in self.agent.__mro__ if not base.__module__.startswith("boardlab.") for name in vars(base)
+        }
+        built_in = [base for base in self.agent.__mro__ if base.__module__.startswith("boardlab.")]
+        inherited = {name for base in built_in for name in vars(base) if not name.startswith("_")}
+        for name in sorted(own - inherited):
+            if not name.startswith("_") and (near := get_close_matches(name, inherited - own, 1, 0.85)):
+                yield f"{self.name} defines `{name}`, which boardlab never uses. Did you mean `{near[0]}`?"
+
     def player(self, settings: Mapping[str, Given], owner: Given) -> Player:
         values = dict(check(self.settings, settings, owner))
         player = Player(self.name, self.code, values, repr(values))
@@ -50,9 +62,8 @@ class Kind:
             with redirect_stdout(sys.stderr):
                 player.build()
         except Exception as error:
-            raise owner.bad(
-                f"{self.name} cannot be made ({error!r}). Check its settings and its constructor."
-            ) from error
+            call = f"{self.name}({', '.join(f'{name}={value!r}' for name, value in values.items())})"
+            raise owner.bad(f"{call} raised {error!r}. Check those settings and its constructor.") from error
         return player
 
 

@@ -28,10 +28,10 @@ class Plan:
         self.game = self.resolver.game
         self._check_keys()
         self._check_overlaps()
-        #: Each axis's values, as tables show them.
-        self.labels = {key: _labels(axis) for key, axis in self.axes.items()}
         positions = product(*(range(len(axis)) for axis in self.axes.values()))
         self.cells = [self._cell(position) for position in positions]
+        #: Each axis's values, as tables show them.
+        self.labels = {key: _labels(axis) for key, axis in self.axes.items()}
         for key, given in study._fixed.items():
             self.resolver.check_overruled(key, given)
 
@@ -48,6 +48,14 @@ class Plan:
 
     def describe(self, cell: Cell) -> str:
         return ", ".join(f"{key}={value}" for key, value in self.where(cell).items())
+
+    def settled(self) -> str:
+        """The values that the study gives and does not vary, for a heading."""
+        values = {key: label(given.value) for key, given in self.study._fixed.items() if key not in self.axes}
+        values |= {key: labels[0] for key, labels in self.labels.items() if len(labels) == 1}
+        but_for_cases = " (unless a case has its own)"
+        in_cases = {key for case in self.study._cases.values() for key in case}
+        return ", ".join(f"{key}={value}{but_for_cases * (key in in_cases)}" for key, value in values.items())
 
     def replay_hint(self, cell: Cell, game: int) -> str:
         where = {key: value for key, value in self.where(cell).items() if len(self.axes[key]) > 1}
@@ -80,6 +88,8 @@ class Plan:
     def warn(self) -> None:
         rule_sets = {id(cell.rules): cell.rules for cell in self.cells}.values()
         notes = [note for rules in rule_sets for note in self.game.warnings(rules)]
+        kinds = {id(kind): kind for cell in self.cells for kind in cell.kinds.values()}.values()
+        notes += [note for kind in kinds for note in kind.misspellings()]
         for note in dict.fromkeys([*notes, *self._idle_axes(), *self._overruled()]):
             warnings.warn(note, StudyWarning, stacklevel=3)
 
@@ -114,11 +124,12 @@ class Plan:
             elif key not in keys and role in self.game.roles:
                 names = " or ".join(dict.fromkeys(kind.name for own, kind in kinds if own == role))
                 own = [other.partition(".")[2] for other in keys if other.startswith(f"{role}.")]
-                fix = suggest(setting, own, otherwise=f"Choose another {role}; `boardlab list` shows their settings.")
+                what = "An agent's settings are its constructor's named parameters, or a dataclass's annotated fields."
+                fix = suggest(setting, own, otherwise=f"Choose another {role}, or remove this key. {what}")
                 raise given.bad(f'the {role} {names} has no setting "{setting}". {fix}')
             elif key not in keys:
-                owned = next((other for other in keys if other.endswith(f".{key}")), None)
-                fix = f'Did you mean "{owned}"?' if owned else suggest(key, keys)
+                owned = " or ".join(f'"{other}"' for other in keys if other.endswith(f".{key}"))
+                fix = f"Did you mean {owned}?" if owned else suggest(key, keys)
                 raise given.bad(f'{self.game.title} has no setting "{key}". {fix}')
 
     def _check_overlaps(self) -> None:
@@ -154,8 +165,13 @@ class Plan:
 
     def _overruled(self) -> Iterator[str]:
         for key, given in self.study._fixed.items():
-            if given.place.startswith("--set") and id(given) not in self.resolver.applied:
+            if not given.place.startswith("--set"):
+                continue
+            played = (label(case.value) for case in self.axes.get("case", ()))
+            if id(given) not in self.resolver.applied:
                 yield f"{given.place}: changes nothing, since every cell has its own {key} or takes none."
+            elif own := [name for name in played if key in self.study._cases[name]]:
+                yield f'{given.place}: does not hold in the case "{own[0]}", which has its own {key}.'
 
 
 def _labels(axis: list[Given]) -> list[str]:

@@ -17,22 +17,22 @@ from boardlab.experiments.plan import Plan
 from boardlab.experiments.results import Results
 from boardlab.experiments.study import Source, Study
 from boardlab.experiments.study_file import Given
-from boardlab.experiments.values import label
+from boardlab.experiments.values import DEFAULT, label
 from boardlab.sim.errors import BadInput, RunFailed, StudyWarning
 from boardlab.sim.files import shown
 from boardlab.sim.kernel import source_hash
 
 
 class RunFolder:
-    """Claimed before play, so that a folder that cannot be written costs no games."""
+    """Checked before play, so that a folder that cannot be written costs no games."""
 
     def __init__(self, path: str | os.PathLike[str], plan: Plan, overwrite: bool) -> None:
         self.path, self.plan = Path(path).expanduser().resolve(), plan
         self.manifest = json.loads(json.dumps(self._manifest(), default=label))
         try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=self.path).close()
-            taken = any(not entry.name.startswith(".") for entry in self.path.iterdir())
+            nearest = next(folder for folder in (self.path, *self.path.parents) if folder.exists())
+            tempfile.TemporaryFile(dir=nearest).close()
+            taken = nearest == self.path and any(not entry.name.startswith(".") for entry in self.path.iterdir())
         except OSError as error:
             cause = "it is a file" if self.path.is_file() else str(error.strerror).lower()
             raise BadInput(f"--out {shown(self.path)}: cannot be written ({cause}). Name another folder.") from None
@@ -45,6 +45,7 @@ class RunFolder:
         from boardlab.experiments.charts import save_chart  # matplotlib is slow to load
 
         try:
+            self.path.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=self.path, prefix=".writing-") as name:
                 aside = Path(name)
                 # With a byte-order mark a spreadsheet reads it as UTF-8; without need, none is written.
@@ -110,7 +111,7 @@ class RunFolder:
 
     def _stored(self, key: str, given: Given) -> Any:
         value, game = given.value, self.plan.game
-        if key in game.file_settings and isinstance(value, str):
+        if key in game.file_settings and isinstance(value, str) and value != DEFAULT:
             return self._relative(locate(given, value))
         if key in game.roles and isinstance(value, dict):
             return value | {"kind": self._stored(key, Given(value["kind"], given.place, given.folder))}

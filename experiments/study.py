@@ -43,7 +43,7 @@ class Study:
                 fix = suggest(key, _PARTS, otherwise="A setting goes under [rules], [agents] or [sweep].")
                 raise document.given(value, "", key).bad(f"is not a part of a study. {fix}")
         if "game" not in document.content:
-            raise BadInput(f'{document.source}: names no game. Put game = "{registry.flagship()}" in its first line.')
+            raise BadInput(f'{document.source}: names no game. Begin it with game = "{registry.flagship()}".')
         self._game = document.given(document.content["game"], "", "game")
         #: Games for each cell.
         self.games: int = whole_number(
@@ -69,8 +69,9 @@ class Study:
     ) -> "Study":
         """A copy with `set`'s values fixed and `vary`'s swept. A swept key that is set keeps its column."""
         study, here = Study(self), Path.cwd()
-        for key, value in (set or {}).items():
-            if key in (vary or {}):
+        set, vary = as_pairs("set", set), as_pairs("vary", vary)
+        for key, value in set.items():
+            if key in vary:
                 raise BadInput(f"--set {key} and --vary {key}: a key is either fixed or swept. Keep one of them.")
             given = Given(plain(value), f"--set {key}", here)
             study._options += ["--set", f"{key}={label(given.value)}"]
@@ -79,7 +80,7 @@ class Study:
                     study._axes[name] = [part]
                 else:
                     study._fixed[name] = part
-        for key, values in (vary or {}).items():
+        for key, values in vary.items():
             study._axes[key.removesuffix(".kind")] = axis = _axis(Given(values, f"--vary {key}", here))
             study._options += ["--vary", f"{key}={','.join(label(given.value) for given in axis)}"]
         if games is not None:
@@ -109,6 +110,12 @@ class Study:
                 raise BadInput(f"{self.name}: is no file, run folder or bundled study. {suggest(path.name, choices)}")
             path = path.with_suffix(".toml")
         return read_study(path)
+
+
+def as_pairs(argument: str, value: Mapping[str, Any] | None) -> Mapping[str, Any]:
+    if value is not None and not (isinstance(value, Mapping) and all(isinstance(key, str) for key in value)):
+        raise BadInput(f"{argument}={value!r:.60}: is not a dict. Write it as {argument}={{'key': value}}.")
+    return value or {}
 
 
 def whole_number(given: Given, low: int, high: int) -> int:
@@ -153,7 +160,7 @@ def _axis(given: Given) -> list[Given]:
         raise given.bad(f"has more values than the limit of {MAX_CELLS:,} cells. Use fewer.")
     values = plain(given.value)
     if not isinstance(values, list):
-        raise given.bad(f"an axis is a list of values. Put brackets around {label(values)[:40]}.")
+        raise given.bad(f"{label(values)[:40]} is not a list. Write each value of an axis, in brackets: [3, 4, 5].")
     if not values:
         raise given.bad("this axis is empty. Give it at least one value, or remove it.")
     return [replace(given, value=value) for value in values]

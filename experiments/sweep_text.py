@@ -9,6 +9,7 @@ import pandas as pd
 from boardlab.experiments.layout import Column, paragraph, tables
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.results import Results
+from boardlab.experiments.values import ANY
 from boardlab.sim.game import Metric
 
 _OVERVIEW_FROM = 13  # cells; fewer can be taken in as they are
@@ -18,6 +19,7 @@ def sweep_text(results: Results, width: int) -> str:
     plan, table = results.plan, results.table
     parts = [
         paragraph(f"{plan.game.title}: {plan.study.games:,} games a cell, seed {plan.study.seed}", width),
+        *([paragraph(f"With {plan.settled()}", width)] if plan.settled() else []),
         *_details(plan, table, width),
         *_overview(plan, table, width),
     ]
@@ -51,7 +53,7 @@ def _details(plan: Plan, table: pd.DataFrame, width: int) -> Iterator[str]:
         Column("mean\nrounds", [f"{rounds:.2f}" for rounds in table["mean_rounds"]]),
     ]
     for metric in plan.game.metrics:
-        if not metric.group:
+        if not metric.group and table[metric.name].any():
             heading = "\n".join(metric.heading.rsplit(" ", 1))
             figures.append(Column(heading, [f"{percent(rate, 1)}%" for rate in table[metric.name]]))
     yield from tables(keys, figures, width)
@@ -116,9 +118,10 @@ def _merged(
         merge = whole and prod(spread) == len(group)
         for row in group[:1] if merge else group:
             keys = zip(axes, rows[row][0], spread, strict=True)
-            shown[row] = ["any" if merge and count > 1 else labels[index] for (_, labels), index, count in keys]
+            shown[row] = [ANY if merge and count > 1 else labels[index] for (_, labels), index, count in keys]
     kept = sorted(shown)
-    return kept, [Column(key, [shown[row][axis] for row in kept], right=False) for axis, (key, _) in enumerate(axes)]
+    varied = [(axis, key) for axis, (key, labels) in enumerate(axes) if len(labels) > 1]
+    return kept, [Column(key, [shown[row][axis] for row in kept], right=False) for axis, key in varied]
 
 
 def _decimals(plan: Plan) -> int:

@@ -9,6 +9,8 @@ from typing import Any
 
 from boardlab.sim.errors import BadInput
 
+DEFAULT = "default"  # as a rule's value: as if the rule were left out
+ANY = "any"  # in a table and after --where: the key makes no difference
 _DEEPEST = 20
 
 
@@ -33,15 +35,19 @@ def _parse(text: str, place: str, depth: int) -> Any:
         pairs = (split_assignment(place + ":", part) for part in _split(text[1:-1], place) if part.strip())
         return {key.strip("\"'"): parse_value(value, place, depth + 1) for key, value in pairs}
     try:
-        return tomllib.loads("value = " + re.sub(r"^(-?)\.(?=\d+$)", r"\g<1>0.", text))["value"]
+        return tomllib.loads(f"value = {text}")["value"]
     except ValueError:
-        return text
+        return float(text) if re.fullmatch(r"-?(\d+\.|\.\d+)", text) else text
 
 
 def parse_value(text: str, place: str, depth: int = 0) -> Any:
     values = parse_values(text, place, depth)
     if len(values) != 1:
-        fix = "Put a list in [brackets], or use --vary to try several values." if values else "Write one after =."
+        fix = (
+            "Use a decimal point, [brackets] for a list, or --vary to try several values."
+            if values
+            else "Write one after =."
+        )
         raise BadInput(f"{place}: takes one value, not {len(values)}. {fix}")
     return values[0]
 
@@ -83,7 +89,7 @@ def label(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if value is None:
-        return "default"
+        return DEFAULT
     if isinstance(value, type):
         return value.__name__
     text = str(value)

@@ -185,7 +185,11 @@ def _make_swaps(values: Ints, items: Ints) -> None:
             partner = np.uint32(values[place, row])
             values[place, row] = items[partner]
             items[partner] = items[place]
-        # The only places that changed are those whose first item was drawn, or lay in front.
-        for place in range(len(values)):
-            items[place] = place
-            items[np.uint32(values[place, row])] = values[place, row]
+        if len(items) <= 8 * len(values):
+            for place in range(len(items)):
+                items[place] = place
+        else:
+            # The only places that changed are those whose first item was drawn, or lay in front.
+            for place in range(len(values)):
+                items[place] = place
+                items[np.uint32(values[place, row])] = values[place, row]

@@ -23,7 +23,7 @@ class Seat:
         rng = Rng(stream_key(self._key, method, *moment), view.game, self._lasting_key)
         try:
             return getattr(self.agent, method)(view, rng)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise AgentCrash(self.role) from error
         finally:
             view._expire()
@@ -44,7 +44,8 @@ class Seat:
         if array.ndim == 0 and not axes:
             return np.full(shape, array)
         if array.shape != shape:
-            self.refuse(f"{what} must have the shape {shape}, one row a game, not {array.shape}", game)
+            hint = " (`rng` adds the games' axis itself)" * (array.shape[1:] == shape)
+            self.refuse(f"{what} must have the shape {shape}, one row a game, not {array.shape}{hint}", game)
         return array
 
     def indices(self, move: Any, what: str, game: Ints, *axes: int) -> Ints:

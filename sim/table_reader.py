@@ -91,7 +91,9 @@ def _find_header(text: str, source: str, key_column: str) -> tuple[str, int, lis
                 found.append((delimiter, line, header))
                 break
     if not found:
-        raise BadInput(f'{source}: no row names a column "{key_column}". Put a header above the first row.')
+        raise BadInput(
+            f'{source}: no row names a column "{key_column}". Give that heading to the column that holds it.'
+        )
     return max(found, key=lambda candidate: len(candidate[2]))
 
 

@@ -15,6 +15,7 @@ from boardlab.sim.rng import Rng
 
 # Scores count up to this size, so that an infinite one is outweighed only by the guide's own word.
 _CERTAIN = np.float32(1e30)
+_VAST = np.float32(1e4)  # in a float32 sum with a term this large, the others still count to 0.001
 
 
 def best_placement(scores: ArrayLike, rng: Rng) -> Ints:
@@ -60,7 +61,9 @@ def revised_placement(view: GuessView, rng: Rng) -> Ints:
         else:
             # The simon rules out the counted placement as a whole, but its tokens may still be the best bets.
             better_left = np.empty(len(rows), np.bool_)
-            _is_better(pair_chances(weights, view.players, count), games_last(view.lives), lying, best, rows, better_left)
+            _is_better(
+                pair_chances(weights, view.players, count), games_last(view.lives), lying, best, rows, better_left
+            )
         moving = np.flatnonzero(~(possible[rows] & better_left))
         revised[:, rows[moving]] = take(best, moving)
     return games_first(revised)
@@ -116,12 +119,26 @@ def _shuffles(rng: Rng, players: int, cards: int) -> tuple[Ints, Ints]:
     return games_last(rng.permutation(players)), games_last(rng.permutation(cards))
 
 
+def _floors(weights: Floats) -> Floats:
+    """(games,) the lowest weight that counts.
+
+    When certainties conflict, one must give way, and its vast weight would swallow the other characters' in the sum.
+    So weights stop at -_VAST, unless every character's scores are on a vast scale.
+    """
+    floors = np.full(weights.shape[3], -_VAST)
+    if ((weights < -_VAST) & (weights > -np.inf)).any():
+        ranges = -np.where(weights > -_CERTAIN / 2, weights, 0).min(axis=(0, 2))
+        narrowest = np.where(ranges > 0, ranges, np.inf).min(axis=0)
+        return np.where(narrowest < np.inf, np.minimum(floors, -1000 * narrowest), floors)
+    return floors
+
+
 def _best(weights: Floats, players: int, count: Ints | None, characters: Ints, cards: Ints) -> Ints:
     """Solved with characters and cards in random order, so that no tie goes by seat or position."""
     if characters.shape[1] != weights.shape[3]:
         raise ValueError("the scores and the rng must cover the same games; use `rng.subset(rows)`")
     characters, cards, shuffled = games_last(characters.T), games_last(cards.T), np.empty_like(weights)
-    _shuffle(weights, characters, cards, shuffled)
+    _shuffle(weights, characters, cards, _floors(weights[:, :players]), shuffled)
     placement = np.empty(characters.shape, np.int32)
     _unshuffle(highest_total(shuffled, players, count), characters, cards, placement)
     return placement
@@ -172,14 +189,16 @@ def _is_better(believed: Floats, lives: Ints, lying: Ints, other: Ints, rows: In
 
 
 @kernel
-def _shuffle(weights: Floats, characters: Ints, cards: Ints, shuffled: Floats) -> None:
+def _shuffle(weights: Floats, characters: Ints, cards: Ints, floors: Floats, shuffled: Floats) -> None:
     planes, tokens, table_size, games = weights.shape
     for game in range(games):
         for plane in range(planes):
             for token in range(tokens):
                 source = np.uint32(characters[token, game] if token < len(characters) else token)
                 for card in range(table_size):
-                    shuffled[plane, token, card, game] = weights[plane, source, np.uint32(cards[card, game]), game]
+                    weight = weights[plane, source, np.uint32(cards[card, game]), game]
+                    too_low = (weight < floors[game]) & (weight > np.float32(-np.inf))
+                    shuffled[plane, token, card, game] = select(too_low, floors[game], weight)
 
 
 @kernel

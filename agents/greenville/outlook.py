@@ -1,31 +1,50 @@
 """How likely a position is won: the estimate on which `careful` rests.
 
 Each character is taken to match independently: in this reveal with a chance of its own, and in every later
-one with `MATCH_RATE`. The game is won in the first round after which everybody has enough cards and is alive,
+one with an assumed rate. The game is won in the first round after which everybody has enough cards and is alive,
 which makes the chance a short sum of products over the players.
 """
 
-from functools import cache
+from functools import cache, lru_cache
+from math import comb
 
 import numpy as np
 
 from boardlab.sim.arrays import Floats, Ints, frozen
-from boardlab.sim.greenville.views import View
+from boardlab.sim.greenville.settings import Rules
 from boardlab.sim.kernel import helper
 from boardlab.sim.octet import WIDTH, load, part, spread
 
-# Assumed, not measured on the team: tactics matter most for teams near this rate, which win about two in three.
-MATCH_RATE = 0.68
+# The win chance, without tiles, of the team that `careful` plans for. Tuned by play.
+_PLANNED_FOR = 0.7
 
 # The rows of a position, an array with a column for each player.
-POSITION_ROWS = 5
-NEED, LIVES, LIVES_AFTER_MISS, SEAT, PATH = range(POSITION_ROWS)
+NEED, LIVES, LIVES_AFTER_MISS = range(3)
 # The third axis of the futures: alive; alive with enough cards; and alive with enough a round earlier too.
 ALIVE, DONE, EARLY = range(3)
 
 
+def match_rate(rules: Rules) -> float:
+    """A rate at which these rules make a close game. For a much better or worse team, tactics change little."""
+    rounds = min(rules.rounds_in_deck, rules.longest_game)
+    return _close_rate(rules.players, rules.cards_to_win - 1, max(rules.path_lives), rounds)
+
+
 @cache
-def futures(cards_to_win: int, most_lives: int, rounds_in_deck: int) -> Floats:
+def _close_rate(players: int, need: int, lives: int, rounds: int) -> float:
+    rates = np.arange(1, 100) / 100
+    won = np.zeros_like(rates)
+    for round in range(need, rounds + 1):
+        alive = [comb(round, misses) * (1 - rates) ** misses * rates ** (round - misses) for misses in range(lives)]
+        done = sum(alive[: round - need + 1])
+        # Of the orders with just enough matches, this share ends on a match.
+        just_now = alive[round - need] * need / round if round - need < lives else 0
+        won += done**players - (done - just_now) ** players
+    return float(rates[min(np.count_nonzero(won < _PLANNED_FOR), len(rates) - 1)])
+
+
+@lru_cache(maxsize=1024)
+def futures(cards_to_win: int, most_lives: int, rounds_in_deck: int, rate: float) -> Floats:
     """(cards needed, lives, 3, rounds): one player's chances after so many further rounds.
 
     The rounds are padded to whole octets. Nobody is done in a round for which the deck has no cards.
@@ -36,17 +55,11 @@ def futures(cards_to_win: int, most_lives: int, rounds_in_deck: int) -> Floats:
     after_match = np.arange(-1, cards_to_win - 1).clip(0)
     for later in range(1, rounds):
         sooner = chances[..., later - 1]
-        chances[:, 1:, :, later] = MATCH_RATE * sooner[after_match, 1:] + (1 - MATCH_RATE) * sooner[:, :-1]
+        chances[:, 1:, :, later] = rate * sooner[after_match, 1:] + (1 - rate) * sooner[:, :-1]
         if later == 1:
             chances[0, :, EARLY, 1] = chances[0, :, ALIVE, 1]
     chances[:, :, DONE:, rounds_in_deck + 1 :] = 0
     return frozen(chances.astype(np.float32))
-
-
-def futures_for(view: View) -> Floats:
-    rules = view.rules
-    rounds_in_deck = min(rules.rounds_in_deck - view.round, rules.longest_game)
-    return futures(rules.cards_to_win, max(rules.path_lives), rounds_in_deck)
 
 
 @helper
@@ -71,8 +84,10 @@ def outlook(position: Ints, chance: Floats, slack: int, future: Floats) -> tuple
             early_but_one = early_but_one * own_early + early * (own_alive - own_early)
             alive, done, early = alive * own_alive, done * own_done, early * own_early
         won = done - early + spread(slack) * (done_but_one - early_but_one)
-        for ahead in range(1, WIDTH):
-            later += part(won, ahead)
+        # In pairs, so that the additions need not wait for each other.
+        later += (
+            (part(won, 1) + part(won, 2)) + (part(won, 3) + part(won, 4)) + (part(won, 5) + part(won, 6) + part(won, 7))
+        )
         if first:
             later += part(won, 0)
         else:
@@ -81,10 +96,10 @@ def outlook(position: Ints, chance: Floats, slack: int, future: Floats) -> tuple
 
 
 @helper
-def win_now(position: Ints, chance: Floats, slack: int) -> float:
+def win_now(position: Ints, order: Ints, chance: Floats, slack: int) -> float:
     """The chance to win in this reveal. It can exceed `outlook`'s, since a win cuts off the cards after it.
 
-    The position's players must be in the order in which their tokens are revealed.
+    `order` lists the seats as their tokens are revealed.
     """
     close = 0  # players who need one card
     for player in range(len(chance)):
@@ -95,7 +110,8 @@ def win_now(position: Ints, chance: Floats, slack: int) -> float:
     if close <= slack:
         return 1.0
     won, flawless, one_failed = 0.0, 1.0, 0.0
-    for player in range(len(chance)):
+    for turn in range(len(order)):
+        player = np.uint32(order[turn])
         hit = chance[player]
         harmless_miss = (1 - hit) * (position[LIVES_AFTER_MISS, player] > 0)
         if position[NEED, player] != 1:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from boardlab.agents.greenville.outlook import ALIVE, DONE, EARLY, futures
+from boardlab.agents.greenville.outlook import ALIVE, DONE, EARLY, futures, match_rate
 from boardlab.sim.arrays import Bools, Floats, Ints, frozen, games_last
 from boardlab.sim.greenville.pieces import CENTRE, D20
 from boardlab.sim.greenville.views import PathView
@@ -14,72 +14,96 @@ from boardlab.sim.kernel import kernel, select
 # What getting each tile adds to the odds of winning, as a share of them: none, duck, cube, simon, gnome, d20.
 _TILE_WORTH = np.array([0, 1.6, 0.9, 0.7, 1.3, 1.2], np.float32)
 _COMPANY = np.float32(0.05)  # likewise for each pawn on the same path, while a d20 may come to protect them all
-_CUSHION = 0.6  # tiles rescue pawns, so a life is worth only this power of its odds in a game without them
+_CUSHION = 0.25  # tiles rescue pawns: with n of them, a life is worth its odds to the power 1 / (1 + n * _CUSHION)
 
 
 def best_paths(view: PathView) -> Ints:
     rules = view.rules
-    length_odds, survival = _estimates(rules.cards_to_win, rules.path_lives, rules.players, view.round)
-    d20_in_play = (view.tiles.T == D20).any(axis=0) | view.held[:, D20]
-    cards, path, space, tiles = map(games_last, (view.cards, view.path, view.space, view.tiles))
-    chosen = np.empty(len(view), np.int32)
-    spaces = np.array(rules.object_spaces)
-    _best_paths(cards, path, space, tiles, d20_in_play, spaces, length_odds, survival, _TILE_WORTH, chosen)
+    rate = match_rate(rules)
+    tiles_in_game = min(len(rules.objects), sum(map(bool, rules.object_spaces))) + len(rules.starting_objects)
+    length_odds = _length_odds(rules.cards_to_win, rules.path_lives, rules.players, view.round, rate, tiles_in_game)
+    owed = _owed(rules.cards_to_win, max(rules.path_lives), rules.object_spaces, rules.players, rate)
+    path, space, tiles = map(games_last, (view.path, view.space, view.tiles))
+    d20_in_play = (tiles == D20).any(axis=0) | view.held[:, D20]
+    company, furthest = np.zeros((2, 1 + len(tiles), len(view)), np.int32)  # the first row is the centre
+    _count_pawns(path, space, company, furthest)
+    chosen, spaces = np.empty(len(view), np.int32), np.array(rules.object_spaces)
+    _best_paths(view.cards.T.min(axis=0), company, furthest, tiles, d20_in_play, spaces, length_odds, owed, chosen)
     return chosen
 
 
 @lru_cache(maxsize=1024)
-def _estimates(cards_to_win: int, path_lives: tuple[int, ...], players: int, round: int) -> tuple[Floats, Floats]:
-    """Two tables, by the fewest cards that a player holds.
+def _length_odds(
+    cards_to_win: int, path_lives: tuple[int, ...], players: int, round: int, rate: float, tiles: int
+) -> Floats:
+    """(fewest cards held, paths): the odds of winning on each path, over those on a longest one.
 
-    (cards, paths): the odds of winning on each path, over those on a longest one. A pawn that leaves the centre has
-    matched in every round so far. The other players are taken to be one card ahead of the last one.
-    (cards, moves): the chance that a pawn makes fewer than so many moves while the last player catches up.
+    A pawn that leaves the centre has matched in every round so far. The other players are taken to be one card
+    ahead of the last one.
     """
-    longest, cards = max(path_lives), np.arange(cards_to_win + 1).clip(1)
-    future = futures(cards_to_win, longest, cards_to_win + longest).astype(float)
+    longest, fewest = max(path_lives), np.arange(cards_to_win + 1).clip(1)
+    future = futures(cards_to_win, longest, cards_to_win + longest, rate).astype(float)
     mover = future[max(cards_to_win - round, 0), np.array(path_lives) - 1]
     last, others = (
-        future[(cards_to_win - held).clip(0), (longest - (round - held).clip(0)).clip(1)] for held in (cards, cards + 1)
+        future[(cards_to_win - cards).clip(0), (longest - (round - cards).clip(0)).clip(1)]
+        for cards in (fewest, fewest + 1)
     )
     together = mover * (last * others ** (players - 2))[:, None]
     won = (together[:, :, DONE] - together[:, :, EARLY]).sum(axis=2).clip(0, 1 - 1e-9)
     odds = won / (1 - won) + 1e-300 * np.array(path_lives)
-    survival = future[0, :, ALIVE].T[cards_to_win - cards]
-    length_odds = (odds / odds.max(axis=1, keepdims=True)) ** _CUSHION
-    return frozen(length_odds.astype(np.float32)), frozen(survival.astype(np.float32))
+    return frozen(np.array((odds / odds.max(axis=1, keepdims=True)) ** (1 / (1 + tiles * _CUSHION)), np.float32))
+
+
+@lru_cache(maxsize=256)
+def _owed(cards_to_win: int, longest: int, object_spaces: tuple[int, ...], players: int, rate: float) -> Floats:
+    """(fewest cards held, paths, space of the furthest pawn, pawns): the chance that the team owes a path's tile
+    to this choice, since other pawns may get there too.
+
+    The pawns are those on the path or, for a tile on the first space, those in the centre.
+    """
+    need = cards_to_win - np.arange(cards_to_win + 1).clip(1)
+    rounds_left = np.minimum((need / rate).round().astype(int), need + longest - 1)
+    short_of = futures(cards_to_win, longest, cards_to_win + longest, rate)[0, :, ALIVE].T[rounds_left]
+    owed = np.zeros((cards_to_win + 1, len(object_spaces), longest + 1, players + 1), np.float32)
+    pawns = np.arange(players + 1)
+    for path, moves in enumerate(object_spaces):
+        if moves == 1:
+            owed[:, path] = 1 / pawns.clip(1)
+        for furthest in range(moves if moves > 1 else 0):
+            owed[:, path, furthest] = (1 - short_of[:, [moves - 1]]) * short_of[:, [moves - furthest]] ** pawns
+    return frozen(owed)
+
+
+@kernel
+def _count_pawns(path: Ints, space: Ints, company: Ints, furthest: Ints) -> None:
+    for place in range(len(company)):
+        for seat in range(len(path)):
+            for game in range(path.shape[1]):
+                there = np.int32(path[seat, game] == np.int32(place + CENTRE))
+                company[place, game] += there
+                furthest[place, game] = max(furthest[place, game], np.int32(there * space[seat, game]))
 
 
 @kernel
 def _best_paths(
-    cards: Ints,
-    path: Ints,
-    space: Ints,
+    fewest: Ints,
+    company: Ints,
+    furthest: Ints,
     tiles: Ints,
     d20_in_play: Bools,
     object_spaces: Ints,
     length_odds: Floats,
-    survival: Floats,
-    tile_worth: Floats,
+    owed: Floats,
     chosen: Ints,
 ) -> None:
     one = np.float32(1)
     for game in range(len(chosen)):
-        fewest, in_centre = np.uint32(len(survival) - 1), np.float32(0)
-        for seat in range(len(cards)):
-            fewest = min(fewest, np.uint32(cards[seat, game]))
-            in_centre += np.float32(path[seat, game] == CENTRE)
-        best, choice = -one, 0
-        for option in range(len(tiles)):
-            moves = object_spaces[option]
-            # The chance that the team owes the tile to this choice: other pawns may get there too.
-            owed = one / in_centre if moves <= 1 else one - survival[fewest, np.uint32(moves - 1)]
-            company = np.float32(0)
-            for seat in range(len(cards)):
-                on_it = path[seat, game] == option
-                company += np.float32(on_it)
-                owed *= select(on_it, survival[fewest, np.uint32(max(moves - space[seat, game], 0))], one)
-            odds = length_odds[fewest, option] * (one + tile_worth[np.uint32(tiles[option, game] + 1)] * owed)
-            odds *= one + _COMPANY * company * np.float32(d20_in_play[game])
-            choice, best = select(odds > best, option, choice), select(odds > best, odds, best)
+        cards, best, choice = np.uint32(fewest[game]), -one, 0
+        for path in range(len(tiles)):
+            pawns = company[1 + path, game]
+            rivals = select(object_spaces[path] == 1, company[0, game], pawns)
+            share = owed[cards, path, np.uint32(furthest[1 + path, game]), np.uint32(rivals)]
+            odds = length_odds[cards, path] * (one + _TILE_WORTH[np.uint32(tiles[path, game] + 1)] * share)
+            odds *= one + _COMPANY * np.float32(pawns * d20_in_play[game])
+            choice, best = select(odds > best, path, choice), select(odds > best, odds, best)
         chosen[game] = choice

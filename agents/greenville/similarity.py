@@ -98,11 +98,15 @@ class SimilarityGuesser(_Sight, Guesser):
         return Guess(games_first(votes), placement)
 
     def _confidence(self, members: int) -> float:
-        """What turns the fit that the team sees into log weights, if the guide errs as much as a member does."""
+        """What turns the fit that the team sees into log weights.
+
+        The team takes the guide to err as much as a member does, and no less than by default: a sharp team that
+        trusted a noisy guide would waste its tiles.
+        """
         error = self.noise**2 + self.taste**2
         pooled = error / members
-        doubt = (error + pooled / (1 + pooled)) ** 0.5  # of the guide's view, given the team's
-        return _LOGIT / (1 + pooled) / max(doubt, 0.2)
+        doubt = (max(error, DEFAULT_NOISE**2) + pooled / (1 + pooled)) ** 0.5  # of the guide's view, given its own
+        return float(_LOGIT / (1 + pooled) / doubt)
 
 
 @kernel

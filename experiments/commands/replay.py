@@ -12,9 +12,9 @@ from boardlab.experiments.cells import Cell
 from boardlab.experiments.layout import paragraph, terminal_width
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.run_folder import open_plan
-from boardlab.experiments.study import MAX_GAMES, Source, whole_number
+from boardlab.experiments.study import MAX_GAMES, Source, as_pairs, whole_number
 from boardlab.experiments.study_file import Given
-from boardlab.experiments.values import label, plain
+from boardlab.experiments.values import ANY, label, plain
 from boardlab.sim.errors import BadInput, RunFailed, StudyWarning, suggest
 from boardlab.sim.game import Event
 
@@ -54,7 +54,7 @@ def replay(
     if first not in (None, "win", "loss"):
         raise BadInput(f"--first {first}: is not a choice. Use win or loss.")
     plan = open_plan(study, set=set, vary=vary, games=games, seed=seed)
-    cell = _pick_cell(plan, where or {})
+    cell = _pick_cell(plan, as_pairs("where", where))
     if first:
         index = _first(plan, cell, first)
     index = whole_number(Given(index or 0, "--index", Path()), 0, MAX_GAMES - 1)
@@ -83,6 +83,8 @@ def _pick_cell(plan: Plan, where: Mapping[str, Any]) -> Cell:
         picked = [
             index for index, (given, text) in enumerate(values) if _same(given.value, wanted) or text == label(wanted)
         ]
+        if not picked and label(wanted) == ANY:
+            continue
         if not picked:
             listed = ", ".join(plan.labels[key][:30])
             raise BadInput(f"--where {key}={label(wanted)}: no cell has this value. Use one of: {listed}.")

@@ -24,6 +24,7 @@ class Deck:
     """The scenes. Cards are numbered from 0, in the order of the deck's file."""
 
     digest: str  # decks with the same content are equal
+    reading: str = field(compare=False)  # how the file was understood
     names: tuple[str, ...] = field(compare=False, repr=False)
     texts: tuple[str, ...] = field(compare=False, repr=False)
     features: Floats = field(compare=False, repr=False)  # (cards, features), each row of length 1
@@ -52,7 +53,11 @@ def load_deck(file: str | None = None) -> Deck:
 def _read_deck(path: Path, digest: str) -> Deck:
     table = read_table(path, "name", MAX_CARDS)
     _check_names(table)
-    features = _tag_features(table) if "tags" in table.columns else _numeric_features(table)
+    tags = next((column for column in ("tags", "tag") if column in table.columns), None)
+    names, features = _tag_features(table, tags) if tags else _numeric_features(table)
+    unused = [column for column in table.columns if tags and column not in (tags, *_NOT_FEATURES)]
+    reading = f"{len(features)} cards with {len(names)} {'tags' if tags else 'features'} ({_some(names)})"
+    reading += f", without the columns {_some(unused)}" * bool(unused)
     largest = np.abs(features).max(axis=1, keepdims=True)
     if not largest.all():
         raise table.problem(table.rows[largest.argmin()], "this card has no features. Give it at least one.")
@@ -67,6 +72,7 @@ def _read_deck(path: Path, digest: str) -> Deck:
         )
     return Deck(
         digest,
+        reading,
         tuple(row.cells["name"] for row in table.rows),
         tuple(row.cells.get("text", "") for row in table.rows),
         frozen(unit.astype(np.float32)),
@@ -88,23 +94,39 @@ def _check_names(table: UserTable) -> None:
             raise table.problem(row, f'the name "{name}" is on line {lines[name]} too. Rename one of them.')
 
 
-def _tag_features(table: UserTable) -> Floats:
+def _tag_features(table: UserTable, column: str) -> tuple[list[str], Floats]:
     """One feature for each tag. Tags are single words, unless the deck separates them by punctuation."""
-    cells = [row.cells["tags"].casefold() for row in table.rows]
-    separator = r"[,;|\n]" if any(re.search(r"[,;|]", cell) for cell in cells) else r"\s"
+    cells = [row.cells[column].casefold() for row in table.rows]
+    punctuated = [row for row, cell in zip(table.rows, cells, strict=True) if re.search(r"[,;|]", cell)]
+    spaced = sum(" " in cell and not re.search(r"[,;|]", cell) for cell in cells)
+    if 0 < len(punctuated) < spaced:
+        fix = "Separate all cards' tags in the same way."
+        raise table.problem(punctuated[0], f"these tags are separated by punctuation, and most others by spaces. {fix}")
+    separator = r"[,;|\n]" if punctuated else r"\s"
     cards = [{" ".join(tag.split()) for tag in re.split(separator, cell)} - {""} for cell in cells]
-    columns = {tag: column for column, tag in enumerate(sorted(set().union(*cards)))}
-    _check_width(table, len(columns))
-    features = np.zeros((len(cards), len(columns)))
+    places = {tag: place for place, tag in enumerate(sorted(set().union(*cards)))}
+    _check_width(table, len(places))
+    features = np.zeros((len(cards), len(places)))
     for card, tags in enumerate(cards):
-        features[card, [columns[tag] for tag in tags]] = 1
-    return features
+        features[card, [places[tag] for tag in tags]] = 1
+    return list(places), features
 
 
-def _numeric_features(table: UserTable) -> Floats:
+def _numeric_features(table: UserTable) -> tuple[list[str], Floats]:
     columns = [column for column in table.columns if column not in _NOT_FEATURES]
     _check_width(table, len(columns))
-    return np.array(table.numbers(columns))
+    features = np.array(table.numbers(columns))
+    for column, values in zip(columns, features.T, strict=True):
+        if len(values) >= 10 and (np.diff(np.sort(values)) == 1).all():
+            raise BadInput(
+                f'{table.source}: the column "{column}" numbers the cards, and would swamp their features. '
+                'Call it "id", or remove it.'
+            )
+    return columns, features
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(name[:30] for name in names[:4]) + ", ..." * (len(names) > 4)
 
 
 def _check_width(table: UserTable, features: int) -> None:

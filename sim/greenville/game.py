@@ -1,6 +1,7 @@
 """Greenville 1989 as the lab sees it."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any, ClassVar
 
 from boardlab.sim.arrays import Ints
@@ -45,9 +46,12 @@ class Greenville(Game[GreenvilleSettings, Rules]):
         self._decks: dict[str | None, Deck] = {}
 
     def set_up(self, rules: GreenvilleSettings) -> Rules:
+        return resolve(rules, self._deck(rules))
+
+    def _deck(self, rules: GreenvilleSettings) -> Deck:
         if rules.deck not in self._decks:
             self._decks[rules.deck] = load_deck(rules.deck)
-        return resolve(rules, self._decks[rules.deck])
+        return self._decks[rules.deck]
 
     def play(
         self,
@@ -75,6 +79,8 @@ class Greenville(Game[GreenvilleSettings, Rules]):
         assumed = []
         if rules.deck is None:
             assumed.append("The deck is a stand-in of 84 invented scenes, not the published cards.")
+        else:
+            assumed.append(f"The deck {Path(rules.deck).name} is read as {self._deck(rules).reading}.")
         if rules.paths == GreenvilleSettings.model_fields["paths"].default:
             assumed.append('Paths of 3, 4 and 4 spaces are assumed; the rulebook says only "3 or 4".')
         if rules.object_spaces is None and rules.objects and rules.variant != "hard":

@@ -38,7 +38,7 @@ class Guesser(Seat):
         if isinstance(move, tuple) and len(move) == 2:
             scores, placement = move
         else:
-            scores, placement = (move, None) if _depth(move) == 3 else (None, move)
+            scores, placement = (move, None) if _depth(move) >= 3 else (None, move)
         if scores is None and placement is None:
             self.refuse("`guess` must return scores, a placement or both, not None", view.game)
         return (
@@ -77,7 +77,9 @@ class Tactics(Seat):
         known = (tile >= NO_TILE) & (tile < len(TILES))
         self.require(known, f"a tile is 0 to {len(TILES) - 1}, or NO_TILE", view.game, tile)
         refused = (tile == np.arange(len(TILES), dtype=np.int32)[:, None]) > usable.T
-        self.require(~refused.any(axis=0), "only a tile in `view.usable` may be used", view.game, tile)
+        if refused.any():
+            row = refused.any(axis=0).argmax()
+            self.refuse(f"only a tile in `view.usable` may be used, and the {TILES[tile[row]]} is not", view.game[row:])
         for kind, what, count in (
             (DUCK, "the duck names a character", view.players),
             (CUBE, "the cube points at a table position", view.table_size),

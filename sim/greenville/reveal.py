@@ -19,8 +19,6 @@ def reveal(games: Games, table: Table, secret: Ints, talk: Talk, tactics: Tactic
     mover, short = np.empty((2, len(board.game)), np.int8)
     movers, leavers = np.empty((2, len(board.game)), np.int64)
 
-    # Counted before the reveal, since an ending in the middle would bias the match rate.
-    board.matched += (talk.placement == secret).sum(axis=0, dtype=np.int8)
     _find_wins(board.cards, rules.cards_to_win, talk.gnome, short, board.ending)
     for position in range(rules.table_size):
         chronicle.before_card(games)
@@ -45,6 +43,8 @@ def reveal(games: Games, table: Table, secret: Ints, talk: Talk, tactics: Tactic
         )
         _find_wins(board.cards, rules.cards_to_win, talk.gnome, short, board.ending)
         chronicle.after_card(games, table, talk, position)
+    # The whole table counts, since stopping at an ending would bias the match rate.
+    board.matched += (talk.placement == secret).sum(axis=0, dtype=np.int8)
 
 
 # The loops over games below hold no branches, and so they vectorise.

@@ -40,7 +40,7 @@ class GreenvilleSettings(Settings):
         None,
         ge=0,
         le=MAX_TABLE - 2,
-        description="spare cards on the table, which holds at most 10; left out, 2 with three players, else 1",
+        description="spare cards, 0 to 10 less the players; left out, 2 with three players, else 1",
         examples=[1],
     )
     cards_to_win: int = Field(4, ge=2, le=10, description="2 to 10, the starting card counted")

@@ -72,6 +72,16 @@ def test_set_replaces_an_axis_and_vary_adds_one(study):
     }
 
 
+def test_default_stands_for_a_rule_left_out():
+    plan = plan_of({"game": "greenville"}, vary={"decoys": ["default", 3]}, set={"deck": "default"})
+    assert [cell.match.setup.decoys for cell in plan.cells] == [1, 3]
+
+
+def test_changes_must_be_dicts():
+    with pytest.raises(boardlab.BadInput, match="is not a dict"):
+        boardlab.sweep(set="players=4")
+
+
 def test_settings_go_to_the_kinds_that_have_them():
     study = {"game": "greenville", "agents": {"guesser": {"kind": "noisy-oracle", "skill": 0.2}}}
     plan = plan_of(study, vary={"guesser": ["random", "noisy-oracle", "similarity"]}, set={"guesser.noise": 2})
@@ -209,6 +219,7 @@ def test_bad_options_are_refused_before_play(refused, study, folder, words, mess
         ({"vary": {"assigner": ["random", "similarity"]}}, "--vary assigner: cannot change the win rate"),
         ({"set": {"variant": "hard"}, "vary": {"gnome_lasts": ["round", "game"]}}, "all its values give the same game"),
         ({"set": {"variant": "hard", "starting_objects": "duck"}}, "ignores starting_objects"),
+        ({"set": {"cards_to_win": 5}}, 'does not hold in the case "short game"'),
         ({"set": {"case": "short game", "cards_to_win": 5}}, "--set cards_to_win: changes nothing"),
     ],
 )

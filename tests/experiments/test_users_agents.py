@@ -1,5 +1,6 @@
 """A user's agent, from wherever it comes, in real worker processes."""
 
+import dataclasses
 import json
 import os
 import shlex
@@ -9,7 +10,7 @@ import sys
 import pytest
 
 import boardlab
-from boardlab.agents.greenville import Guesser
+from boardlab.agents.greenville import Guesser, Tactics
 
 AGENT = """\
 import os
@@ -97,6 +98,25 @@ def test_from_an_entry_point(folder, source, expected_wins):
     assert "  mine\n" in python("-m", "boardlab", "list", env=environment)
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_dataclass_from_python_plays_and_is_left_as_it_was(expected_wins, jobs):
+    @dataclasses.dataclass
+    class Mine(Local):
+        noise: float = 0.5
+
+    for guesser in (Mine, Mine()):
+        assert boardlab.sweep(STUDY, set={"guesser": guesser}, jobs=jobs).wins[0] == expected_wins
+    assert dataclasses.fields(Mine)[0].default_factory is dataclasses.MISSING
+
+
+def test_a_misspelt_method_gets_a_warning():
+    class Typo(Tactics):
+        def use_objects(self, view, rng): ...
+
+    with pytest.warns(boardlab.StudyWarning, match="Did you mean `use_object`"):
+        boardlab.sweep(STUDY, set={"tactics": Typo}, jobs=1)
+
+
 def test_each_block_gets_a_fresh_agent():
     class Remembering(Local):
         def __init__(self):
@@ -130,6 +150,10 @@ class Die(Guesser):
     def guess(self, view, rng):
         os._exit(9)
 
+class Quit(Guesser):
+    def guess(self, view, rng):
+        raise SystemExit
+
 class Idle(Guesser): ...
 
 class Stray: ...
@@ -152,6 +176,7 @@ def test_an_illegal_move_names_the_agent_the_rule_and_a_replay_that_shows_it(com
     [
         ("Crash", 1, 'bad.py", line 11, in guess'),
         ("Die", 1, "A worker process died"),
+        ("Quit", 1, "SystemExit"),
         ("Idle", 2, "Add `def guess(self, view, rng)`"),
         ("Stray", 2, "subclass of boardlab.agents.greenville.Guesser"),
         ("Chet", 2, 'Did you mean "Cheat"'),

@@ -40,7 +40,7 @@ def test_the_generator_is_splitmix64():
     assert stream([10**11]).random(5)[0].tolist() == [half / 2**32 for half in halves(10**11, 5)]
 
 
-@pytest.mark.parametrize(("size", "first"), [(1, 1), (5, 4), (24, 24), (84, 25), (84, 84)])
+@pytest.mark.parametrize(("size", "first"), [(1, 1), (5, 4), (24, 24), (84, 25), (84, 84), (500, 30)])
 def test_a_permutation_is_fisher_yates(size, first):
     for game, drawn in enumerate(stream(range(600)).permutation(size, first)):
         items = list(range(size))

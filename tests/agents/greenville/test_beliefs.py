@@ -30,6 +30,15 @@ def test_infinite_scores_are_certainties():
     assert gv.best_placement(scores, rng_for(1)).tolist() == [[0, 2]]
 
 
+@pytest.mark.parametrize("sure", [1e6, 1e9, np.inf])
+def test_conflicting_certainties_leave_the_other_scores_in_force(sure):
+    scores = np.zeros((200, 4, 5))
+    scores[:, :2, 0], scores[:, 2, 3], scores[:, 3, 1] = sure, 0.1, 20
+    placement = gv.best_placement(scores, rng_for(200))
+    assert (placement[:, :2].min(axis=1) == 0).all()
+    assert (placement[:, 2:] == [3, 1]).all()
+
+
 @pytest.mark.parametrize(("scores", "ties"), [(np.zeros((3, 4)), 24), (np.array([[1, 0, 0], [1, 0, 0]]), 4)])
 def test_ties_go_by_neither_seat_nor_position(scores, ties):
     counts = Counter(map(tuple, gv.best_placement(np.tile(scores, (24_000, 1, 1)), rng_for(24_000)).tolist()))

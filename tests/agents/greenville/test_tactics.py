@@ -26,6 +26,17 @@ def test_careful_wins_the_printed_game():
     assert oracle_rate() >= 0.74
 
 
+def test_careful_values_lives_on_long_paths():
+    weak, rules = gv.OracleGuesser(0.1), {"paths": (8, 12), "object_spaces": (1, 0), "objects": "simon"}
+    careful, safe = (wins(30_000, None, weak, tactics, **rules).astype(int) for tactics in (gv.Careful(), gv.Safe()))
+    assert (careful - safe).mean() >= -4 * (careful - safe).std() / 30_000**0.5
+
+
+def test_a_sharper_team_wins_more_under_the_same_guide():
+    rates = [wins(30_000, gv.SimilarityAssigner(), gv.SimilarityGuesser(noise)).mean() for noise in (0, 0.4, 0.8)]
+    assert (np.diff(rates) < -0.01).all()
+
+
 def events_of(games, tactics, **settings):
     for game in range(games):
         events = []
@@ -54,8 +65,8 @@ def test_careful_never_takes_a_short_path_for_nothing():
 
 
 @kernel
-def estimates(position, chance, slack, future):
-    return outlook.outlook(position, chance, slack, future), outlook.win_now(position, chance, slack)
+def estimates(position, order, chance, slack, future):
+    return outlook.outlook(position, chance, slack, future), outlook.win_now(position, order, chance, slack)
 
 
 def outcomes(need, lives, chances):
@@ -76,9 +87,7 @@ def test_the_outlook_is_exact_for_independent_players(players, slack):
     def value(need, lives):
         if min(lives) == 0 or np.count_nonzero(need) <= slack:
             return float(min(lives) > 0)
-        return sum(
-            weight * value(*after) for _, weight, *after in outcomes(need, lives, [outlook.MATCH_RATE] * len(need))
-        )
+        return sum(weight * value(*after) for _, weight, *after in outcomes(need, lives, [0.6] * len(need)))
 
     def wins_in_order(hits):
         short = np.count_nonzero(need)
@@ -89,7 +98,9 @@ def test_the_outlook_is_exact_for_independent_players(players, slack):
         return short <= slack
 
     position = np.array([need, lives, np.subtract(lives, 1)], np.int32)
-    (reached, _, later), now = estimates(position, np.array(chances), slack, outlook.futures(5, 6, 20))
+    (reached, _, later), now = estimates(
+        position, np.arange(len(need)), np.array(chances), slack, outlook.futures(5, 6, 20, 0.6)
+    )
     first = list(outcomes(need, lives, chances))
     assert reached + later == pytest.approx(sum(weight * value(*after) for _, weight, *after in first), abs=1e-5)
     assert now == pytest.approx(sum(weight for hits, weight, *_ in first if wins_in_order(hits)))

@@ -62,6 +62,8 @@ def test_tags_are_features(folder, both):
         ("name,tags\nA,a\nB,b\nC,c\nD,d\n", "equally alike"),
         ("name,text\nA,a\nB,b\nC,c\nD,d\n", "no features"),
         ("name,tags\nA,a\n", "too few"),
+        ('name,tags\nA,a b\nB,b c\nC,"a, c"\nD,d a\n', "line 4: these tags are separated by punctuation"),
+        ("name,no,x\n" + "".join(f"c{card},{card},0.5\n" for card in range(12)), '"no" numbers the cards'),
         ("name,x\n" + "".join(f"c{card},1\n" for card in range(2_001)), "line 2002: the limit is 2,000 rows"),
         (b"PK\x03\x04\x00\x00", "not a text file"),
     ],
@@ -70,3 +72,8 @@ def test_tags_are_features(folder, both):
 def test_a_bad_deck_is_named_with_its_line(folder, content, message):
     with pytest.raises(BadInput, match=f"^cards.csv.*{message}"):
         deck_of(folder, content)
+
+
+def test_a_deck_says_how_it_was_read(folder):
+    deck = deck_of(folder, "name,tags,size\nA,dark,1\nB,dark wet,2\nC,wet,3\nD,dry,4\n")
+    assert deck.reading == "4 cards with 3 tags (dark, dry, wet), without the columns size"

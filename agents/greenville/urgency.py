@@ -1,0 +1,54 @@
+"""In which games `careful` weighs its tiles at all. Weighing is slow, and far from danger it says to wait."""
+
+import numpy as np
+
+from boardlab.sim.arrays import Bools, Floats, Ints, games_last
+from boardlab.sim.greenville.pieces import CUBE, D20, DUCK, GNOME, SIMON
+from boardlab.sim.greenville.views import GuessView
+from boardlab.sim.kernel import helper, kernel, select
+
+_SURE = np.float32(12)  # the lead in score that puts a token beyond doubt
+
+
+def is_urgent(view: GuessView) -> Bools:
+    """(games,) Weighing in all games instead changes a tile's worth by about 0.1 points."""
+    rules = view.rules
+    if rules.rounds_in_deck < rules.longest_game:  # the deck is a danger too
+        return np.ones(len(view), np.bool_)
+    lives, doubtful = np.full(len(view), 127, np.int32), np.zeros(len(view), np.int32)
+    scores, placement, all_lives = map(games_last, (view.scores, view.placement, view.lives))
+    _find_doubts(scores, placement, all_lives, np.zeros((2, len(view)), np.float32), lives, doubtful)
+    usable = view.usable.T
+    urgent = usable[DUCK] & (lives <= 1)
+    urgent |= usable[CUBE] & ((lives <= 2) | (lives == 3) & (doubtful <= 2))
+    urgent |= usable[SIMON] & ((lives <= 2) | (lives == 3) & (doubtful == 1))
+    urgent |= usable[D20] & ((lives <= 1) | (lives == 2) & (doubtful >= 3))
+    if usable[GNOME].any():
+        cards, goal = view.cards.T, rules.cards_to_win
+        can_win, has_won = ((cards < enough).sum(axis=0, dtype=np.int8) <= 1 for enough in (goal - 1, goal))
+        urgent |= usable[GNOME] & (can_win & (lives <= 1) | has_won | (rules.gnome_lasts == "game"))
+    return np.asarray(urgent)
+
+
+@kernel
+def _find_doubts(scores: Floats, placement: Ints, lives: Ints, scratch: Floats, fewest: Ints, doubtful: Ints) -> None:
+    """Count the tokens that are in doubt, and find the fewest lives among their pawns."""
+    own, rival = scratch[0], scratch[1]
+    for seat in range(len(scores)):
+        for game in range(len(fewest)):
+            rival[game] = -np.inf
+        for card in range(scores.shape[1]):
+            own_and_rival(scores[seat, card], placement[seat], card, own, rival)
+        for game in range(len(fewest)):
+            in_doubt = not own[game] > rival[game] + _SURE
+            doubtful[game] += in_doubt
+            fewest[game] = select(in_doubt & (lives[seat, game] < fewest[game]), lives[seat, game], fewest[game])
+
+
+@helper
+def own_and_rival(value: Floats, placement: Ints, card: int, own: Floats, rival: Floats) -> None:
+    """Over all cards, this finds the value of the one that a token lies on, and the best of the others."""
+    for game in range(len(value)):
+        placed = placement[game] == np.int32(card)
+        own[game] = select(placed, value[game], own[game])
+        rival[game] = select(placed | (rival[game] > value[game]), rival[game], value[game])
