@@ -14,10 +14,6 @@ from boardlab.experiments.tally import Tally
 from boardlab.sim.errors import AgentCrash, IllegalMove, RunFailed
 from boardlab.sim.game import Event, Outcomes
 
-# Large enough to hide Python's share of a round, and small enough to keep a worker's memory low. It is no power of
-# two, since the rows of an array would then compete for the same cache lines.
-BLOCK_SIZE = 50_000
-
 
 @dataclass(frozen=True)
 class Fault:

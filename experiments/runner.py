@@ -11,7 +11,7 @@ import joblib
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
-from boardlab.experiments.blocks import BLOCK_SIZE, Fault, tally_block
+from boardlab.experiments.blocks import Fault, tally_block
 from boardlab.experiments.cells import Match
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.study import whole_number
@@ -34,13 +34,13 @@ class Runner:
 
     def run(self, plan: Plan) -> dict[Match, Tally]:
         matches, games, seed = list(plan.matches), plan.study.games, plan.study.seed
-        starts = range(0, games, self.block_size or self._even_blocks(len(matches), games))
+        starts = [range(0, games, self.block_size or self._even_blocks(plan, match)) for match in matches]
         blocks = (
-            joblib.delayed(tally_block)(number, match, range(start, min(start + starts.step, games)), seed)
+            joblib.delayed(tally_block)(number, match, range(start, min(start + starts[number].step, games)), seed)
             for number, match in enumerate(matches)
-            for start in starts
+            for start in starts[number]
         )
-        workers = min(self.jobs, len(matches) * len(starts))
+        workers = min(self.jobs, sum(map(len, starts)))
         tallies = [Tally() for _ in matches]
         with self._bar() as bar, closing(_results(blocks, workers)) as results:
             task = bar.add_task("Getting ready (the first run compiles)", total=len(matches) * games)
@@ -51,9 +51,10 @@ class Runner:
                 bar.update(task, advance=result.games, description=f"Playing {len(matches) * games:,} games")
         return dict(zip(matches, tallies, strict=True))
 
-    def _even_blocks(self, matches: int, games: int) -> int:
+    def _even_blocks(self, plan: Plan, match: Match) -> int:
         """The size that cuts a cell into equal blocks, and into enough of them to give every worker one."""
-        blocks = max(-(-games // BLOCK_SIZE), -(-self.jobs // matches))
+        games = plan.study.games
+        blocks = max(-(-games // plan.game.block_size(match.setup)), -(-self.jobs // len(plan.matches)))
         return -(-games // blocks)
 
     def _bar(self) -> Progress:

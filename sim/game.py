@@ -91,6 +91,10 @@ class Game(ABC, Generic[Rules, Setup]):
     ) -> Outcomes:
         """Play the games with these numbers. With `tell`, play one game and report its events."""
 
+    @abstractmethod
+    def block_size(self, setup: Setup) -> int:
+        """How many games to play at once: enough to hide Python's share of a step, in about 100 MB."""
+
     def assumptions(self, rules: Rules) -> list[str]:
         """What a reader of results under these rules must know is assumed."""
         return []

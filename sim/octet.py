@@ -24,15 +24,33 @@ _OCTET = _OctetType("octet")
 register_model(_OctetType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
+def _address(context: Any, builder: Any, array: Any, values: Any) -> Any:
+    first = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+    return builder.bitcast(first, _VECTOR.as_pointer())
+
+
+def _is_flat_float32(array: Any) -> bool:
+    return bool(array.dtype == types.float32 and array.layout == "C")
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def load(context: Any, array: Any, start: Any) -> Any:
     """`array.ravel()[start : start + 8]` of a contiguous float32 array."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        first = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
-        return builder.load(builder.bitcast(first, _VECTOR.as_pointer()), align=4)
+        return builder.load(_address(context, builder, array, values), align=4)
 
-    return (_OCTET(array, types.intp), emit) if (array.dtype, array.layout) == (types.float32, "C") else None
+    return (_OCTET(array, types.intp), emit) if _is_flat_float32(array) else None
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def store(context: Any, array: Any, start: Any, octet: Any) -> Any:
+    """The opposite of `load`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        builder.store(values[2], _address(context, builder, array, values), align=4)
+
+    return (types.void(array, types.intp, _OCTET), emit) if _is_flat_float32(array) else None
 
 
 @intrinsic  # type: ignore[untyped-decorator]

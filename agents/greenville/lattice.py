@@ -17,8 +17,10 @@ from numpy.typing import NDArray
 
 from boardlab.sim.arrays import Floats, Ints, frozen
 from boardlab.sim.kernel import helper, kernel, select
+from boardlab.sim.octet import WIDTH, load, spread, store
 
 Indices = NDArray[np.uint32]
+_SUM_LANES = 8 * WIDTH  # few enough to keep a usual table in the first-level cache
 _HEADROOM, _FOOTROOM = 72, 78  # natural logarithms; float32 reaches 88 and -87
 
 
@@ -31,7 +33,7 @@ class _Lattice:
 
     def lanes(self, games: int) -> int:
         """Enough to hide the cost of starting a loop, and few enough to keep the states in the cache."""
-        return max(1, min(games, 256, max(32, 2**15 // self.states)))
+        return -(-max(1, min(games, 512, max(32, 2**15 // self.states))) // WIDTH) * WIDTH
 
 
 @cache
@@ -78,10 +80,9 @@ def pair_chances(weights: Floats, players: int, count: Ints | None = None) -> Fl
     """
     planes, _, cards, games = weights.shape
     lattice = _lattice(players, cards, planes)
-    chances = np.empty((players * cards, games), np.float32)
-    width = lattice.lanes(games)
-    lanes, shares = np.zeros((2, lattice.rows, width), np.float32)
-    before, after = np.empty((2, lattice.states, width), np.float32)
+    chances = np.zeros((players * cards, games), np.float32)
+    lanes, shares = np.zeros((2, lattice.rows, _SUM_LANES), np.float32)
+    before, after = np.empty((2, lattice.states, _SUM_LANES), np.float32)
     # A product of all characters' factors, summed over all placements, must stay within float32.
     floor = np.float32(-(_HEADROOM + _FOOTROOM) / players)
     scales = np.tile(np.repeat([2.0 ** (int(_HEADROOM / log(2)) // players), 1], [players * cards, cards]), planes)
@@ -121,9 +122,8 @@ def _load(weights: Floats, start: int, width: int, lanes: Floats) -> None:
 
 @helper
 def _fill(states: Floats, value: float) -> None:
-    for state in range(len(states)):
-        for lane in range(states.shape[1]):
-            states[state, lane] = value
+    for index in range(0, states.size, WIDTH):
+        store(states, index, spread(value))
 
 
 @helper
@@ -132,12 +132,6 @@ def _keep_better(total: Floats, weight: Floats, route: Indices, digit: int, best
         new, old = total[lane] + weight[lane], best[lane]
         best[lane] = select(new > old, new, old)
         best_route[lane] = select(new > old, route[lane] | digit, best_route[lane])
-
-
-@helper
-def _add_product(first: Floats, second: Floats, total: Floats) -> None:
-    for lane in range(len(total)):
-        total[lane] += first[lane] * second[lane]
 
 
 @kernel
@@ -178,11 +172,8 @@ def _exponentiate(weights: Floats, floor: np.float32, scale: np.float32) -> None
 
 
 @helper
-def _step_back(before: Floats, factor: Floats, after: Floats, earlier: Floats, share: Floats) -> None:
-    for lane in range(len(before)):
-        onward = factor[lane] * after[lane]
-        earlier[lane] += onward
-        share[lane] += before[lane] * onward
+def _offsets(edges: Indices, edge: int) -> tuple[int, int, int]:
+    return edges[edge, 0] * _SUM_LANES, edges[edge, 1] * _SUM_LANES, edges[edge, 2] * _SUM_LANES
 
 
 @kernel
@@ -210,17 +201,26 @@ def _pair_chances(
         _fill(after, 0)
         _fill(shares, 0)
         for edge in range(len(edges)):
-            source, target, row = edges[edge, 0], edges[edge, 1], edges[edge, 2]
-            _add_product(before[source], lanes[row], before[target])
+            source, target, row = _offsets(edges, edge)
+            for lane in range(0, _SUM_LANES, WIDTH):
+                arriving = load(before, source + lane) * load(lanes, row + lane)
+                store(before, target + lane, load(before, target + lane) + arriving)
         for lane in range(width):
             after[ends[start + lane], lane] = 1
         for edge in range(len(edges) - 1, -1, -1):
-            source, target, row = edges[edge, 0], edges[edge, 1], edges[edge, 2]
-            _step_back(before[source], lanes[row], after[target], after[source], shares[row])
+            source, target, row = _offsets(edges, edge)
+            for lane in range(0, _SUM_LANES, WIDTH):
+                onward = load(lanes, row + lane) * load(after, target + lane)
+                store(after, source + lane, load(after, source + lane) + onward)
+                store(shares, row + lane, load(shares, row + lane) + load(before, source + lane) * onward)
+        for lane in range(width):
+            after[0, lane] = np.float32(1) / after[0, lane]
         for pair in range(len(chances)):
-            if planes == 2:
-                for lane in range(width):
-                    shares[pair, lane] += shares[pair + len(lanes) // 2, lane]
-            games = chances[pair, start : start + width]
-            for lane in range(width):
-                games[lane] = shares[pair, lane] / after[0, lane]
+            for plane in range(planes):
+                _add_product(shares[pair + plane * len(lanes) // 2], after[0], chances[pair, start : start + width])
+
+
+@helper
+def _add_product(first: Floats, second: Floats, total: Floats) -> None:
+    for lane in range(len(total)):
+        total[lane] += first[lane] * second[lane]

@@ -10,7 +10,7 @@ import numpy as np
 from boardlab.agents.greenville.beliefs import chances
 from boardlab.agents.greenville.outlook import ALIVE
 from boardlab.agents.greenville.urgency import own_and_rival
-from boardlab.sim.arrays import Floats, Ints, games_last
+from boardlab.sim.arrays import Bools, Floats, Ints, games_last
 from boardlab.sim.greenville.pieces import CUBE, D20, DUCK, GNOME, SIMON, TILES
 from boardlab.sim.greenville.views import GuessView
 from boardlab.sim.kernel import kernel, select
@@ -24,8 +24,9 @@ class Prospects:
     target: Ints  # (tiles, games); the d20's is -1 where it would protect nobody
 
 
-def prospects(view: GuessView, need: Ints, lives_after_miss: Ints, future: Floats) -> Prospects:
-    believed, placement, usable = games_last(chances(view)), games_last(view.placement), view.usable.any(axis=0)
+def prospects(view: GuessView, wanted: Bools, need: Ints, lives_after_miss: Ints, future: Floats) -> Prospects:
+    """`wanted` says by tile which estimates to make."""
+    believed, placement = games_last(chances(view)), games_last(view.placement)
     found = Prospects(np.zeros((1 + GNOME, *need.shape), np.float32), np.zeros((len(TILES), len(view)), np.int32))
     chance, answered = found.chance[0], found.chance[1:]
     runner_up = np.zeros_like(chance)
@@ -36,24 +37,23 @@ def prospects(view: GuessView, need: Ints, lives_after_miss: Ints, future: Float
     _stakes(chance, need.max(axis=0), need, games_last(view.lives), lives_after_miss, future, stake)
     at_risk = stake * doubt
 
-    if usable[DUCK]:
+    if wanted[DUCK]:
         found.target[DUCK] = _greatest(at_risk)
         # A token that lies on the named character's card moves on to its own next best.
         _duck_gain(believed, placement, found.target[DUCK], runner_up / (doubt + _TINY), answered[DUCK])
-    if usable[CUBE]:
+    if wanted[CUBE]:
         worth = np.zeros(believed.shape[1:], np.float32)
         _cube_worth(believed, placement, runner_up, stake, worth)
         found.target[CUBE] = _greatest(worth)
         _cube_gain(believed, placement, runner_up, found.target[CUBE], answered[CUBE])
-    if usable[SIMON]:
+    if wanted[SIMON]:
         # A count settles one doubt, and says less about each the more there are.
         answered[SIMON] = runner_up / np.maximum(np.minimum(2 * doubt, 1).sum(axis=0), 1)
-    if usable[D20]:
+    if wanted[D20]:
         by_path = np.zeros((1 + len(view.rules.paths), len(view)), np.float32)  # the first row is for no path
         _sum_by_path(at_risk, games_last(view.path), by_path[1:])
         found.target[D20] = _greatest(by_path) - 1
-    answered += chance
-    np.minimum(answered, 1, out=answered)
+    _add_up_to_one(chance, answered)
     return found
 
 
@@ -128,3 +128,12 @@ def _sum_by_path(values: Floats, path: Ints, sums: Floats) -> None:
         for seat in range(len(path)):
             for game in range(sums.shape[1]):
                 sums[option, game] += values[seat, game] * np.float32(path[seat, game] == np.int32(option))
+
+
+@kernel
+def _add_up_to_one(chance: Floats, gains: Floats) -> None:
+    for question in range(len(gains)):
+        for seat in range(len(chance)):
+            for game in range(chance.shape[1]):
+                total = gains[question, seat, game] + chance[seat, game]
+                gains[question, seat, game] = select(total < 1, total, np.float32(1))

@@ -13,8 +13,8 @@ from boardlab.agents.greenville.outlook import (
     with_reserve,
 )
 from boardlab.agents.greenville.prospects import prospects
-from boardlab.agents.greenville.urgency import is_urgent
-from boardlab.sim.arrays import Bools, Floats, Ints, games_last
+from boardlab.agents.greenville.urgency import urgent_tiles
+from boardlab.sim.arrays import Bools, Floats, Ints, games_last, take
 from boardlab.sim.greenville.moves import Use
 from boardlab.sim.greenville.pieces import D20, GNOME, NO_TILE
 from boardlab.sim.greenville.views import GuessView
@@ -30,13 +30,14 @@ _NOTICEABLE = 1 + 2e-5  # a smaller factor on the win chance may be rounding
 
 def best_uses(view: GuessView) -> Use:
     tile, target = np.full(len(view), NO_TILE, np.int32), np.zeros(len(view), np.int32)
-    rows = np.flatnonzero(is_urgent(view))
+    urgent = urgent_tiles(view)
+    rows = np.flatnonzero(urgent.any(axis=0))
     if len(rows):
-        tile[rows], target[rows] = _weigh(view.subset(rows))
+        tile[rows], target[rows] = _weigh(view.subset(rows), take(urgent, rows))
     return Use(tile, target)
 
 
-def _weigh(view: GuessView) -> tuple[Ints, Ints]:
+def _weigh(view: GuessView, urgent: Bools) -> tuple[Ints, Ints]:
     rules = view.rules
     rounds_in_deck = min(rules.rounds_in_deck - view.round, rules.longest_game)
     future = futures(rules.cards_to_win, max(rules.path_lives), rounds_in_deck, match_rate(rules))
@@ -44,9 +45,9 @@ def _weigh(view: GuessView) -> tuple[Ints, Ints]:
         games_last, (view.placement, view.lives, view.path, view.usable, view.gnome)
     )
     need, lives_after_miss = np.maximum(rules.cards_to_win - view.cards.T, 0), lives - (path != view.shield)
-    expected = prospects(view, need, lives_after_miss, future)
+    expected = prospects(view, urgent.any(axis=1), need, lives_after_miss, future)
     gnome_for_free = rules.gnome_lasts == "game" or rounds_in_deck == 0
-    pawns, tiles = (placement, need, lives, lives_after_miss, path), (usable, gnome, gnome_for_free)
+    pawns, tiles = (placement, need, lives, lives_after_miss, path), (usable, urgent, gnome, gnome_for_free)
     scratch = np.empty((3, view.players), np.int32), np.empty(view.players, np.int32)
     tile, target = np.empty((2, len(view)), np.int32)
     _best_uses(*pawns, *tiles, expected.chance, expected.target, future, *scratch, tile, target)
@@ -61,6 +62,7 @@ def _best_uses(
     lives_after_miss: Ints,
     path: Ints,
     usable: Bools,
+    urgent: Bools,
     gnome: Bools,
     gnome_for_free: bool,
     chance: Floats,
@@ -84,12 +86,12 @@ def _best_uses(
             all_kept *= select(usable[kind, game] & (kind != GNOME), _RESERVE[kind], 1.0)
         # Without and with the d20; without a question and with each. The best of these says what to use first.
         best, first = -1.0, NO_TILE
-        for shielded in range(1 + (usable[D20, game] & (aim[D20, game] >= 0))):
+        for shielded in range(1 + (urgent[D20, game] & (aim[D20, game] >= 0))):
             for seat in range(len(need)):
                 spared = shielded & (path[seat, game] == aim[D20, game])
                 position[LIVES_AFTER_MISS, seat] = lives_after_miss[seat, game] + spared
             for question in range(NO_TILE, GNOME):
-                if question == NO_TILE or usable[question, game]:
+                if question == NO_TILE or urgent[question, game]:
                     odds = (
                         all_kept
                         * select(shielded == 1, _SPENT[D20], 1.0)

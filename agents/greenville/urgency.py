@@ -1,4 +1,4 @@
-"""In which games `careful` weighs its tiles at all. Weighing is slow, and far from danger it says to wait."""
+"""Which tiles `careful` weighs at all. Weighing is slow, and far from danger it says to wait."""
 
 import numpy as np
 
@@ -10,24 +10,24 @@ from boardlab.sim.kernel import helper, kernel, select
 _SURE = np.float32(12)  # the lead in score that puts a token beyond doubt
 
 
-def is_urgent(view: GuessView) -> Bools:
-    """(games,) Weighing in all games instead changes a tile's worth by about 0.1 points."""
+def urgent_tiles(view: GuessView) -> Bools:
+    """(tiles, games) Weighing in all games instead changes a tile's worth by about 0.1 points."""
     rules = view.rules
     if rules.rounds_in_deck < rules.longest_game:  # the deck is a danger too
-        return np.ones(len(view), np.bool_)
+        return view.usable.T
     lives, doubtful = np.full(len(view), 127, np.int32), np.zeros(len(view), np.int32)
     scores, placement, all_lives = map(games_last, (view.scores, view.placement, view.lives))
     _find_doubts(scores, placement, all_lives, np.zeros((2, len(view)), np.float32), lives, doubtful)
-    usable = view.usable.T
-    urgent = usable[DUCK] & (lives <= 1)
-    urgent |= usable[CUBE] & ((lives <= 2) | (lives == 3) & (doubtful <= 2))
-    urgent |= usable[SIMON] & ((lives <= 2) | (lives == 3) & (doubtful == 1))
-    urgent |= usable[D20] & ((lives <= 1) | (lives == 2) & (doubtful >= 3))
-    if usable[GNOME].any():
+    urgent = view.usable.T.copy()
+    urgent[DUCK] &= lives <= 1
+    urgent[CUBE] &= (lives <= 2) | (lives == 3) & (doubtful <= 2)
+    urgent[SIMON] &= (lives <= 2) | (lives == 3) & (doubtful == 1)
+    urgent[D20] &= (lives <= 1) | (lives == 2) & (doubtful >= 3)
+    if urgent[GNOME].any() and rules.gnome_lasts == "round":
         cards, goal = view.cards.T, rules.cards_to_win
         can_win, has_won = ((cards < enough).sum(axis=0, dtype=np.int8) <= 1 for enough in (goal - 1, goal))
-        urgent |= usable[GNOME] & (can_win & (lives <= 1) | has_won | (rules.gnome_lasts == "game"))
-    return np.asarray(urgent)
+        urgent[GNOME] &= can_win & (lives <= 1) | has_won
+    return urgent
 
 
 @kernel

@@ -51,7 +51,10 @@ def main(
     passes: Annotated[int, typer.Option(min=1, help="How often everything is timed.")] = 7,
     scale: Annotated[float, typer.Option(min=0.0001, help="A factor on the games in each timing.")] = 1.0,
 ) -> None:
-    """Time four-player games on one core. Speeds and ratios are medians over the passes."""
+    """Time four-player games on one core. Speeds and ratios are medians over the passes.
+
+    plain.py's oracle has a random guide. The rows with an oracle guide also find each table's best fit.
+    """
     with tempfile.TemporaryDirectory() as folder:
         entries = _entries(_compile_limit(Path(folder)))
         for entry in entries:  # so that no pass pays for compiling or importing
@@ -84,9 +87,9 @@ def _entries(limit: Path | None) -> list[Entry]:
     return [
         oracle,
         Entry("  hard, random guide", 1_000_000, _lab(_BARE, "random", _ORACLE), oracle, 3),
-        Entry("  hard, oracle guide", 500_000, _lab(_BARE, _ORACLE, _ORACLE), oracle, 3),
-        Entry("  standard, random guide", 200_000, _lab({}, "random", _ORACLE), oracle, 1),
-        Entry("  standard, oracle guide", 200_000, _lab({}, _ORACLE, _ORACLE), oracle, 1),
+        Entry("  hard, oracle guide", 500_000, _lab(_BARE, _ORACLE, _ORACLE), oracle),
+        Entry("  standard, random guide", 300_000, _lab({}, "random", _ORACLE), oracle, 1),
+        Entry("  standard, oracle guide", 200_000, _lab({}, _ORACLE, _ORACLE), oracle),
         *([Entry("  limit.c", 3_000_000, _bare_loop(limit), oracle)] if limit else []),
         similarity,
         Entry("  hard", 500_000, _lab(_BARE | {"intent": 0}, _SIMILARITY, _SIMILARITY), similarity, 15),

@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal
 
-from boardlab.experiments.blocks import BLOCK_SIZE, Fault, play_block
+from boardlab.experiments.blocks import Fault, play_block
 from boardlab.experiments.cells import Cell
 from boardlab.experiments.layout import paragraph, terminal_width
 from boardlab.experiments.plan import Plan
@@ -109,7 +109,7 @@ def _first(plan: Plan, cell: Cell, ending: str) -> int:
         found = played.won == (ending == "win")
         if found.any():
             return start + int(found.argmax())
-        start, size = games.stop, min(4 * size, BLOCK_SIZE)
+        start, size = games.stop, min(4 * size, plan.game.block_size(cell.match.setup))
     raise RunFailed(f"None of this cell's {plan.study.games:,} games is a {ending}. Search further with --games.")
 
 

@@ -1,6 +1,6 @@
 """A game of Greenville 1989, round by round, for a whole block at once."""
 
-from boardlab.sim.arrays import frozen, games_last, take
+from boardlab.sim.arrays import frozen, take
 from boardlab.sim.greenville.chronicle import Chronicle
 from boardlab.sim.greenville.guess import deliberate
 from boardlab.sim.greenville.moves import Seats
@@ -32,10 +32,7 @@ def play_round(games: Games, seats: Seats, chronicle: Chronicle) -> None:
 
 
 def tell_stories(games: Games) -> Stories:
-    rules, latest = games.rules, frozen(games.board.story.copy())
-    if rules.intent == 0:
-        return Stories(latest, latest)
-    return Stories(latest, games_last(games.luck("intent").integers(len(rules.deck), rules.players)))
+    return Stories(games.rules, frozen(games.board.story.copy()), games.luck("intent"))
 
 
 def lay_out_cards(games: Games, stories: Stories) -> Table:

@@ -75,6 +75,9 @@ class Greenville(Game[GreenvilleSettings, Rules]):
             counts[f"{tile}_used"] = finished.used & 1 << bit != 0
         return Outcomes(finished.ending == WON, finished.rounds, counts)
 
+    def block_size(self, setup: Rules) -> int:
+        return min(100_000, 2_000_000 // (setup.players * setup.table_size))
+
     def assumptions(self, rules: GreenvilleSettings) -> list[str]:
         assumed = []
         if rules.deck is None:

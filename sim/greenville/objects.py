@@ -14,11 +14,16 @@ _AFTER_QUESTIONS = 1 << GNOME | 1 << D20
 
 def tokens_on_cards(placement: Ints, table_size: int) -> Ints:
     """(table, games) from (players, games): the same tokens, listed by card."""
-    positions = np.arange(table_size, dtype=np.int8)[:, None]
     tokens = np.full((table_size, placement.shape[1]), ECTOPLASM, np.int8)
-    for seat, position in enumerate(placement):
-        tokens += (position == positions) * np.int8(seat - ECTOPLASM)
+    _lay(placement, tokens)
     return tokens
+
+
+@kernel
+def _lay(placement: Ints, tokens: Ints) -> None:
+    for seat in range(len(placement)):
+        for game in range(placement.shape[1]):
+            tokens[np.uint8(placement[seat, game]), game] = seat
 
 
 def duck(games: Games, talk: Talk, secret: Ints, rows: Ints, character: Ints) -> None:

@@ -122,7 +122,7 @@ def _move_pawns(
         own = np.uint8(path[seat, game])
         space[seat, game] += 1
         lives[seat, game] -= 1
-        ending[game] = LOST_ON_PATH if lives[seat, game] == 0 else RUNNING
+        ending[game] = select(lives[seat, game] == 0, LOST_ON_PATH, ending[game])
         if (space[seat, game] == object_spaces[own]) & (tiles[own, game] != NO_TILE):
             held[game] |= 1 << tiles[own, game]
             tiles[own, game] = NO_TILE

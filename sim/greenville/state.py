@@ -38,10 +38,16 @@ class Board:
             setattr(self, field.name, take(getattr(self, field.name), rows))
 
 
-@dataclass
 class Stories:
-    card: Ints  # (players, games) the card that is described
-    intent: Ints  # (players, games) the card that the story leans toward
+    def __init__(self, rules: Rules, card: Ints, luck: Rng) -> None:
+        self.card = card  # (players, games) the card that is described
+        self._rules, self._luck = rules, luck
+
+    @cached_property
+    def intent(self) -> Ints:
+        """(players, games) the card that each story leans toward, drawn when somebody first listens."""
+        rules = self._rules
+        return games_last(self._luck.integers(len(rules.deck), rules.players)) if rules.intent else self.card
 
 
 @dataclass
