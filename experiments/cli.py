@@ -169,7 +169,8 @@ def new(
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a name must not crash a plain terminal
+            # Files and pipes get UTF-8 whatever the locale, and a name must not crash a plain terminal.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.simplefilter("always", StudyWarning)
         warnings.showwarning = lambda message, *_, **__: _remark(f"Warning: {message}")

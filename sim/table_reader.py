@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -32,16 +33,20 @@ class UserTable:
     def problem(self, row: Row, cause_and_fix: str) -> BadInput:
         return BadInput(f"{self.source}, line {row.line}: {cause_and_fix}")
 
+    def is_prose(self, column: str) -> bool:
+        """Whether no cell of the column begins like a number, as in a column of remarks."""
+        return not any(re.match(r"\W*\d", row.cells[column]) for row in self.rows)
+
     def numbers(self, columns: list[str]) -> list[list[float]]:
         """Those columns as numbers, with a decimal point or a decimal comma throughout."""
-        marks = {
+        marks = Counter(
             mark
             for row in self.rows
             for column in columns
             for mark in ".,"
             if mark in row.cells[column] and not _GROUPED.fullmatch(row.cells[column])
-        }
-        decimal = "," if marks == {","} else "."
+        )
+        decimal = "," if marks[","] > marks["."] else "."
         return [[self._number(row, column, decimal) for column in columns] for row in self.rows]
 
     def _number(self, row: Row, column: str, decimal: str) -> float:

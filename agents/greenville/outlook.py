@@ -40,7 +40,7 @@ def _close_rate(players: int, need: int, lives: int, rounds: int) -> float:
         # Of the orders with just enough matches, this share ends on a match.
         just_now = alive[round - need] * need / round if round - need < lives else 0
         won += done**players - (done - just_now) ** players
-    return float(rates[min(np.count_nonzero(won < _PLANNED_FOR), len(rates) - 1)])
+    return float(rates[min(int(np.count_nonzero(won < _PLANNED_FOR)), len(rates) - 1)])
 
 
 @lru_cache(maxsize=1024)
@@ -111,7 +111,7 @@ def win_now(position: Ints, order: Ints, chance: Floats, slack: int) -> float:
         return 1.0
     won, flawless, one_failed = 0.0, 1.0, 0.0
     for turn in range(len(order)):
-        player = np.uint32(order[turn])
+        player = order[turn]
         hit = chance[player]
         harmless_miss = (1 - hit) * (position[LIVES_AFTER_MISS, player] > 0)
         if position[NEED, player] != 1:

@@ -45,7 +45,7 @@ def _weigh(view: GuessView, urgent: Bools) -> tuple[Ints, Ints]:
         games_last, (view.placement, view.lives, view.path, view.usable, view.gnome)
     )
     need, lives_after_miss = np.maximum(rules.cards_to_win - view.cards.T, 0), lives - (path != view.shield)
-    expected = prospects(view, urgent.any(axis=1), need, lives_after_miss, future)
+    expected = prospects(view, np.asarray(urgent.any(axis=1)), need, lives_after_miss, future)
     gnome_for_free = rules.gnome_lasts == "game" or rounds_in_deck == 0
     pawns, tiles = (placement, need, lives, lives_after_miss, path), (usable, urgent, gnome, gnome_for_free)
     scratch = np.empty((3, view.players), np.int32), np.empty(view.players, np.int32)

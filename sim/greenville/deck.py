@@ -16,7 +16,7 @@ from boardlab.sim.table_reader import MAX_BYTES, UserTable, read_table
 STAND_IN = Path(__file__).with_name("scenes.csv")
 MAX_CARDS = 2_000
 MAX_FEATURES = 4_096
-_NOT_FEATURES = ("name", "text", "id")
+_NOT_FEATURES = ["name", "text", "id"]
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def _read_deck(path: Path, digest: str) -> Deck:
     _check_names(table)
     tags = next((column for column in ("tags", "tag") if column in table.columns), None)
     names, features = _tag_features(table, tags) if tags else _numeric_features(table)
-    unused = [column for column in table.columns if tags and column not in (tags, *_NOT_FEATURES)]
+    unused = [column for column in table.columns if column not in ([tags] if tags else names) + _NOT_FEATURES]
     reading = f"{len(features)} cards with {len(names)} {'tags' if tags else 'features'} ({_some(names)})"
     reading += f", without the columns {_some(unused)}" * bool(unused)
     largest = np.abs(features).max(axis=1, keepdims=True)
@@ -113,7 +113,7 @@ def _tag_features(table: UserTable, column: str) -> tuple[list[str], Floats]:
 
 
 def _numeric_features(table: UserTable) -> tuple[list[str], Floats]:
-    columns = [column for column in table.columns if column not in _NOT_FEATURES]
+    columns = [column for column in table.columns if column not in _NOT_FEATURES and not table.is_prose(column)]
     _check_width(table, len(columns))
     features = np.array(table.numbers(columns))
     for column, values in zip(columns, features.T, strict=True):
@@ -122,6 +122,8 @@ def _numeric_features(table: UserTable) -> tuple[list[str], Floats]:
                 f'{table.source}: the column "{column}" numbers the cards, and would swamp their features. '
                 'Call it "id", or remove it.'
             )
+    if len(features) >= 10 and np.allclose(features[-1], features[:-1].sum(axis=0), rtol=1e-3):
+        raise table.problem(table.rows[-1], "this row is the total of the rows above, and no card. Remove it.")
     return columns, features
 
 

@@ -54,9 +54,10 @@ def _swap(card: Ints, lying: Ints, belonging: Ints, lot: Floats, placement: Ints
                 if lying[place, game] == token[game] != belonging[place, game]:
                     source[game] = place if to_pass == 0 else source[game]
                     to_pass -= 1
-            for moved, place in ((lying[card[game], game], source[game]), (token[game], np.int8(card[game]))):
-                if moved != ECTOPLASM:
-                    placement[moved, game] = place
+            if lying[card[game], game] != ECTOPLASM:
+                placement[lying[card[game], game], game] = source[game]
+            if token[game] != ECTOPLASM:
+                placement[token[game], game] = card[game]
 
 
 def simon(games: Games, talk: Talk, secret: Ints, rows: Ints, target: Ints) -> None:
