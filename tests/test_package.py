@@ -1,7 +1,6 @@
 """The distribution as users get it, and the manual as they type it."""
 
 import importlib
-import os
 import re
 import shlex
 import shutil
@@ -61,7 +60,7 @@ def sources(tmp_path_factory):
 
 
 @pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
-def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, source, tmp_path, command):
+def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, source, tmp_path, command, monkeypatch):
     # The new environment borrows this one's libraries, but not its link to the checkout.
     venv.create(tmp_path / "env", symlinks=True)
     python = tmp_path / "env/bin/python"
@@ -71,10 +70,13 @@ def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, source,
     assert run(python, "-c", "import boardlab.sim as s; print(s.__file__)", cwd=tmp_path).stdout.startswith(str(site))
     assert (site / "boardlab/py.typed").exists()
     words = ["sweep", "--games=60", "--format=csv"]
-    environment = os.environ | {"NUMBA_DEBUG_CACHE": "1"}
-    first = run(python.with_name("boardlab"), *words, cwd=tmp_path)
-    assert first.stdout == command(*words)[1]
-    later = run(python.with_name("boardlab"), *words, cwd=tmp_path, env=environment)
+    if source != "wheel":  # each install compiles anew, and without tiles that takes half as long
+        words.append("--set=variant=hard")
+    expected = command(*words)[1]
+    monkeypatch.setenv("BOARDLAB_CACHE", str(tmp_path / "cache"))
+    assert run(python.with_name("boardlab"), *words, cwd=tmp_path).stdout == expected
+    monkeypatch.setenv("NUMBA_DEBUG_CACHE", "1")
+    later = run(python.with_name("boardlab"), *words, cwd=tmp_path)
     assert "data loaded" in later.stderr
     assert "data saved" not in later.stderr + later.stdout
 

@@ -12,7 +12,7 @@ from boardlab.sim.kernel import kernel, select
 
 # All three are tuned by play.
 # What getting each tile adds to the odds of winning, as a share of them: none, duck, cube, simon, gnome, d20.
-_TILE_WORTH = np.array([0, 1.6, 0.9, 0.7, 1.3, 1.2], np.float32)
+_TILE_WORTH = np.array([0, 1.6, 1.25, 0.7, 1.35, 1.4], np.float32)
 _COMPANY = np.float32(0.05)  # likewise for each pawn on the same path, while a d20 may come to protect them all
 _CUSHION = 0.25  # tiles rescue pawns: with n of them, a life is worth its odds to the power 1 / (1 + n * _CUSHION)
 
