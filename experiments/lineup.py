@@ -57,7 +57,7 @@ class Kind:
 
     def player(self, settings: Mapping[str, Given], owner: Given) -> Player:
         values = dict(check(self.settings, settings, owner))
-        player = Player(self.name, self.code, values, repr(values))
+        player = Player(self.name, self.code, values, _identity(values))
         try:
             with redirect_stdout(sys.stderr):
                 player.build()
@@ -65,6 +65,15 @@ class Kind:
             call = f"{self.name}({', '.join(f'{name}={value!r}' for name, value in values.items())})"
             raise owner.bad(f"{call} raised {error!r}. Check those settings and its constructor.") from error
         return player
+
+
+def _identity(value: Any) -> str:
+    """Data is told apart by its content. An object is told by its address, since two may print alike."""
+    if isinstance(value, dict):
+        return _identity(list(value.items()))
+    if isinstance(value, list | tuple):
+        return f"[{','.join(map(_identity, value))}]"
+    return repr(value) if isinstance(value, str | int | float | None) else f"<{id(value)}>"
 
 
 def find_kind(given: Given, game: Game[Any, Any], role: str) -> Kind:

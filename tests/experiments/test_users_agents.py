@@ -109,6 +109,23 @@ def test_a_dataclass_from_python_plays_and_is_left_as_it_was(expected_wins, jobs
     assert dataclasses.fields(Mine)[0].default_factory is dataclasses.MISSING
 
 
+def test_settings_that_only_print_alike_are_different_cells():
+    class Holder:
+        def __init__(self, noise):
+            self.noise = noise
+
+        def __repr__(self):
+            return "Holder()"
+
+    class Modelled(Local):
+        def __init__(self, model=None):
+            super().__init__(model.noise)
+
+    table = boardlab.sweep(STUDY, set={"guesser": Modelled}, vary={"guesser.model": [Holder(0), Holder(9)]}, jobs=1)
+    assert table["guesser.model"].tolist() == ["Holder()", "Holder() #2"]
+    assert table.wins[0] > 2 * table.wins[1]
+
+
 def test_a_misspelt_method_gets_a_warning():
     class Typo(Tactics):
         def use_objects(self, view, rng): ...
