@@ -5,18 +5,48 @@ from typing import TYPE_CHECKING
 from boardlab.sim.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from boardlab.experiments import charts
+    from boardlab.experiments.commands.check import assert_balanced, check
+    from boardlab.experiments.commands.compare import compare
+    from boardlab.experiments.commands.exact import exact
+    from boardlab.experiments.commands.impact import impact
     from boardlab.experiments.commands.listing import list
     from boardlab.experiments.commands.new import new
     from boardlab.experiments.commands.replay import Replay, replay
+    from boardlab.experiments.commands.report import report
     from boardlab.experiments.commands.sweep import sweep
+    from boardlab.experiments.commands.tune import tune
     from boardlab.experiments.study import Study
 
-__all__ = ["Replay", "Study", "list", "new", "replay", "sweep"]
+__all__ = [
+    "Replay",
+    "Study",
+    "assert_balanced",
+    "charts",
+    "check",
+    "compare",
+    "exact",
+    "impact",
+    "list",
+    "new",
+    "replay",
+    "report",
+    "sweep",
+    "tune",
+]
 __getattr__ = lazy_names(
     __name__,
     {
         "Replay": "boardlab.experiments.commands.replay",
         "Study": "boardlab.experiments.study",
+        "assert_balanced": "boardlab.experiments.commands.check",
+        "charts": "boardlab.experiments.charts",
+        "check": "boardlab.experiments.commands.check",
+        "compare": "boardlab.experiments.commands.compare",
+        "exact": "boardlab.experiments.commands.exact",
+        "impact": "boardlab.experiments.commands.impact",
+        "report": "boardlab.experiments.commands.report",
+        "tune": "boardlab.experiments.commands.tune",
         "list": "boardlab.experiments.commands.listing",
         "new": "boardlab.experiments.commands.new",
         "replay": "boardlab.experiments.commands.replay",

@@ -24,14 +24,14 @@ class Fault:
     rule: str = ""  # of an illegal move
     trace: str = ""  # of an exception
 
-    def error(self, plan: Plan, cell: Cell) -> RunFailed:
+    def error(self, plan: Plan, cell: Cell, seed: int) -> RunFailed:
         who = f"The {self.role} {cell.kinds[self.role].name}"
-        where = f" of the cell {plan.describe(cell)}" if plan.axes else ""
+        where = f" of the cell {plan.describe(cell)}" if plan.axes or cell.changes else ""
         first, last = self.games[0], self.games[-1]
         if self.rule:
             message = f"{who} made an illegal move in game {first}{where}: {self.rule}."
             return IllegalMove(
-                self.role, self.rule, first, f"{message}\nSee that game: {plan.replay_hint(cell, first)}"
+                self.role, self.rule, first, f"{message}\nSee that game: {plan.replay_hint(cell, first, seed)}"
             )
         games = f"game {first}" if first == last else f"the games {first} to {last}"
         return RunFailed(f"{who} raised an exception in {games}{where}:\n{self.trace}")
@@ -51,7 +51,7 @@ def play_block(match: Match, games: range, seed: int, tell: Callable[[Event], No
 
 def tally_block(number: int, match: Match, games: range, seed: int) -> tuple[int, Tally | Fault]:
     played = play_block(match, games, seed)
-    return number, played if isinstance(played, Fault) else Tally.of(played, _numbers(games))
+    return number, played if isinstance(played, Fault) else Tally.of(played, _numbers(games), match.game.load().metrics)
 
 
 def _numbers(games: range) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,11 @@ class Cell:
     rules: Settings
     kinds: dict[str, Kind]  # by role
     match: Match
+    changes: Layer = field(default_factory=dict)  # what a command has changed in the study's cell
+
+    @property
+    def peeks(self) -> bool:
+        return any(kind.agent.peeks for kind in self.kinds.values())
 
 
 class Resolver:

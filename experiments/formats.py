@@ -23,6 +23,15 @@ def as_json(rows: Iterable[Mapping[Any, Any]]) -> str:
     return "[\n" + ",\n".join(lines) + "\n]\n"
 
 
+def table_as_json(table: pd.DataFrame) -> str:
+    """A swept list or agent's table is written as itself, and not as its label."""
+    values = table.attrs.get("values", {})
+    return as_json(
+        {key: values[key].get(value, value) if key in values else value for key, value in row.items()}
+        for row in table.to_dict("records")
+    )
+
+
 def _inert(value: Any) -> Any:
     """A spreadsheet takes text that starts with one of these signs for a formula, unless a ' comes first."""
     if not isinstance(value, str):

@@ -9,7 +9,11 @@ from boardlab.sim.files import read_text, shown
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+REPORT = "report.html"
 _PARTS = {
+    "command": list,
+    "tables": list,
+    "written": list,
     "study": dict,
     "files": dict,
     "rules_version": int,
@@ -22,7 +26,7 @@ _PARTS = {
 def read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
     if not path.is_file():
-        raise BadInput(f"{shown(folder)}: has no {MANIFEST}. Name a study file, or a folder that `sweep --out` wrote.")
+        raise BadInput(f"{shown(folder)}: has no {MANIFEST}. Name a study file, or a folder that `--out` wrote.")
     try:
         manifest = json.loads(read_text(path, 64 * 2**20))
     except (json.JSONDecodeError, RecursionError):

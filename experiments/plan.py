@@ -3,15 +3,17 @@
 import shlex
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
 from typing import Any
 
-from boardlab.experiments.cells import Cell, Match, Resolver
+from boardlab.experiments.cells import Cell, Layer, Match, Resolver
+from boardlab.experiments.lineup import Kind
 from boardlab.experiments.study import MAX_CELLS, Study
 from boardlab.experiments.study_file import Given
-from boardlab.experiments.values import label
+from boardlab.experiments.values import label, same
 from boardlab.sim.errors import StudyWarning, suggest
 
 
@@ -26,10 +28,11 @@ class Plan:
         self.study, self.axes = study, study._axes
         self.resolver = Resolver(study._game)
         self.game = self.resolver.game
-        self._check_keys()
+        self._changes: list[Layer] = []
+        self.check_keys(self._values())
         self._check_overlaps()
         positions = product(*(range(len(axis)) for axis in self.axes.values()))
-        self.cells = [self._cell(position) for position in positions]
+        self.cells = [self.resolver.cell(position, self.layers(position)) for position in positions]
         #: Each axis's values, as tables show them.
         self.labels = {key: _labels(axis) for key, axis in self.axes.items()}
         for key, given in study._fixed.items():
@@ -47,7 +50,26 @@ class Plan:
         return {key: self.labels[key][index] for key, index in zip(self.axes, cell.position, strict=True)}
 
     def describe(self, cell: Cell) -> str:
-        return ", ".join(f"{key}={value}" for key, value in self.where(cell).items())
+        return ", ".join(f"{key}={value}" for key, value in (self.where(cell) | _changes(cell)).items())
+
+    def changed(self, cell: Cell, changes: Layer) -> Cell:
+        """The cell with values that replace all of the study's."""
+        self._changes.append(changes)  # the resolver knows values by their ids, so they must stay alive
+        fixed, case, swept = self.layers(cell.position)
+        if "case" in changes:
+            case = self.study._cases[label(changes["case"].value)]
+        return replace(self.resolver.cell(cell.position, (fixed, case, swept, changes)), changes=changes)
+
+    def layers(self, position: tuple[int, ...]) -> tuple[Layer, Layer, Layer]:
+        """What the study says of a cell: the fixed values, its case's, and the swept ones."""
+        swept = {key: axis[index] for (key, axis), index in zip(self.axes.items(), position, strict=True)}
+        return self.study._fixed, self.study._cases[label(swept["case"].value)] if "case" in swept else {}, swept
+
+    def index_on_axis(self, key: str, value: Any) -> int | None:
+        """Where a value stands on an axis. It may be given as its label."""
+        if label(value) in self.labels[key]:
+            return self.labels[key].index(label(value))
+        return next((index for index, given in enumerate(self.axes[key]) if same(given.value, value)), None)
 
     def settled(self) -> str:
         """The values that the study gives and does not vary, for a heading."""
@@ -57,12 +79,21 @@ class Plan:
         in_cases = {key for case in self.study._cases.values() for key in case}
         return ", ".join(f"{key}={value}{but_for_cases * (key in in_cases)}" for key, value in values.items())
 
-    def replay_hint(self, cell: Cell, game: int) -> str:
-        where = {key: value for key, value in self.where(cell).items() if len(self.axes[key]) > 1}
+    def replay_hint(self, cell: Cell, game: int, seed: int) -> str:
+        changes = _changes(cell)
+        where = {
+            key: value for key, value in self.where(cell).items() if len(self.axes[key]) > 1 and key not in changes
+        }
         if not self.study.name or self.python_objects:
-            return f"boardlab.replay(study, where={where}, index={game}), with the sweep's `set`, `vary` and `seed`"
-        options = [word for key, value in where.items() for word in ("--where", f"{key}={value}")]
-        return shlex.join(["boardlab", "replay", self.study.name, *self.study._options, *options, "--index", str(game)])
+            call = f"boardlab.replay(study, where={where}, index={game}, seed={seed})"
+            extra = {key: given.value for key, given in cell.changes.items()}
+            return f"{call}, with the run's `set` and `vary`" + f", and {extra} in `set`" * bool(extra)
+        pairs = [("--set", changes), ("--where", where)]
+        options = [word for flag, part in pairs for key, value in part.items() for word in (flag, f"{key}={value}")]
+        given = zip(self.study._options[::2], self.study._options[1::2], strict=True)
+        kept = [word for flag, pair in given if pair.partition("=")[0] not in changes for word in (flag, pair)]
+        options += ["--seed", str(seed)] * (seed != self.study._document.content.get("seed", 1))
+        return shlex.join(["boardlab", "replay", self.study.name, *kept, *options, "--index", str(game)])
 
     @cached_property
     def python_objects(self) -> list[str]:
@@ -74,7 +105,7 @@ class Plan:
         ]
         return sorted({label(value) for value in named if not isinstance(value, str)})
 
-    def assumptions(self, cells: list[Cell] | None = None) -> list[str]:
+    def assumptions(self, cells: Sequence[Cell] | None = None) -> list[str]:
         notes: dict[str, None] = {}
         for cell in cells or self.cells:
             for role, kind in cell.kinds.items():
@@ -93,11 +124,6 @@ class Plan:
         for note in dict.fromkeys([*notes, *self._idle_axes(), *self._overruled()]):
             warnings.warn(note, StudyWarning, stacklevel=3)
 
-    def _cell(self, position: tuple[int, ...]) -> Cell:
-        swept = {key: axis[index] for (key, axis), index in zip(self.axes.items(), position, strict=True)}
-        case = self.study._cases[label(swept["case"].value)] if "case" in swept else {}
-        return self.resolver.cell(position, (self.study._fixed, case, swept))
-
     def _values(self) -> Iterator[tuple[str, Given]]:
         yield from self.study._fixed.items()
         for case in self.study._cases.values():
@@ -105,20 +131,26 @@ class Plan:
         for key, axis in self.axes.items():
             yield from ((key, given) for given in axis)
 
-    def _check_keys(self) -> None:
-        keys = dict.fromkeys([*self.game.settings.model_fields, *self.game.roles])
-        kinds = [
-            (role, self.resolver.kind(role)) for role in self.game.roles if role not in {*self.study._fixed, *self.axes}
+    @cached_property
+    def _kinds(self) -> list[tuple[str, Kind]]:
+        named = {*self.study._fixed, *self.axes}
+        kinds = [(role, self.resolver.kind(role)) for role in self.game.roles if role not in named]
+        return kinds + [
+            (key, self.resolver.kind(key, given)) for key, given in self._values() if key in self.game.roles
         ]
-        kinds += [(key, self.resolver.kind(key, given)) for key, given in self._values() if key in self.game.roles]
+
+    def check_keys(self, values: Iterable[tuple[str, Given]]) -> None:
+        values = list(values)
+        kinds = self._kinds + [(key, self.resolver.kind(key, given)) for key, given in values if key in self.game.roles]
+        keys = dict.fromkeys([*self.game.settings.model_fields, *self.game.roles])
         keys |= dict.fromkeys(f"{role}.{name}" for role, kind in kinds for name in kind.settings.model_fields)
-        for key, given in self._values():
+        for key, given in values:
             role, _, setting = key.partition(".")
             if key == "case" and any(given is one for one in self.axes.get("case", ())):
                 if label(given.value) not in self.study._cases:
                     fix = suggest(label(given.value), self.study._cases)
                     raise given.bad(f'the study has no case "{label(given.value)}". {fix}')
-            elif key in ("game", "games", "seed"):
+            elif key in ("game", "games", "precision", "seed"):
                 option = "" if key == "game" else f", or use --{key}"
                 raise given.bad(f"belongs to the whole study. Put it above the study's first [table]{option}.")
             elif key not in keys and role in self.game.roles:
@@ -172,6 +204,10 @@ class Plan:
                 yield f"{given.place}: changes nothing, since every cell has its own {key} or takes none."
             elif own := [name for name in played if key in self.study._cases[name]]:
                 yield f'{given.place}: does not hold in the case "{own[0]}", which has its own {key}.'
+
+
+def _changes(cell: Cell) -> dict[str, str]:
+    return {key: label(given.value) for key, given in cell.changes.items()}
 
 
 def _labels(axis: list[Given]) -> list[str]:

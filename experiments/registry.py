@@ -27,6 +27,11 @@ def studies() -> dict[str, Path]:
     return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
 
 
+def solvers() -> dict[str, str]:
+    """For each game that has one, the function behind `exact`."""
+    return _group("exact")
+
+
 def flagship() -> str:
     """The game, and the study, for a command that names none."""
     return next(iter(_group("flagship")))

@@ -4,139 +4,119 @@ import json
 import os
 import tempfile
 import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-import boardlab
+from boardlab.experiments.cells import Layer
 from boardlab.experiments.code import locate
 from boardlab.experiments.formats import as_csv
-from boardlab.experiments.manifest import FORMAT_VERSION, MANIFEST, read_manifest
+from boardlab.experiments.manifest import MANIFEST, REPORT, read_manifest
 from boardlab.experiments.plan import Plan
-from boardlab.experiments.results import Results
+from boardlab.experiments.run_record import RunRecord, relative
+from boardlab.experiments.stored_run import StoredRun
 from boardlab.experiments.study import Source, Study
-from boardlab.experiments.study_file import Given
-from boardlab.experiments.values import DEFAULT, label
+from boardlab.experiments.tables import Tables
+from boardlab.experiments.text_file import check_writable
+from boardlab.experiments.values import label
 from boardlab.sim.errors import BadInput, RunFailed, StudyWarning
 from boardlab.sim.files import shown
 from boardlab.sim.kernel import source_hash
 
+#: Writes the tables, if a folder was asked for, and hands them back.
+Store = Callable[[Tables], Tables]
+_WRITTEN_LAST = ("tables", "written")  # the parts of a manifest that are known only after play
 
-class RunFolder:
-    """Checked before play, so that a folder that cannot be written costs no games."""
 
-    def __init__(self, path: str | os.PathLike[str], plan: Plan, overwrite: bool) -> None:
-        self.path, self.plan = Path(path).expanduser().resolve(), plan
-        self.manifest = json.loads(json.dumps(self._manifest(), default=label))
+@dataclass(frozen=True)
+class Destination:
+    """`--out` and `--overwrite`. A folder is claimed before play, so that one that cannot be written costs no games."""
+
+    path: str | os.PathLike[str] | None = None
+    overwrite: bool = False
+
+    def claim(self, plan: Plan, command: Sequence[str], settings: Mapping[str, Layer] | None = None) -> Store:
+        return self._claim(lambda folder: RunRecord(plan, folder).manifest(command, settings or {}))
+
+    def claim_comparison(self, before: StoredRun, after: StoredRun) -> Store:
+        def manifest(folder: Path) -> dict[str, Any]:
+            runs = [run.path.resolve() for run in (before, after)]
+            if folder in runs:
+                raise BadInput(f"--out {shown(folder)}: is one of the two runs. Name another folder.")
+            kept = {part: value for part, value in after.manifest.items() if part not in _WRITTEN_LAST}
+            return kept | {"command": ["compare", *(relative(run, folder) for run in runs)]}
+
+        return self._claim(manifest)
+
+    def _claim(self, manifest: Callable[[Path], dict[str, Any]]) -> Store:
+        if self.path is None:
+            return lambda tables: tables
+        folder = Path(self.path).expanduser().resolve()
+        return _RunFolder(folder, json.loads(json.dumps(manifest(folder), default=label)), self.overwrite).write
+
+
+class _RunFolder:
+    def __init__(self, path: Path, manifest: dict[str, Any], overwrite: bool) -> None:
+        self.path, self.manifest = path, manifest
+        check_writable("--out", path, "folder")
         try:
-            nearest = next(folder for folder in (self.path, *self.path.parents) if folder.exists())
-            tempfile.TemporaryFile(dir=nearest).close()
-            taken = nearest == self.path and any(not entry.name.startswith(".") for entry in self.path.iterdir())
-        except OSError as error:
-            cause = "it is a file" if self.path.is_file() else str(error.strerror).lower()
-            raise BadInput(f"--out {shown(self.path)}: cannot be written ({cause}). Name another folder.") from None
-        if taken and not overwrite and not self._holds_this_run():
+            self.earlier = read_manifest(path)
+        except BadInput:
+            self.earlier = {}
+        taken = path.is_dir() and any(not entry.name.startswith(".") for entry in path.iterdir())
+        same_run = {part: self.earlier.get(part) for part in manifest} == manifest and not manifest["python_objects"]
+        if taken and not overwrite and not same_run:
             fix = "Name a new folder, or add --overwrite to replace the run's own files in it."
-            raise BadInput(f"--out {shown(self.path)}: holds another run or other files. {fix}")
+            raise BadInput(f"--out {shown(path)}: holds another run or other files. {fix}")
 
-    def write(self, results: Results) -> None:
+    def write(self, tables: Tables) -> Tables:
         """All files are made aside first, so that a full disk leaves an earlier run whole."""
-        from boardlab.experiments.charts import save_chart  # matplotlib is slow to load
-
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=self.path, prefix=".writing-") as name:
                 aside = Path(name)
-                # With a byte-order mark a spreadsheet reads it as UTF-8; without need, none is written.
-                text = as_csv(results.table)
-                (aside / "results.csv").write_text(text, "utf-8" if text.isascii() else "utf-8-sig")
-                results.table.to_parquet(aside / "results.parquet", index=False)
-                _tallies(results).to_parquet(aside / "tallies.parquet", index=False)
-                save_chart(results, aside / "win_rate.png")
-                (aside / MANIFEST).write_text(json.dumps(self.manifest, indent=2) + "\n", "utf-8")
+                self._fill(aside, tables)
                 (self.path / MANIFEST).unlink(missing_ok=True)  # without one, a half-replaced folder is no run
+                # An earlier run's tables and report must not pass for this one's.
+                for stale in [*self.earlier["written"], REPORT] if self.earlier else []:
+                    (self.path / Path(stale).name).unlink(missing_ok=True)
                 for file in sorted(aside.iterdir(), key=lambda file: file.name == MANIFEST):
                     file.replace(self.path / file.name)
         except OSError as error:
             raise RunFailed(f"{shown(self.path)}: could not be written ({error}). Free some space.") from None
+        return tables
 
-    def _holds_this_run(self) -> bool:
-        try:
-            return not self.plan.python_objects and read_manifest(self.path) == self.manifest
-        except BadInput:
-            return False
+    def _fill(self, folder: Path, tables: Tables) -> None:
+        from boardlab.experiments.charts.canvas import save  # matplotlib is slow to load
+        from boardlab.experiments.present import presenter
 
-    def _manifest(self) -> dict[str, Any]:
-        plan = self.plan
-        return {
-            "format_version": FORMAT_VERSION,
-            "boardlab": boardlab.__version__,
-            "code": source_hash(),
-            "rules_version": plan.game.rules_version,
-            "study": self._resolved_study(),
-            "files": {self._relative(path): digest for path, digest in plan.resolver.files.items()},
-            "python_objects": plan.python_objects,
-            "assumptions": plan.assumptions(),
-        }
-
-    def _resolved_study(self) -> dict[str, Any]:
-        """The study with today's defaults written out, and with paths that start from the run folder."""
-        plan, study = self.plan, self.plan.study
-        fixed = {key: self._stored(key, given) for key, given in study._fixed.items()}
-        defaults = {key: field.default for key, field in plan.game.settings.model_fields.items()}
-        rules = {key: fixed.pop(key, default) for key, default in defaults.items()}
-        for role in plan.game.roles.keys() - plan.axes.keys():
-            kind = plan.resolver.kind(role, study._fixed.get(role))
-            named = fixed.get(role, kind.name)
-            fields = kind.settings.model_fields
-            table = {"kind": None} | {
-                name: field.default for name, field in fields.items() if _is_scalar(field.default)
-            }
-            table |= named if isinstance(named, dict) else {"kind": named}
-            table |= {name: fixed[f"{role}.{name}"] for name in fields if f"{role}.{name}" in fixed}
-            fixed[role] = table
-        return {
-            "game": self._stored("game", study._game),
-            "games": study.games,
-            "seed": study.seed,
-            "rules": {key: value for key, value in rules.items() if key not in plan.axes and value is not None},
-            "agents": {key: fixed[key] for key in sorted(fixed) if key not in plan.axes},
-            "sweep": {key: [self._stored(key, given) for given in axis] for key, axis in plan.axes.items()},
-            "case": [
-                {"name": name} | {key: self._stored(key, given) for key, given in case.items()}
-                for name, case in study._cases.items()
-            ],
-        }
-
-    def _stored(self, key: str, given: Given) -> Any:
-        value, game = given.value, self.plan.game
-        if key in game.file_settings and isinstance(value, str) and value != DEFAULT:
-            return self._relative(locate(given, value))
-        if key in game.roles and isinstance(value, dict):
-            return value | {"kind": self._stored(key, Given(value["kind"], given.place, given.folder))}
-        if (key == "game" or key in game.roles) and isinstance(value, str) and ".py:" in value:
-            file, _, name = value.rpartition(":")
-            return f"{self._relative(locate(given, file))}:{name}"
-        return value
-
-    def _relative(self, path: Path) -> str:
-        same_drive = path.drive == self.path.drive
-        return Path(os.path.relpath(path, self.path) if same_drive else path).as_posix()
-
-
-def _is_scalar(value: object) -> bool:
-    return isinstance(value, str | int | float)
+        for name, table in tables.items():
+            table.to_parquet(folder / f"{name}.parquet", index=False)
+            if name != "tallies":
+                # With a byte-order mark a spreadsheet reads it as UTF-8; without need, none is written.
+                text = as_csv(table)
+                (folder / f"{name}.csv").write_text(text, "utf-8" if text.isascii() else "utf-8-sig")
+        chart = next(presenter(self.manifest["command"][0]).charts(tables))
+        save(chart.draw(), folder / f"{chart.name}.png")
+        written = {"tables": list(tables), "written": sorted(file.name for file in folder.iterdir())}
+        (folder / MANIFEST).write_text(json.dumps(self.manifest | written, indent=2) + "\n", "utf-8")
 
 
 def open_plan(source: Source, **changes: Any) -> Plan:
-    """The plan of a study with the command's changes. A run folder must still give the games that it counted."""
-    study = Study(source)
+    """The plan of a study with the command's changes."""
+    return plan_of(Study(source).changed(**changes))
+
+
+def plan_of(study: Study) -> Plan:
+    """A study that was opened from a run folder must still give the games that the run counted."""
     manifest = study._manifest
     if manifest and manifest["python_objects"]:
         names = ", ".join(map(str, manifest["python_objects"]))
         raise BadInput(f"{study.name}: was played with objects from Python ({names}). Pass that study in Python.")
-    plan = Plan(study.changed(**changes))
+    if manifest and manifest["command"][1] != ".":
+        raise BadInput(f"{study.name}: compares two runs, and holds no games of its own. Name one of those runs.")
+    plan = Plan(study)
     if manifest:
         _check_unchanged(study, manifest, plan)
     return plan
@@ -155,12 +135,3 @@ def _check_unchanged(study: Study, manifest: dict[str, Any], plan: Plan) -> None
     if manifest["code"] != source_hash():
         message = f"{study.name}: the engine or the agents have changed since {fix}, so games may differ."
         warnings.warn(message, StudyWarning, stacklevel=4)
-
-
-def _tallies(results: Results) -> pd.DataFrame:
-    """The exact sums behind each row of the results, in the same order."""
-    tallies = [results.tallies[cell.match] for cell in results.plan.cells]
-    return pd.DataFrame(
-        {"games": one.games, "wins": one.wins, "rounds": one.rounds, **one.counts, "lane_wins": one.lane_wins}
-        for one in tallies
-    )

@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from pathlib import Path
@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 from boardlab.experiments.blocks import Fault, tally_block
-from boardlab.experiments.cells import Match
+from boardlab.experiments.cells import Cell
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.study import whole_number
 from boardlab.experiments.study_file import Given
@@ -31,31 +31,36 @@ class Runner:
         if block_size is not None:
             self.block_size = whole_number(Given(block_size, "--block-size", here), 1, MAX_BLOCK_SIZE)
         self.progress = sys.stderr.isatty() if progress is None else progress
+        self._workers, self._started = 1, False
 
-    def run(self, plan: Plan) -> dict[Match, Tally]:
-        matches, games, seed = list(plan.matches), plan.study.games, plan.study.seed
-        starts = [range(0, games, self.block_size or self._even_blocks(plan, match)) for match in matches]
+    def play(self, plan: Plan, work: Sequence[tuple[Cell, range]], seed: int) -> list[Tally]:
+        """For each cell, the sums of the games with those numbers."""
+        if not work:
+            return []
+        starts = [games[:: self.block_size or self._even_blocks(plan, cell, games, len(work))] for cell, games in work]
         blocks = (
-            joblib.delayed(tally_block)(number, match, range(start, min(start + starts[number].step, games)), seed)
-            for number, match in enumerate(matches)
-            for start in starts[number]
+            joblib.delayed(tally_block)(number, cell.match, range(start, min(start + own.step, games.stop)), seed)
+            for number, ((cell, games), own) in enumerate(zip(work, starts, strict=True))
+            for start in own
         )
-        workers = min(self.jobs, sum(map(len, starts)))
-        tallies = [Tally() for _ in matches]
-        with self._bar() as bar, closing(_results(blocks, workers)) as results:
-            task = bar.add_task("Getting ready (the first run compiles)", total=len(matches) * games)
+        # A pool that shrank for a small round of work would have to start its workers anew for the next.
+        self._workers = max(self._workers, min(self.jobs, sum(map(len, starts))))
+        tallies, total = [Tally() for _ in work], sum(len(games) for _, games in work)
+        playing = f"Playing {total:,}{' more' * self._started} games"
+        with self._bar() as bar, closing(_results(blocks, self._workers)) as results:
+            task = bar.add_task(playing if self._started else "Getting ready (the first run compiles)", total=total)
             for number, result in results:
                 if isinstance(result, Fault):
-                    raise result.error(plan, plan.matches[matches[number]])
-                tallies[number].add(result)
-                bar.update(task, advance=result.games, description=f"Playing {len(matches) * games:,} games")
-        return dict(zip(matches, tallies, strict=True))
+                    raise result.error(plan, work[number][0], seed)
+                tallies[number] += result
+                bar.update(task, advance=result.games, description=playing)
+        self._started = True
+        return tallies
 
-    def _even_blocks(self, plan: Plan, match: Match) -> int:
+    def _even_blocks(self, plan: Plan, cell: Cell, games: range, cells: int) -> int:
         """The size that cuts a cell into equal blocks, and into enough of them to give every worker one."""
-        games = plan.study.games
-        blocks = max(-(-games // plan.game.block_size(match.setup)), -(-self.jobs // len(plan.matches)))
-        return -(-games // blocks)
+        blocks = max(-(-len(games) // plan.game.block_size(cell.match.setup)), -(-self.jobs // cells))
+        return -(-len(games) // blocks)
 
     def _bar(self) -> Progress:
         return Progress(

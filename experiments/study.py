@@ -1,7 +1,9 @@
 """A study: a game, fixed settings, axes to sweep, and named cases. `plan` checks it against the game."""
 
 import copy
-from collections.abc import Iterator, Mapping, Sized
+import re
+import warnings
+from collections.abc import Collection, Iterator, Mapping, Sized
 from dataclasses import replace
 from math import prod
 from os import PathLike
@@ -12,13 +14,14 @@ from boardlab.experiments import registry
 from boardlab.experiments.manifest import read_manifest
 from boardlab.experiments.study_file import Document, Given, read_study
 from boardlab.experiments.values import label, plain
-from boardlab.sim.errors import BadInput, suggest
+from boardlab.sim.errors import BadInput, StudyWarning, suggest
 
 MAX_CELLS = 100_000
 MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 DEFAULT_GAMES = 20_000
-_PARTS = ("game", "games", "seed", "rules", "agents", "sweep", "case")
+FINEST_PRECISION = 1e-6  # which takes about MAX_GAMES
+_PARTS = ("game", "games", "precision", "seed", "rules", "agents", "sweep", "case", "band")
 
 Source: TypeAlias = "Study | Mapping[str, Any] | str | PathLike[str] | None"
 
@@ -37,7 +40,7 @@ class Study:
         self.name: str = "" if isinstance(source, Mapping) else str(plain(source or registry.flagship()))
         self._manifest: dict[str, Any] | None = None
         self._options: list[str] = []  # the changes made since, as a command line would give them
-        document = self._open(source)
+        self._document = document = self._open(source)
         for key, value in document.content.items():
             if key not in _PARTS:
                 fix = suggest(key, _PARTS, otherwise="A setting goes under [rules], [agents] or [sweep].")
@@ -45,10 +48,17 @@ class Study:
         if "game" not in document.content:
             raise BadInput(f'{document.source}: names no game. Begin it with game = "{registry.flagship()}".')
         self._game = document.given(document.content["game"], "", "game")
-        #: Games for each cell.
+        #: Games for each cell, unless there is a precision.
         self.games: int = whole_number(
             document.given(document.content.get("games", DEFAULT_GAMES), "", "games"), 1, MAX_GAMES
         )
+        #: The half-width that each interval must reach, in place of a number of games.
+        self.precision: float | None = None
+        if "precision" in document.content:
+            given = document.given(document.content["precision"], "", "precision")
+            if "games" in document.content:
+                raise given.bad("takes the place of games. Keep one of the two.")
+            self.precision = as_precision(given)
         self.seed: int = whole_number(document.given(document.content.get("seed", 1), "", "seed"), 0, MAX_SEED)
         self._fixed = {**dict(_section(document, "rules")), **dict(_section(document, "agents"))}
         self._axes = {key: _axis(given) for key, given in _section(document, "sweep")}
@@ -57,7 +67,8 @@ class Study:
             self._axes.setdefault("case", [document.given(name, "", "case") for name in self._cases])
 
     def __repr__(self) -> str:
-        return f"<Study {self.name or label(self._game.value)}: {self._size():,} cells of {self.games:,} games>"
+        effort = f"to a precision of {self.precision:g}" if self.precision else f"of {self.games:,} games"
+        return f"<Study {self.name or label(self._game.value)}: {self._size():,} cells {effort}>"
 
     def changed(
         self,
@@ -65,6 +76,7 @@ class Study:
         set: Mapping[str, Any] | None = None,
         vary: Mapping[str, Any] | None = None,
         games: int | None = None,
+        precision: float | None = None,
         seed: int | None = None,
     ) -> "Study":
         """A copy with `set`'s values fixed and `vary`'s swept. A swept key that is set keeps its column."""
@@ -75,7 +87,7 @@ class Study:
                 raise BadInput(f"--set {key} and --vary {key}: a key is either fixed or swept. Keep one of them.")
             given = Given(plain(value), f"--set {key}", here)
             study._options += ["--set", f"{key}={label(given.value)}"]
-            for name, part in _flatten(key, given):
+            for name, part in flatten(key, given):
                 if name in study._axes:
                     study._axes[name] = [part]
                 else:
@@ -83,11 +95,24 @@ class Study:
         for key, values in vary.items():
             study._axes[key.removesuffix(".kind")] = axis = _axis(Given(values, f"--vary {key}", here))
             study._options += ["--vary", f"{key}={','.join(label(given.value) for given in axis)}"]
+        if games is not None and precision is not None:
+            raise BadInput("--games and --precision: both say how long to play. Give one of them.")
         if games is not None:
-            study.games = whole_number(Given(games, "--games", here), 1, MAX_GAMES)
+            study.games, study.precision = whole_number(Given(games, "--games", here), 1, MAX_GAMES), None
+        if precision is not None:
+            study.precision = as_precision(Given(precision, "--precision", here))
         if seed is not None:
             study.seed = whole_number(Given(seed, "--seed", here), 0, MAX_SEED)
-            study._options += ["--seed", str(seed)]
+        return study
+
+    def _without(self, keys: Collection[str], why: str) -> "Study":
+        """A copy for a command that sets these keys itself. A value that was plainly meant to count gets a warning."""
+        study = Study(self)
+        for key in keys:
+            given = study._axes.pop(key, [None])[0] or study._fixed.get(key)
+            if given and not (self._manifest and key not in self._axes):  # a manifest writes out every default
+                warnings.warn(f"{given.place}: is left out, since {why}.", StudyWarning, stacklevel=4)
+            study._fixed.pop(key, None)
         return study
 
     def _size(self) -> int:
@@ -100,7 +125,7 @@ class Study:
             raise BadInput(f"a study is a path, a name, a dict or a Study, not {type(source).__name__}.")
         path, bundled = Path(self.name).expanduser().absolute(), registry.studies()
         if self.name in bundled:
-            return read_study(bundled[self.name])
+            return read_study(bundled[self.name], f"the bundled study {self.name}")
         if path.is_dir():
             self._manifest = read_manifest(path)
             return Document(self._manifest["study"], f"{self.name}/manifest.json", path.resolve())
@@ -127,6 +152,21 @@ def whole_number(given: Given, low: int, high: int) -> int:
     return value
 
 
+def fraction(given: Given, low: float, high: float) -> float:
+    """A rate, written as 0.6 or as "60%"."""
+    value = plain(given.value)
+    if isinstance(value, str) and (percent := re.fullmatch(r"\s*(\d*\.?\d+)\s*%\s*", value)):
+        value = float(f"{percent[1]}e-2")
+    if type(value) not in (int, float) or not low <= value <= high:
+        span = f"{low:f}".rstrip("0").rstrip(".") + f" to {high:g}"
+        raise given.bad(f"{given.value!r:.40} is not allowed. Use a fraction from {span}, in which 0.01 is 1%.")
+    return float(value)
+
+
+def as_precision(given: Given) -> float:
+    return fraction(given, FINEST_PRECISION, 0.1)
+
+
 def _section(document: Document, name: str) -> Iterator[tuple[str, Given]]:
     table = document.content.get(name, {})
     if not isinstance(table, Mapping):
@@ -137,11 +177,11 @@ def _section(document: Document, name: str) -> Iterator[tuple[str, Given]]:
 def _entries(document: Document, table: Mapping[str, Any], section: str, repeat: int) -> Iterator[tuple[str, Given]]:
     for key, value in table.items():
         value = value if section == "sweep" else plain(value)
-        for name, given in _flatten(str(key), Given(value, "", document.folder), whole_agents=section != "sweep"):
+        for name, given in flatten(str(key), Given(value, "", document.folder), whole_agents=section != "sweep"):
             yield name, document.given(given.value, section, name, repeat)
 
 
-def _flatten(key: str, given: Given, whole_agents: bool = True) -> Iterator[tuple[str, Given]]:
+def flatten(key: str, given: Given, whole_agents: bool = True) -> Iterator[tuple[str, Given]]:
     """TOML reads `role.setting = 1` as a table. One with a kind stays whole: its settings belong to that kind."""
     if (
         isinstance(given.value, Mapping)

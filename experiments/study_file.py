@@ -27,8 +27,10 @@ class Given:
 class Document:
     """A study as it was written."""
 
-    def __init__(self, content: dict[str, Any], source: str, folder: Path, text: str = "") -> None:
-        self.content, self.source, self.folder = content, source, folder
+    def __init__(
+        self, content: dict[str, Any], source: str, folder: Path, text: str = "", file: Path | None = None
+    ) -> None:
+        self.content, self.source, self.folder, self.text, self.file = content, source, folder, text, file
         self._lines: dict[tuple[str, int, str], int] = {}
         section, repeats = "", {"": 0}
         for number, line in enumerate(text.split("\n"), 1):
@@ -43,17 +45,18 @@ class Document:
     def given(self, value: Any, section: str, key: str, repeat: int = 0) -> Given:
         names = (key, key.partition(".")[0], "")
         line = next((self._lines[at] for name in names if (at := (section, repeat, name)) in self._lines), None)
-        table = f"[[{section}]] " if section == "case" else f"[{section}] " if section else ""
+        table = f"[[{section}]] " if section in ("case", "band") else f"[{section}] " if section else ""
         return Given(value, f"{self.source}, {f'line {line}, ' if line else ''}{table}{key}".rstrip(), self.folder)
 
 
-def read_study(path: Path) -> Document:
+def read_study(path: Path, bundled_as: str = "") -> Document:
+    """A bundled study goes by its name, and is no file of the user's."""
     text = read_text(path, MAX_BYTES)
     try:
         content = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise _broken(shown(path), text, str(error)) from None
-    return Document(content, shown(path), path.parent, text)
+    return Document(content, bundled_as or shown(path), path.parent, text, None if bundled_as else path)
 
 
 def _broken(source: str, text: str, error: str) -> BadInput:

@@ -96,9 +96,17 @@ def label(value: Any) -> str:
     return type(value).__name__ if " at 0x" in text and not isinstance(value, str) else text
 
 
+def same(one: Any, other: Any) -> bool:
+    """Equal values, where a list of one item counts as that item."""
+    return bool(one is other or one in (other, [other]) or [one] == other)
+
+
 def as_toml(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(as_toml, value))}]"
+    if isinstance(value, dict):
+        keys = (key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else as_toml(key) for key in value)
+        return f"{{ {', '.join(f'{key} = {as_toml(item)}' for key, item in zip(keys, value.values(), strict=True))} }}"
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else label(value)
 
 

@@ -1,9 +1,12 @@
 """Reading a user's text file, however their editor or spreadsheet saved it."""
 
 import codecs
+from contextlib import suppress
 from pathlib import Path
 
 from boardlab.sim.errors import BadInput, suggest
+
+_MARK = "\ufeff"
 
 
 def shown(path: Path) -> str:
@@ -31,15 +34,27 @@ def read_bytes(path: Path, limit: int) -> bytes:
 def read_text(path: Path, limit: int) -> str:
     """The text, with plain line feeds, from UTF-8, UTF-16 or Windows-1252."""
     content = read_bytes(path, limit)
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise BadInput(f"{shown(path)}: is not a text file. Save it as plain text in UTF-8.")
+    if not (encoding := _encoding(content)):
+        raise BadInput(f"{shown(path)}: is not a text file. Save it as plain text in UTF-8.")
+    return content.decode(encoding).removeprefix(_MARK).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoded_like(text: str, original: bytes) -> bytes:
+    """The text with the encoding, the byte-order mark and the line ends of the file that it was read from."""
+    encoding = _encoding(original) or "utf-8"
+    before = original.decode(encoding)
+    line_end = next((end for end in ("\r\n", "\n", "\r") if end in before), "\n")
+    text = _MARK * before.startswith(_MARK) + text.replace("\n", line_end)
+    try:
+        return text.encode(encoding)
+    except UnicodeEncodeError:
+        return text.encode()
+
+
+def _encoding(content: bytes) -> str | None:
+    marked = {codecs.BOM_UTF16_LE: ["utf-16-le"], codecs.BOM_UTF16_BE: ["utf-16-be"]}
+    for encoding in marked.get(content[:2], ["utf-8", "cp1252"]):
+        with suppress(UnicodeDecodeError):
+            if "\0" not in content.decode(encoding):
+                return encoding
+    return None

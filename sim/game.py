@@ -40,6 +40,17 @@ class Metric:
     heading: str
     per: str | None = None
     group: str = ""  # metrics of one group are shown together, under this title
+    loss: bool = False  # it is the share of games lost for one cause
+
+
+@dataclass(frozen=True)
+class Components:
+    """The parts of a game whose worth `impact` measures."""
+
+    noun: str  # what one is called
+    names: tuple[str, ...]
+    settings: Callable[[tuple[str, ...]], Mapping[str, Any]]  # the changes that put just these into play
+    drawn: int = 0  # how many the game draws at random, if it draws several and not all
 
 
 @dataclass(frozen=True)
@@ -73,6 +84,7 @@ class Game(ABC, Generic[Rules, Setup]):
     rules_version: ClassVar[int]  # raise it when the same seed and agents give another game
     roles: ClassVar[Mapping[str, Role]]
     metrics: ClassVar[tuple[Metric, ...]] = ()
+    components: ClassVar[Components | None] = None
     file_settings: ClassVar[tuple[str, ...]] = ()  # the lab makes these paths absolute, and hashes the files
     settings: type[Rules]
 

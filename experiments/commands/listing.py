@@ -21,7 +21,7 @@ _Row = tuple[str, str, str, str]  # kind, name, default, about
 
 
 def list(game: str | None = None) -> pd.DataFrame:
-    """A row for each game, rule, role, agent, agent's setting and bundled study; for one game, if it is named.
+    """A row for each game, rule, role, agent, agent's setting, component and bundled study, or for one game's.
 
     The columns are `game`, `kind`, `name`, `default` and `about`.
     """
@@ -30,7 +30,7 @@ def list(game: str | None = None) -> pd.DataFrame:
 
 
 def listing_text(table: pd.DataFrame, width: int) -> str:
-    headings = {"rule": "Rules", "study": "Bundled studies"}
+    headings = {"rule": "Rules", "component": "Components, for `impact`", "study": "Bundled studies"}
     lines: builtins.list[str] = []
     rows = zip(table["kind"], table["name"], table["default"], table["about"], strict=True)
     for kind, alike in groupby(rows, key=lambda row: row[0]):
@@ -62,6 +62,8 @@ def _rows(name: str) -> Iterator[_Row]:
                 continue
             yield "agent", agent, "", _summary(kind.agent) + " It peeks." * kind.agent.peeks
             yield from _settings("setting", kind.settings, f"{role}.")
+    for component in game.components.names if game.components else ():
+        yield "component", component, "", ""
     for study, path in registry.studies().items():
         if read_study(path).content.get("game") == name:
             yield "study", study, "", path.read_text("utf-8").partition("\n")[0].lstrip("# ")

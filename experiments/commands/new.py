@@ -53,6 +53,8 @@ def _lines(name: str) -> Iterator[str]:
             yield f"{key} = {as_toml(values)}"
     yield "\n" + _comment("Named proposals, each of which may change several settings. They are one more axis.")
     yield '# [[case]]\n# name = "as it is"\n# [[case]]\n# name = "my proposal"'
+    yield "\n" + _comment("Bands for `boardlab check`. With --update it writes them around today's win rates.")
+    yield "# [[band]]\n# low = 0.3\n# high = 0.9"
 
 
 def _settings(model: type[BaseModel], prefix: str) -> Iterator[str]:

@@ -58,7 +58,7 @@ def replay(
     if first:
         index = _first(plan, cell, first)
     index = whole_number(Given(index or 0, "--index", Path()), 0, MAX_GAMES - 1)
-    if index >= plan.study.games:
+    if index >= plan.study.games and plan.study.precision is None:
         message = f"A sweep of this study counts the games 0 to {plan.study.games - 1:,}, and not game {index:,}."
         warnings.warn(message, StudyWarning, stacklevel=2)
 
@@ -66,7 +66,7 @@ def replay(
     played = play_block(cell.match, range(index, index + 1), plan.study.seed, events.append)
     title = ", ".join(filter(None, [f"{plan.game.title}, game {index} of seed {plan.study.seed}", plan.describe(cell)]))
     if isinstance(played, Fault):
-        error = played.error(plan, cell)
+        error = played.error(plan, cell, plan.study.seed)
         error.add_note(_told(title, events, []))
         raise error
     return Replay(title, index, bool(played.won[0]), int(played.rounds[0]), events, plan.assumptions([cell]))
@@ -78,25 +78,18 @@ def _pick_cell(plan: Plan, where: Mapping[str, Any]) -> Cell:
         if key not in plan.axes:
             fix = suggest(key, plan.axes, otherwise=f"To change a setting, use --set {key}={label(value)}.")
             raise BadInput(f"--where {key}: the study does not sweep this key. {fix}")
-        values = zip(plan.axes[key], plan.labels[key], strict=True)
         wanted, place = plain(value), list(plan.axes).index(key)
-        picked = [
-            index for index, (given, text) in enumerate(values) if _same(given.value, wanted) or text == label(wanted)
-        ]
-        if not picked and label(wanted) == ANY:
+        picked = plan.index_on_axis(key, wanted)
+        if picked is None and label(wanted) == ANY:
             continue
-        if not picked:
+        if picked is None:
             listed = ", ".join(plan.labels[key][:30])
             raise BadInput(f"--where {key}={label(wanted)}: no cell has this value. Use one of: {listed}.")
-        cells = [cell for cell in cells if cell.position[place] in picked]
+        cells = [cell for cell in cells if cell.position[place] == picked]
     if len({cell.match for cell in cells}) > 1:
         message = f"{len(cells):,} cells match, and this is the first. Pick one with --where KEY=VALUE."
         warnings.warn(message, StudyWarning, stacklevel=3)
     return cells[0]
-
-
-def _same(one: Any, other: Any) -> bool:
-    return bool(one is other or one in (other, [other]) or [one] == other)
 
 
 def _first(plan: Plan, cell: Cell, ending: str) -> int:
@@ -105,7 +98,7 @@ def _first(plan: Plan, cell: Cell, ending: str) -> int:
         games = range(start, min(start + size, plan.study.games))
         played = play_block(cell.match, games, plan.study.seed)
         if isinstance(played, Fault):
-            raise played.error(plan, cell)
+            raise played.error(plan, cell, plan.study.seed)
         found = played.won == (ending == "win")
         if found.any():
             return start + int(found.argmax())

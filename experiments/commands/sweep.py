@@ -6,11 +6,14 @@ from typing import Any
 
 import pandas as pd
 
+from boardlab.experiments.ledger import Ledger
 from boardlab.experiments.plan import Plan
-from boardlab.experiments.results import Results
-from boardlab.experiments.run_folder import RunFolder, open_plan
+from boardlab.experiments.precision import Group, play_groups
+from boardlab.experiments.results import sweep_tables
+from boardlab.experiments.run_folder import Destination, open_plan
 from boardlab.experiments.runner import Runner
 from boardlab.experiments.study import Source
+from boardlab.experiments.tables import Tables
 
 
 def sweep(
@@ -19,6 +22,7 @@ def sweep(
     set: Mapping[str, Any] | None = None,
     vary: Mapping[str, Any] | None = None,
     games: int | None = None,
+    precision: float | None = None,
     seed: int | None = None,
     jobs: int | None = None,
     out: str | PathLike[str] | None = None,
@@ -29,17 +33,17 @@ def sweep(
     """Play every cell of a study, and return a row for each. `attrs["assumptions"]` says what is assumed.
 
     `study` is a path, a bundled study's name, a dict or a `Study`. `set` fixes keys and `vary` sweeps them.
+    With `precision` in place of `games`, each cell plays until its interval's half-width is that small.
     `jobs` is the number of processes, by default one a core; like `block_size`, it never changes a result.
     `out` is a run folder to write. `progress` shows a bar, by default where standard error is a terminal.
     """
     runner = Runner(jobs, block_size, progress)
-    return play_plan(open_plan(study, set=set, vary=vary, games=games, seed=seed), runner, out, overwrite).table
+    plan = open_plan(study, set=set, vary=vary, games=games, precision=precision, seed=seed)
+    return sweep_plan(plan, runner, Destination(out, overwrite))["results"]
 
 
-def play_plan(plan: Plan, runner: Runner, out: str | PathLike[str] | None, overwrite: bool) -> Results:
-    folder = None if out is None else RunFolder(out, plan, overwrite)
+def sweep_plan(plan: Plan, runner: Runner, destination: Destination) -> Tables:
+    store = destination.claim(plan, ["sweep"])
     plan.warn()
-    results = Results(plan, runner.run(plan))
-    if folder:
-        folder.write(results)
-    return results
+    played = play_groups(Ledger(plan, runner), plan.study, [Group([cell]) for cell in plan.matches.values()])
+    return store(sweep_tables(plan, {match: tally for match, [tally] in zip(plan.matches, played, strict=True)}))

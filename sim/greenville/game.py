@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from boardlab.sim.arrays import Ints
-from boardlab.sim.game import Event, Game, Metric, Outcomes, Role
+from boardlab.sim.game import Components, Event, Game, Metric, Outcomes, Role
 from boardlab.sim.greenville import engine
 from boardlab.sim.greenville.chronicle import Chronicle
 from boardlab.sim.greenville.deck import Deck, load_deck
@@ -33,14 +33,15 @@ class Greenville(Game[GreenvilleSettings, Rules]):
     }
     metrics = (
         Metric("match_rate", of="matched", per="guessed", heading="match rate"),
-        Metric("lost_path", of="lost_path", heading="lost on path"),
-        Metric("lost_deck", of="lost_deck", heading="lost to deck"),
+        Metric("lost_path", of="lost_path", heading="lost on path", loss=True),
+        Metric("lost_deck", of="lost_deck", heading="lost to deck", loss=True),
         *(
             Metric(f"{tile}_{fate}", of=f"{tile}_{fate}", heading=tile, group=_TILE_GROUP)
             for tile in TILES
             for fate in ("taken", "used")
         ),
     )
+    components = Components("tile", TILES, lambda tiles: {"objects": list(tiles)}, drawn=3)
 
     def __init__(self) -> None:
         self._decks: dict[str | None, Deck] = {}

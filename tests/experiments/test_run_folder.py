@@ -9,10 +9,7 @@ from matplotlib.image import imread
 
 import boardlab
 from boardlab.agents.greenville import RandomGuesser
-from boardlab.experiments.charts import win_rate_chart
-from boardlab.experiments.commands.sweep import play_plan
-from boardlab.experiments.run_folder import open_plan
-from boardlab.experiments.runner import Runner
+from boardlab.experiments.charts import win_rates
 from boardlab.sim.greenville.deck import STAND_IN
 
 STUDY = """\
@@ -130,7 +127,6 @@ def test_only_the_same_run_is_overwritten_unasked(folder):
     ],
 )
 def test_the_chart_draws_every_cell_once(vary):
-    plan = open_plan({"game": "greenville", "rules": {"objects": "none"}}, vary=vary, games=50)
-    results = play_plan(plan, Runner(1, None, None), None, False)
-    drawn = [rate for axes in win_rate_chart(results).axes for line in axes.containers for rate in line[0].get_ydata()]
-    assert sorted(drawn) == sorted(results.table.win_rate)
+    table = boardlab.sweep({"game": "greenville", "rules": {"objects": "none"}}, vary=vary, games=50, jobs=1)
+    drawn = [rate for axes in win_rates(table).axes for line in axes.containers for rate in line[0].get_ydata()]
+    assert sorted(drawn) == sorted(table.win_rate)

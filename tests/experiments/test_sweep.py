@@ -9,7 +9,7 @@ from scipy.stats import binomtest
 import boardlab
 from boardlab.experiments import runner
 from boardlab.experiments.intervals import wilson
-from boardlab.experiments.sweep_text import percent
+from boardlab.experiments.present.numbers import percent
 
 ORACLE = {"game": "greenville", "agents": {"assigner": "random", "guesser": {"kind": "noisy-oracle", "skill": 0.5}}}
 
@@ -18,7 +18,7 @@ def sweep(study=ORACLE, games=300, **options):
     return boardlab.sweep(study, games=games, jobs=1, **options)
 
 
-@pytest.mark.parametrize(("wins", "games"), [(0, 10), (10, 10), (1, 1), (81, 263), (3, 10**6)])
+@pytest.mark.parametrize(("wins", "games"), [(0, 10), (10, 10), (4, 8), (81, 263), (4, 10**6)])
 def test_wilson_agrees_with_scipy(wins, games):
     assert wilson(wins, games) == pytest.approx(tuple(binomtest(wins, games).proportion_ci(method="wilson")))
 

@@ -1,1 +1,1 @@
-"""Greenville 1989: its bundled studies are in `studies`."""
+"""Greenville 1989: its bundled studies, its exact values and its findings."""

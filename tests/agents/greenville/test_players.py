@@ -7,6 +7,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from known import EXACT
 from playing import first_view, play, rules_of, wins
 from scipy.optimize import linear_sum_assignment
 
@@ -15,13 +16,6 @@ from boardlab.agents.greenville.taste import bias
 from boardlab.experiments.benchmarks import plain
 
 BARE = {"variant": "hard", "paths": (4, 4, 4)}
-# Win chances of the noisy oracle for 3 to 6 players, worked out without sampling.
-EXACT = {
-    0: (0.002009, 0.000436, 0.000009, 0.000000),
-    0.3: (0.224523, 0.185395, 0.084128, 0.035056),
-    0.5: (0.643914, 0.639371, 0.514561, 0.402224),
-    0.7: (0.936955, 0.947431, 0.922860, 0.894785),
-}
 
 
 def assert_near(won, chance):

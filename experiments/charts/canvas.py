@@ -1,0 +1,135 @@
+"""What all charts share: panels that wrap, a palette, and users' names kept as plain text."""
+
+import io
+import re
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import matplotlib
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from boardlab.experiments.values import label, printable
+from boardlab.sim.errors import BadInput, suggest
+
+# Okabe and Ito's colours, each with a marker of its own, so that no series is told by its colour alone.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9", "#999999")
+MARKERS = "os^Dv<>P"
+GRID = "#e4e4e4"
+MOST_PANELS = 12
+_FIRST_FIGURES = {"games", "win_rate", "component", "draw", "pair", "rank", "metric", "parameter"}
+_STYLE: Any = {"text.parse_math": False, "text.usetex": False, "svg.fonttype": "none", "svg.hashsalt": "boardlab"}
+
+
+@contextmanager
+def plain_text() -> Iterator[None]:
+    """Users' names are text, never mathematics. A letter that the font lacks is no reason for a warning."""
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message="Glyph .* missing")
+        yield
+
+
+def save(figure: Figure, file: Path | BinaryIO, kind: str = "png", dpi: int = 130) -> None:
+    """The same chart gives the same bytes."""
+    unstamped = dict.fromkeys(["Software"] if kind == "png" else ["Creator", "Date", "Format", "Type"])
+    with plain_text():
+        figure.savefig(file, dpi=dpi, format=kind, metadata=unstamped)
+
+
+class _Shown(Figure):
+    def _repr_png_(self) -> bytes:
+        """A notebook shows it without pyplot."""
+        save(self, picture := io.BytesIO(), dpi=90)
+        return picture.getvalue()
+
+
+class Canvas:
+    """A titled figure with `panels` axes, each about `panel` inches wide and high."""
+
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        title: str,
+        panels: int,
+        panel: tuple[float, float],
+        width: float | None,
+        notes: bool,
+        **sharing: bool,
+    ) -> None:
+        fit = min(panels, max(int(((width or 10.6) - 1) // panel[0]), 1))
+        rows = -(-panels // fit)
+        self.columns = -(-panels // rows)
+        self.width = width or max(7.5, panel[0] * self.columns + 2)
+        attrs = table.attrs
+        remarks = [f"With {attrs.get('settled')}."] * bool(attrs.get("settled")) + attrs.get("assumptions", [])
+        lines = [line for one in remarks * notes for line in textwrap.wrap(printable(one), int(self.width * 15.5))]
+        heading = f"{attrs['game']}: {title}" if notes and "game" in attrs else title[0].upper() + title[1:]
+        heading = short(heading, int(self.width * 10.5), 4)
+        height = panel[1] * rows + 0.5 + 0.2 * heading.count("\n") + 0.14 * len(lines)
+        self.figure = _Shown((self.width, height), layout="constrained")
+        self.figure.suptitle(heading, x=0.01, ha="left", fontsize=11.5)
+        if lines:
+            self.figure.supxlabel("\n".join(lines), x=0.01, ha="left", fontsize=8, color="#444444")
+        self._body = self.figure.add_subfigure(self.figure.add_gridspec()[0])
+        grid = self._body.subplots(rows, self.columns, squeeze=False, **sharing)  # type: ignore[call-overload]
+        self.panels: list[Axes] = list(grid.flat[:panels])
+        for spare in grid.flat[panels:]:
+            spare.remove()
+        for axes in self.panels:
+            axes.spines[["top", "right"]].set_visible(False)
+            axes.set_axisbelow(True)
+
+    def legend(self, handles: Sequence[Any], names: Sequence[str], title: str | None = None) -> None:
+        texts = [short(name, 44) for name in names]
+        longest = max(len(line) for text in texts for line in text.split("\n"))
+        columns = min(len(texts), max(int(self.width / (0.65 + 0.08 * longest)), 1))
+        lines = -(-len(texts) // columns) * max(text.count("\n") + 1 for text in texts) + bool(title)
+        self.figure.set_figheight(self.figure.get_figheight() + 0.22 * lines + 0.1)
+        self._body.legend(handles, texts, title=title, loc="outside upper center", ncols=columns, frameon=False)
+
+
+def varied_keys(table: pd.DataFrame, *needs: str) -> list[str]:
+    """The swept keys that have several values here. They are the columns before the first figure."""
+    if not isinstance(table, pd.DataFrame) or table.empty:
+        raise BadInput("a chart takes a command's table with at least one row. Pass one, such as boardlab.sweep(...).")
+    for column in needs:
+        if column not in table:
+            source = "compare or impact" if column == "effect" else "sweep"
+            raise BadInput(f'this chart needs the column "{column}". Pass a table from {source}.')
+    keys = takewhile(lambda column: column not in _FIRST_FIGURES, map(str, table.columns))
+    return [key for key in keys if table[key].nunique(dropna=False) > 1]
+
+
+def chosen_key(table: pd.DataFrame, argument: str, key: str) -> str:
+    if key not in table:
+        raise BadInput(f'{argument}="{key}": the table has no such column. {suggest(key, varied_keys(table))}')
+    return key
+
+
+def parts(table: pd.DataFrame, keys: Sequence[str]) -> list[pd.DataFrame]:
+    return [part for _, part in table.groupby(list(keys), sort=False, dropna=False)] if keys else [table]
+
+
+def named(part: pd.DataFrame, keys: Sequence[str]) -> str:
+    """A panel's title."""
+    return "\n".join(short(f"{key} = {labels(part, [key])[0]}", 34) for key in keys)
+
+
+def labels(table: pd.DataFrame, keys: Sequence[str]) -> list[str]:
+    values = [table[key].tolist() for key in keys]
+    return [" · ".join(label(column[row]) for column in values) for row in range(len(table))]
+
+
+def is_number(column: pd.Series) -> bool:
+    return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
+
+
+def short(text: str, length: int, lines: int = 3) -> str:
+    spaced = printable(text) if len(text) <= length else re.sub(r",(?!\s|\d{3}\b)", ", ", printable(text))
+    return "\n".join(textwrap.wrap(spaced, length, max_lines=lines, placeholder="...", break_on_hyphens=False))

@@ -1,0 +1,139 @@
+"""Win rates along one key."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from boardlab.experiments.charts.canvas import (
+    COLOURS,
+    GRID,
+    MARKERS,
+    MOST_PANELS,
+    Canvas,
+    chosen_key,
+    is_number,
+    labels,
+    named,
+    parts,
+    plain_text,
+    short,
+    varied_keys,
+)
+from boardlab.sim.errors import BadInput
+
+_MOST_TICKS = 12
+
+
+def win_rates(
+    table: pd.DataFrame,
+    *,
+    across: str | None = None,
+    series: str | None = None,
+    width: float | None = None,
+    notes: bool = True,
+) -> Figure:
+    """Win rates with their intervals. Left alone, the first key runs `across` and the last gives the `series`.
+
+    Each combination of the other keys is a panel. Past 12 panels it shows only the spread of the cells.
+    """
+    return _chart(table, across, series, width, notes, ribbons=False)
+
+
+def skill_curve(
+    table: pd.DataFrame,
+    *,
+    across: str | None = None,
+    series: str | None = None,
+    width: float | None = None,
+    notes: bool = True,
+) -> Figure:
+    """Win rate against a number, with the intervals as ribbons. Left alone, `across` is an agent's swept setting."""
+    across = across or skill_key(table)
+    if across is None or not is_number(table[chosen_key(table, "across", across)]):
+        raise BadInput("a skill curve needs a swept number. Sweep an agent's setting, or name a key with across=.")
+    return _chart(table, across, series, width, notes, ribbons=True)
+
+
+def skill_key(table: pd.DataFrame) -> str | None:
+    keys = [key for key in varied_keys(table, "win_rate") if is_number(table[key])]
+    smooth = (key for key in keys if pd.api.types.is_float_dtype(table[key]))
+    return next((key for key in keys if "." in key), next(smooth, None))
+
+
+@plain_text()
+def _chart(
+    table: pd.DataFrame, across: str | None, series: str | None, width: float | None, notes: bool, ribbons: bool
+) -> Figure:
+    keys = [key for key in varied_keys(table, "win_rate") if key not in (across, series)]
+    across = chosen_key(table, "across", across) if across else keys.pop(0) if keys else None
+    if series and table[chosen_key(table, "series", series)].nunique() > len(COLOURS):
+        raise BadInput(f'series="{series}": has more than {len(COLOURS)} values. Pick some rows, or another key.')
+    series = series or next((key for key in reversed(keys) if table[key].nunique() <= len(COLOURS)), None)
+    paneled = [key for key in keys if key != series]
+    panels = parts(table, paneled)
+    as_ranking = across is None or len(panels) > MOST_PANELS
+    title = "win rate with 95% intervals" if "ci_low" in table else "win rate"
+    title += f" ({table.attrs['sample']})" if notes and "sample" in table.attrs else ""
+    canvas = Canvas(table, title, 1 if as_ranking else len(panels), (2.8, 3.2), width, notes, sharey=True)
+    for axes in canvas.panels[:: canvas.columns]:
+        axes.set_ylabel("win rate")
+    if across is None or as_ranking:
+        _ranking(canvas.panels[0], table)
+        return canvas.figure
+
+    names = list(dict.fromkeys(labels(table, [series] if series else [])))
+    places = list(dict.fromkeys(labels(table, [across])))
+    handles = {}
+    for axes, panel in zip(canvas.panels, panels, strict=True):
+        axes.set_title(named(panel, paneled), fontsize=10)
+        for line in parts(panel, [series] if series else []):
+            index = names.index(labels(line, [series] if series else [])[0])
+            if is_number(table[across]):  # lines are not moved aside, which would make equal rates look different
+                line = line.sort_values(across)
+                at, style = line[across].to_numpy(float), "-"
+            else:
+                aside = (index - (len(names) - 1) / 2) * 0.07
+                at, style = np.array([places.index(one) + aside for one in labels(line, [across])]), ""
+            handles[index] = _points(axes, at, line, index, style, ribbons)
+        _ticks(axes, table[across], places)
+        if "target" in table.attrs:
+            axes.axhline(table.attrs["target"], color="#444444", linestyle=":", linewidth=1)
+    if series:
+        canvas.legend([handles[index] for index in range(len(names))], names, series)
+    return canvas.figure
+
+
+def _ticks(axes: Axes, column: pd.Series, names: list[str]) -> None:
+    numeric = is_number(column)
+    at = column.unique().astype(float) if numeric else np.arange(len(names), dtype=float)
+    if not numeric or np.diff(np.sort(at)).min(initial=np.inf) >= np.ptp(at) / (_MOST_TICKS - 1):
+        step, slanted = -(-len(names) // _MOST_TICKS), sum(map(len, names)) > 30
+        texts = [short(name, 30) for name in names[::step]]
+        axes.set_xticks(at[::step], texts, rotation=30 * slanted, ha="right" if slanted else "center")
+    axes.margins(x=0.08 if numeric else 0.25)
+    axes.set_xlabel(str(column.name))
+
+
+def _ranking(axes: Axes, table: pd.DataFrame) -> None:
+    """For one cell, or for more keys than panels can show."""
+    _points(axes, np.arange(1.0, len(table) + 1), table.sort_values("win_rate"), 0, "", ribbon=False)
+    axes.set_xlabel("cells in order of win rate; the table names them" if len(table) > 1 else "the one cell")
+    if len(table) == 1:
+        axes.set_xticks([])
+
+
+def _points(axes: Axes, at: np.ndarray, rows: pd.DataFrame, index: int, linestyle: str, ribbon: bool) -> Any:
+    rate, errors = rows["win_rate"], None
+    if "ci_low" in rows and ribbon:
+        axes.fill_between(at, rows["ci_low"], rows["ci_high"], color=COLOURS[index], alpha=0.25, linewidth=0)
+    elif "ci_low" in rows:
+        errors = [rate - rows["ci_low"], rows["ci_high"] - rate]
+    axes.set_ylim(-0.02, 1.02)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(visible=True, axis="y", color=GRID)
+    style: dict[str, Any] = {"color": COLOURS[index], "marker": MARKERS[index], "linestyle": linestyle}
+    return axes.errorbar(at, rate, errors, markersize=6, markerfacecolor="none", linewidth=1.1, capsize=2, **style)

@@ -1,0 +1,168 @@
+"""Charts with a row for each cell or component."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from boardlab.experiments.charts.canvas import (
+    COLOURS,
+    GRID,
+    MARKERS,
+    MOST_PANELS,
+    Canvas,
+    labels,
+    named,
+    parts,
+    plain_text,
+    short,
+    varied_keys,
+)
+from boardlab.experiments.intervals import normal_z
+from boardlab.sim.errors import BadInput
+
+_MOST_ROWS = 40
+_ROWS_IN_ONE_PANEL = 16
+_TITLES: dict[str | None, str] = {
+    "draw": "each draw against the average one",
+    "pair": "each pair against its two effects added up",
+}
+_Panels = list[tuple[Axes, np.ndarray, pd.DataFrame]]  # each with its rows' heights and its rows
+
+
+@plain_text()
+def forest(table: pd.DataFrame, *, width: float | None = None, notes: bool = True) -> Figure:
+    """Each effect with its interval, from `compare` or `impact`. Of very many, it shows the largest."""
+    varied_keys(table, "effect")
+    against = f" against {table.attrs['baseline']}" if "baseline" in table.attrs else ""
+    title = _TITLES.get(_item(table), f"effect on the win rate{against}")
+    series = [("effect", "ci_low", "ci_high")]
+    series += [("company_effect", "company_low", "company_high")] * ("company_effect" in table)
+    canvas, panels = _rows(table, f"{title}, with 95% intervals", table["effect"].abs(), width, notes)
+    for axes, at, rows in panels:
+        axes.axvline(0, color="#444444", linewidth=0.9)
+        handles = []
+        for index, names in enumerate(series):
+            effect, low, high = (100 * rows[name] for name in names)
+            handles.append(_whiskers(axes, at + 0.3 * (index - (len(series) - 1) / 2), effect, low, high, index))
+        axes.set_xlabel("points of win rate")
+    if len(series) > 1:
+        canvas.legend(handles, ["alone", "in company"])
+    return canvas.figure
+
+
+@plain_text()
+def game_length(table: pd.DataFrame, *, width: float | None = None, notes: bool = True) -> Figure:
+    """Each cell's mean length with its interval, on a bar of one standard deviation of single games either way."""
+    varied_keys(table, "mean_rounds")
+    canvas, panels = _rows(table, "game length", table["mean_rounds"], width, notes)
+    for axes, at, rows in panels:
+        mean, sampled = rows["mean_rounds"], "sd_rounds" in rows
+        spread = rows["sd_rounds"].fillna(0) if sampled else 0 * mean
+        reach = normal_z() * spread / np.sqrt(rows["games"]) if sampled else spread
+        bars = axes.barh(at, 2 * spread, 0.6, mean - spread, color="#c4dff0")
+        dots = _whiskers(axes, at, mean, mean - reach, mean + reach, 0)
+        axes.set_xlabel("rounds")
+        axes.use_sticky_edges = False
+    if "sd_rounds" in table:
+        canvas.legend([dots, bars], ["mean, with its 95% interval", "one standard deviation either way"])
+    return canvas.figure
+
+
+@plain_text()
+def loss_causes(table: pd.DataFrame, *, width: float | None = None, notes: bool = True) -> Figure:
+    """The share of each cell's games that were lost, by cause, with the interval of all losses together."""
+    varied_keys(table, "win_rate")
+    causes = causes_of_loss(table)
+    if not causes:
+        raise BadInput("this table states no causes of loss. Pass one from sweep or exact.")
+    causes = {name: heading for name, heading in causes.items() if table[name].any()} or causes
+    canvas, panels = _rows(table, "causes of loss", 1 - table["win_rate"], width, notes)
+    for axes, at, rows in panels:
+        left, handles = np.zeros(len(rows)), []
+        for index, name in enumerate(causes):
+            style: dict[str, Any] = {"color": COLOURS[(5 + index) % 8], "hatch": ["", "//", "..", "xx"][index % 4]}
+            handles.append(axes.barh(at, rows[name], 0.7, left, edgecolor="white", linewidth=0, **style))
+            left = left + rows[name].to_numpy()
+        if "ci_low" in rows:
+            rate = rows["win_rate"]
+            errors = [rows["ci_high"] - rate, rate - rows["ci_low"]]
+            axes.errorbar(1 - rate, at, xerr=errors, linestyle="", color="black", linewidth=1, capsize=2)
+        axes.set(xlabel="share of all games", xlim=(0, 1.02))
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    canvas.legend(handles, list(causes.values()))
+    return canvas.figure
+
+
+def causes_of_loss(table: pd.DataFrame) -> dict[str, str]:
+    """Each column's heading. A table that has lost its `attrs`, as in a CSV file, is read by its columns' names."""
+    if "metrics" in table.attrs:
+        return {one["name"]: one["heading"] for one in table.attrs["metrics"] if one["loss"] and one["name"] in table}
+    return {name: name.replace("_", " ") for name in map(str, table.columns) if name.startswith("lost_")}
+
+
+@plain_text()
+def band_positions(table: pd.DataFrame, *, width: float | None = None, notes: bool = True) -> Figure:
+    """Where each figure of `check` lies in its band. All bands are drawn equally wide, so that all can be seen."""
+    span = (table["high"] - table["low"]).replace(np.inf, np.nan).fillna(table["low"]).clip(lower=1e-6)
+    scaled = table.assign(**{name: (table[name] - table["low"]) / span for name in ("value", "ci_low", "ci_high")})
+    canvas, panels = _rows(scaled, "each figure and its interval in its band", table["verdict"] != "pass", width, notes)
+    handles = {}
+    for axes, at, rows in panels:
+        axes.barh(at, np.where(np.isinf(rows["high"]), 2, 1), 0.8, color="#e6e6e6")
+        for index, verdict in enumerate(("pass", "fail", "undecided")):
+            if (own := (rows["verdict"] == verdict).to_numpy()).any():
+                value, low, high = (rows[name][own].clip(-0.95, 1.95) for name in ("value", "ci_low", "ci_high"))
+                handles[verdict] = _whiskers(axes, at[own], value, low, high, [0, 1, 3][index])
+        axes.set_xticks([0, 1], ["low", "high"])
+        axes.set_xlim(-1, 2)
+    canvas.legend(list(handles.values()), list(handles))
+    return canvas.figure
+
+
+def _item(table: pd.DataFrame) -> str | None:
+    """The column that tells a cell's rows apart, if there is one."""
+    item = next((name for name in ("component", "draw", "pair") if name in table), None)
+    return item or ("metric" if "metric" in table and table["metric"].nunique() > 1 else None)
+
+
+def _rows(
+    table: pd.DataFrame, title: str, weight: pd.Series, width: float | None, notes: bool
+) -> tuple[Canvas, _Panels]:
+    """Panels with a labelled row for each of the table's. If they are too many, those of most `weight` stay."""
+    keys, item = varied_keys(table), _item(table)
+    by_cell = item and item != "metric"
+    paneled = keys if by_cell else keys[:1] if len(table) > _ROWS_IN_ONE_PANEL and len(keys) > 1 else []
+    panels = parts(table, paneled)
+    different = table[[key for key in keys if key not in paneled] + ([item] if item else [])].drop_duplicates()
+    if len(panels) > MOST_PANELS or len(different) > _MOST_ROWS:
+        kept = np.sort(np.argsort(-weight.to_numpy(float), kind="stable")[:_MOST_ROWS])
+        title += f": {len(kept)} of {len(table):,}, those that stand out most" * (len(kept) < len(table))
+        paneled, panels = [], [table.iloc[kept]]
+    on_rows = [key for key in keys if key not in paneled] + ([item] if item else [])
+    room = 34 if (width or 9) > 6 else 20
+    places = {name: short(name, room, 2) for panel in panels for name in labels(panel, on_rows)}
+    step = (0.38 if any("\n" in text for text in places.values()) else 0.25) + 0.08 * ("company_effect" in table)
+    height = step * len(places) + 0.8 + 0.2 * len(paneled)
+    canvas = Canvas(table, title, len(panels), (2.1, max(height, 1.4)), width, notes, sharex=True, sharey=True)
+    drawn = []
+    for axes, panel in zip(canvas.panels, panels, strict=True):
+        axes.set_title(named(panel, paneled), fontsize=10)
+        axes.set_yticks(range(len(places)), list(places.values()), fontsize=9)
+        axes.set_ylim(len(places) - 0.4, -0.6)
+        axes.tick_params(labelbottom=True)
+        axes.grid(visible=True, axis="x", color=GRID)
+        drawn.append((axes, np.array([list(places).index(name) for name in labels(panel, on_rows)], float), panel))
+    if not by_cell or len(on_rows) > 1:
+        for axes in canvas.panels[:: canvas.columns]:
+            axes.set_ylabel(short(" · ".join(on_rows), int(11 * height)))
+    return canvas, drawn
+
+
+def _whiskers(axes: Axes, at: np.ndarray, value: pd.Series, low: pd.Series, high: pd.Series, index: int) -> Any:
+    style: dict[str, Any] = {"color": COLOURS[index], "marker": MARKERS[index], "markersize": 4, "linestyle": ""}
+    errors = np.maximum([value - low, high - value], 0)
+    return axes.errorbar(value, at, xerr=errors, linewidth=1.2, capsize=2.5, **style)

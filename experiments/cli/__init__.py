@@ -1,0 +1,64 @@
+"""The command line. Each command imports its function late, so that `--help` loads no numerical library."""
+
+import io
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+import boardlab
+from boardlab.experiments.cli import helpers, questions
+from boardlab.experiments.cli.output import remark, result
+from boardlab.sim.errors import BadInput, RunFailed, StudyWarning
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _command in (
+    questions.sweep,
+    questions.exact,
+    questions.compare,
+    questions.impact,
+    questions.tune,
+    questions.check,
+):
+    app.command()(_command)
+app.command()(helpers.replay)
+app.command()(helpers.report)
+app.command("list")(helpers.list_all)
+app.command()(helpers.new)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"boardlab {boardlab.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Balance board games by letting agents play them. Start with `boardlab sweep`."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Files and pipes get UTF-8 whatever the locale, and a name must not crash a plain terminal.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", StudyWarning)
+        warnings.showwarning = lambda message, *_, **__: remark(f"Warning: {message}")
+        try:
+            app(prog_name="boardlab")
+        except (BadInput, RunFailed) as error:
+            for game_so_far in getattr(error, "__notes__", ()):
+                result(f"{game_so_far}\n")
+            remark(f"Error: {error}")
+            sys.exit(2 if isinstance(error, BadInput) else 1)

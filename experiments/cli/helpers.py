@@ -1,0 +1,93 @@
+"""The commands that measure nothing: replay, report, list and new."""
+
+import shlex
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+import boardlab
+from boardlab.experiments.cli.options import (
+    Format,
+    FormatOption,
+    GamesOption,
+    SeedOption,
+    SetOption,
+    StudyArgument,
+    VaryOption,
+    changes,
+    pairs,
+)
+from boardlab.experiments.cli.output import assumed, remark, result
+from boardlab.experiments.values import printable
+
+
+class Ending(StrEnum):
+    win = "win"
+    loss = "loss"
+
+
+def replay(
+    study: StudyArgument = None,
+    index: Annotated[int | None, typer.Option(metavar="N", help="The game's number, from 0.")] = None,
+    first: Annotated[Ending | None, typer.Option(help="The cell's first game that ends this way.")] = None,
+    where: Annotated[
+        list[str] | None, typer.Option(metavar="KEY=VALUE", help="Pick the cell. May be repeated.")
+    ] = None,
+    fixed: SetOption = None,
+    vary: VaryOption = None,
+    games: GamesOption = None,
+    seed: SeedOption = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """What happened in that game? Tells it round by round."""
+    import pandas as pd
+
+    from boardlab.experiments.formats import as_csv, as_json
+
+    ending: Any = first and first.value
+    changed = changes(fixed, vary, games, seed)
+    told = boardlab.replay(study, index=index, first=ending, where=pairs("--where", where), **changed)
+    if format == Format.table:
+        result(f"{told}\n")
+        return
+    rows = [{"game": told.index, "round": one.round, "kind": one.kind, "text": one.text} for one in told.events]
+    with_facts = (row | dict(event.facts) for row, event in zip(rows, told.events, strict=True))
+    result(as_csv(pd.DataFrame(rows)) if format == Format.csv else as_json(with_facts))
+    assumed(told.assumptions)
+
+
+def list_all(
+    game: Annotated[str | None, typer.Argument(help="Only this game.")] = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Which games, agents, settings and studies are there?"""
+    from boardlab.experiments.commands.listing import listing_text
+    from boardlab.experiments.formats import as_csv, as_json
+    from boardlab.experiments.layout import terminal_width
+
+    table = boardlab.list(game)
+    if format == Format.table:
+        result(listing_text(table, terminal_width()))
+    else:
+        result(as_csv(table) if format == Format.csv else as_json(table.to_dict("records")))
+
+
+def new(
+    name: Annotated[str, typer.Argument(help="The file to write, with or without .toml.")],
+    game: Annotated[str | None, typer.Option(metavar="GAME", help="Left out: the main game.")] = None,
+) -> None:
+    """Write a commented study to start from."""
+    path = boardlab.new(name, game)
+    result(f"{printable(str(path))}\n")
+    remark(f"Edit it, and then run: boardlab sweep {shlex.quote(str(path))}")
+
+
+def report(
+    run: Annotated[str, typer.Argument(metavar="RUN", help="A folder that --out wrote.")],
+    out: Annotated[str | None, typer.Option(metavar="FILE", help="Left out: report.html in the run folder.")] = None,
+) -> None:
+    """A page to send to a publisher: one HTML file with a run's findings."""
+    from boardlab.sim.files import shown
+
+    result(f"{printable(shown(boardlab.report(run, out=out)))}\n")

@@ -1,0 +1,213 @@
+"""The commands that answer with a table."""
+
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+import boardlab
+from boardlab.experiments.cli.options import (
+    BlockSizeOption,
+    Format,
+    FormatOption,
+    GamesOption,
+    JobsOption,
+    OutOption,
+    OverwriteOption,
+    PrecisionOption,
+    SeedOption,
+    SetOption,
+    StudyArgument,
+    VaryOption,
+    changes,
+    number,
+    pairs,
+)
+from boardlab.experiments.cli.output import show
+from boardlab.experiments.values import parse_values
+
+
+class Worth(StrEnum):
+    components = "components"
+    draws = "draws"
+    pairs = "pairs"
+
+
+def sweep(
+    study: StudyArgument = None,
+    fixed: SetOption = None,
+    vary: VaryOption = None,
+    games: GamesOption = None,
+    precision: PrecisionOption = None,
+    seed: SeedOption = None,
+    jobs: JobsOption = None,
+    out: OutOption = None,
+    overwrite: OverwriteOption = False,
+    block_size: BlockSizeOption = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """How often is it won? Plays every cell of a study.
+
+    Settings have no options of their own: use --set players=4. `boardlab list` shows them.
+    """
+    from boardlab.experiments.commands.sweep import sweep_plan
+    from boardlab.experiments.present.sweep_text import sweep_text
+    from boardlab.experiments.run_folder import Destination, open_plan
+    from boardlab.experiments.runner import Runner
+
+    runner = Runner(jobs, block_size, progress=None)
+    plan = open_plan(study, **changes(fixed, vary, games, seed, precision))
+    tables = sweep_plan(plan, runner, Destination(out, overwrite))
+    show("sweep", tables, format, out, text=lambda width: sweep_text(plan, tables["results"], width))
+
+
+def exact(
+    study: StudyArgument = None,
+    fixed: SetOption = None,
+    vary: VaryOption = None,
+    out: OutOption = None,
+    overwrite: OverwriteOption = False,
+    format: FormatOption = Format.table,
+) -> None:
+    """The same without sampling, where the game can."""
+    swept = pairs("--vary", vary, parse_values)
+    table = boardlab.exact(study, set=pairs("--set", fixed), vary=swept, out=out, overwrite=overwrite)
+    show("exact", {"results": table}, format, out)
+
+
+def compare(
+    study: StudyArgument = None,
+    after: Annotated[
+        str | None, typer.Argument(metavar="[RUN]", help="A second run folder, to compare with the first.")
+    ] = None,
+    baseline: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUE", help="Or a case's name. May be repeated. Left out: the first case."),
+    ] = None,
+    fixed: SetOption = None,
+    vary: VaryOption = None,
+    games: GamesOption = None,
+    precision: PrecisionOption = None,
+    seed: SeedOption = None,
+    jobs: JobsOption = None,
+    out: OutOption = None,
+    overwrite: OverwriteOption = False,
+    block_size: BlockSizeOption = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """What does this change do? Each cell against its baseline, on the same luck."""
+    against = pairs("--baseline", [text if "=" in text else f"case={text}" for text in baseline or ()])
+    options = changes(fixed, vary, games, seed, precision) | _running(jobs, out, overwrite, block_size)
+    show("compare", {"results": boardlab.compare(study, after, baseline=against, **options)}, format, out)
+
+
+def impact(
+    study: StudyArgument = None,
+    which: Annotated[
+        Worth | None, typer.Option("--show", help="One table. Left out: all, or in csv and json the first.")
+    ] = None,
+    fixed: SetOption = None,
+    vary: VaryOption = None,
+    games: GamesOption = None,
+    precision: PrecisionOption = None,
+    seed: SeedOption = None,
+    jobs: JobsOption = None,
+    out: OutOption = None,
+    overwrite: OverwriteOption = False,
+    block_size: BlockSizeOption = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """What is each component worth? Alone, in company, by draw and in pairs."""
+    from boardlab.experiments.commands.impact import TABLES, impact_tables
+    from boardlab.experiments.run_folder import Destination
+    from boardlab.experiments.runner import Runner
+
+    runner, only = Runner(jobs, block_size, progress=None), which or (None if format == Format.table else "components")
+    changed = boardlab.Study(study).changed(**changes(fixed, vary, games, seed, precision))
+    tables = impact_tables(changed, only, runner, Destination(out, overwrite))
+    show("impact", {TABLES[only]: tables[TABLES[only]]} if only else tables, format, out)
+
+
+def tune(
+    target: Annotated[str, typer.Option(metavar="RATE", help="The win rate to aim at, as 0.6 or 60%.")],
+    study: StudyArgument = None,
+    across: Annotated[
+        list[str] | None, typer.Option(metavar="KEY", help="Aim at it for every value of this key. May be repeated.")
+    ] = None,
+    each: Annotated[bool, typer.Option("--each", help="Tune for each of those values on its own.")] = False,
+    solve: Annotated[
+        str | None, typer.Option(metavar="KEY[=LOW,HIGH]", help="Find one number, in place of a search.")
+    ] = None,
+    finalists: Annotated[int | None, typer.Option(metavar="N", help="How many to report. Left out: 3.")] = None,
+    fixed: SetOption = None,
+    vary: VaryOption = None,
+    games: GamesOption = None,
+    precision: PrecisionOption = None,
+    seed: SeedOption = None,
+    jobs: JobsOption = None,
+    out: OutOption = None,
+    overwrite: OverwriteOption = False,
+    block_size: BlockSizeOption = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Which settings hit my target? Searches the swept keys that --across does not name."""
+    table = boardlab.tune(
+        study,
+        target=number("--target", target),
+        across=[key.strip() for text in across or () for key in text.split(",")],
+        each=each,
+        solve=pairs("--solve", [solve], _span) if solve and "=" in solve else solve,
+        finalists=finalists,
+        **changes(fixed, vary, games, seed, precision),
+        **_running(jobs, out, overwrite, block_size),
+    )
+    show("tune", {"results": table}, format, out)
+
+
+def check(
+    bands: Annotated[str, typer.Argument(metavar="BANDS", help="A study with [[band]] tables.")],
+    strict: Annotated[bool, typer.Option("--strict", help="Let an undecided cell fail the check.")] = False,
+    max_games: Annotated[
+        str | None, typer.Option(metavar="N", help="The most games for an undecided cell. Left out: 1,000,000.")
+    ] = None,
+    junit: Annotated[str | None, typer.Option(metavar="FILE", help="Write the verdicts as JUnit XML.")] = None,
+    summary: Annotated[str | None, typer.Option(metavar="FILE", help="Write them as Markdown.")] = None,
+    update: Annotated[bool, typer.Option("--update", help="Write bands around today's values into BANDS.")] = False,
+    width: Annotated[
+        str | None, typer.Option(metavar="W", help="Their full width. Left out: each band's own, or 0.04.")
+    ] = None,
+    fixed: SetOption = None,
+    vary: VaryOption = None,
+    games: Annotated[str | None, typer.Option(metavar="N", help="Games for each cell at the first look.")] = None,
+    seed: SeedOption = None,
+    jobs: JobsOption = None,
+    out: OutOption = None,
+    overwrite: OverwriteOption = False,
+    block_size: BlockSizeOption = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Is the balance still inside its bands? Exits with 1 if it is not."""
+    from boardlab.experiments.present.check import outcome
+
+    table = boardlab.check(
+        bands,
+        strict=strict,
+        max_games=number("--max-games", max_games),
+        junit=junit,
+        summary=summary,
+        update=update,
+        width=number("--width", width),
+        **changes(fixed, vary, games, seed),
+        **_running(jobs, out, overwrite, block_size),
+    )
+    show("check", {"results": table}, format, out, closing=outcome(table))
+    if not table.attrs["passed"]:
+        raise typer.Exit(1)
+
+
+def _running(jobs: int | None, out: str | None, overwrite: bool, block_size: int | None) -> dict[str, Any]:
+    return {"jobs": jobs, "out": out, "overwrite": overwrite, "block_size": block_size}
+
+
+def _span(text: str, place: str) -> list[Any]:
+    return parse_values(text.strip("[]").replace("..", ",").replace(":", ","), place)

@@ -1,0 +1,149 @@
+"""Is the balance still inside its bands?"""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from boardlab.experiments.band_update import NARROWEST, measure, renewals
+from boardlab.experiments.bands import Band, read_bands
+from boardlab.experiments.bands_file import BandsFile
+from boardlab.experiments.cells import Cell
+from boardlab.experiments.gate import FAIL, UNDECIDED, UPDATED, Decision, decide
+from boardlab.experiments.ledger import Ledger
+from boardlab.experiments.plan import Plan
+from boardlab.experiments.present.check import outcome
+from boardlab.experiments.present.check_files import as_junit, as_markdown
+from boardlab.experiments.run_folder import Destination, plan_of
+from boardlab.experiments.runner import Runner
+from boardlab.experiments.study import MAX_GAMES, Source, Study, fraction, whole_number
+from boardlab.experiments.study_file import Given
+from boardlab.experiments.tables import columns, table_of
+from boardlab.experiments.text_file import TextFile
+from boardlab.sim.errors import BadInput
+
+DEFAULT_MAX_GAMES = 1_000_000
+
+
+def check(
+    bands: Source,
+    *,
+    strict: bool = False,
+    max_games: int | None = None,
+    junit: str | PathLike[str] | None = None,
+    summary: str | PathLike[str] | None = None,
+    update: bool = False,
+    width: float | None = None,
+    set: Mapping[str, Any] | None = None,
+    vary: Mapping[str, Any] | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    out: str | PathLike[str] | None = None,
+    overwrite: bool = False,
+    block_size: int | None = None,
+    progress: bool | None = None,
+) -> pd.DataFrame:
+    """A row for each band and cell, with its `verdict`: pass, fail or undecided. In a test, use `assert_balanced`.
+
+    `attrs["passed"]` is false if one fails or, with `strict`, is undecided. Cells play `games` first, and up to
+    `max_games` while they are undecided. `junit` and `summary` are files to write, as XML and as Markdown.
+    `update` checks nothing: it writes bands of `width` around today's values into the file, and returns those.
+    """
+    runner, here, written = Runner(jobs, block_size, progress), Path.cwd(), Study(bands)
+    plan = plan_of(written.changed(set=set, vary=vary, games=games, seed=seed))
+    found = read_bands(plan, written)
+    if update:
+        unused = {"games": games, "max-games": max_games, "strict": strict, "junit": junit, "summary": summary}
+        _refuse_with_update(unused | {"out": out})
+        return _update(
+            plan, runner, found, None if width is None else fraction(Given(width, "--width", here), NARROWEST, 1)
+        )
+    if width is not None:
+        raise BadInput("--width: is the width of the bands that --update writes. Add --update, or leave it out.")
+    _check_limits(plan, found)
+    most = max(DEFAULT_MAX_GAMES, plan.study.games) if max_games is None else max_games
+    most = whole_number(Given(most, "--max-games", here), 1, MAX_GAMES)
+    asked = [("--junit", junit, as_junit), ("--summary", summary, as_markdown)]
+    files = [(TextFile(option, path), render) for option, path, render in asked if path is not None]
+    store = Destination(out, overwrite).claim(plan, ["check", "--max-games", str(most), *["--strict"] * strict])
+    plan.warn()
+
+    checks = sorted(((band, cell) for band in found for cell in band.cells), key=lambda one: one[1].position)
+    decisions = decide(Ledger(plan, runner), checks, plan.study.games, most)
+    verdicts, covered = {one.verdict for one in decisions}, {cell.position for _, cell in checks}
+    table = _table(
+        plan,
+        zip(checks, decisions, strict=True),
+        sample=f"up to {most:,} games a cell, seed {plan.study.seed}",
+        passed=FAIL not in verdicts and not (strict and UNDECIDED in verdicts),
+        strict=strict,
+        uncovered=[plan.describe(cell) for cell in plan.cells if cell.position not in covered],
+    )
+    store({"results": table})
+    for file, render in files:
+        file.write(render(table))
+    return table
+
+
+def assert_balanced(bands: Source, *, strict: bool = False, **options: Any) -> pd.DataFrame:
+    """`check` for a test suite: raises an AssertionError that names the cells, unless the check passes."""
+    __tracebackhide__ = True
+    if options.get("update"):
+        raise BadInput("assert_balanced with update=True could never fail. Use check(update=True) to write bands.")
+    table = check(bands, strict=strict, **options)
+    if not table.attrs["passed"]:
+        raise AssertionError("\n".join(outcome(table)))
+    return table
+
+
+def _refuse_with_update(options: dict[str, Any]) -> None:
+    for option, value in options.items():
+        if value not in (None, False):
+            why = "--update plays for as long as the width needs, and checks nothing"
+            raise BadInput(f"--{option}: {why}. Leave one of them out.")
+
+
+def _check_limits(plan: Plan, bands: list[Band]) -> None:
+    document = plan.study._document
+    if not bands and document.content.get("band"):
+        raise BadInput(f"{document.source}: no band matches a cell that --set and --vary leave. Use the bands' values.")
+    if not bands:
+        raise BadInput(f"{document.source}: has no [[band]]. Write bands around today's win rates with --update.")
+    for band in bands:
+        if band.low is None and band.high is None:
+            raise band.given.bad("has neither low nor high. Give one or both, or fill them in with --update.")
+
+
+def _update(plan: Plan, runner: Runner, bands: list[Band], width: float | None) -> pd.DataFrame:
+    file, planned = BandsFile(plan), renewals(plan, bands, width)
+    if not planned:
+        raise BadInput(
+            f"{plan.study._document.source}: every cell has a locked band of its own. Unlock one to update it."
+        )
+    plan.warn()
+    measured = measure(Ledger(plan, runner, "band centres"), planned)
+    file.write([band for band, _, _ in measured], bands)
+    rows = [((band, band.cells[0]), Decision(UPDATED, estimate, tally)) for band, estimate, tally in measured]
+    rows.sort(key=lambda row: row[0][1].position)
+    return _table(plan, rows, sample="bands around today's values", passed=True, strict=False, uncovered=[])
+
+
+def _table(plan: Plan, rows: Iterable[tuple[tuple[Band, Cell], Decision]], **attrs: Any) -> pd.DataFrame:
+    figures = (
+        (
+            cell,
+            {
+                "metric": band.metric.name,
+                **dict(zip(("low", "high"), band.limits, strict=True)),
+                "games": decision.tally.games,
+                "win_rate": decision.tally.win_rate,
+                **columns("value", decision.estimate),
+                "verdict": decision.verdict,
+            },
+        )
+        for (band, cell), decision in rows
+    )
+    return table_of(plan, figures, **attrs)

@@ -1,0 +1,133 @@
+"""What does this change do?"""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from boardlab.experiments.cells import Cell, Layer, Match
+from boardlab.experiments.ledger import Ledger
+from boardlab.experiments.paired import difference
+from boardlab.experiments.plan import Plan
+from boardlab.experiments.precision import Group, play_groups
+from boardlab.experiments.run_comparison import compare_runs
+from boardlab.experiments.run_folder import Destination, open_plan
+from boardlab.experiments.runner import Runner
+from boardlab.experiments.study import Source, as_pairs, flatten
+from boardlab.experiments.study_file import Given
+from boardlab.experiments.tables import columns, table_of, tallies_table
+from boardlab.experiments.tally import Tally
+from boardlab.experiments.values import label, plain
+from boardlab.sim.errors import BadInput, StudyWarning, suggest
+
+
+def compare(
+    study: Source = None,
+    after: str | PathLike[str] | None = None,
+    *,
+    baseline: Mapping[str, Any] | str | None = None,
+    set: Mapping[str, Any] | None = None,
+    vary: Mapping[str, Any] | None = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    out: str | PathLike[str] | None = None,
+    overwrite: bool = False,
+    block_size: int | None = None,
+    progress: bool | None = None,
+) -> pd.DataFrame:
+    """Each cell's `effect`: its win rate less its baseline's, on the same luck, with a paired 95% interval.
+
+    A cell's baseline is that cell with the values in `baseline`. A text names a case; left out, it is the first.
+    Given two run folders, it plays nothing, and compares each cell of `after` with the same cell of the first.
+    `precision` is the half-width of the effects' intervals. The other arguments are `sweep`'s.
+    """
+    runner, destination = Runner(jobs, block_size, progress), Destination(out, overwrite)
+    changes: dict[str, Any] = {"set": set, "vary": vary, "games": games, "precision": precision, "seed": seed}
+    if after is not None:
+        for option, value in {"baseline": baseline, **changes}.items():
+            if value not in (None, {}):
+                raise BadInput(f"--{option}: two run folders are compared as they were played. Leave it out.")
+        if not isinstance(study, str | PathLike):
+            raise BadInput("a run folder is compared with another. Give the paths of both.")
+        return compare_runs(study, after, destination)
+
+    plan = open_plan(study, **changes)
+    values = _baseline_values(plan, baseline)
+    baselines = _baselines(plan, values)
+    store = destination.claim(plan, ["compare"], {"--baseline": values})
+    plan.warn()
+    if all(cell.match == base.match for cell, base in zip(plan.cells, baselines, strict=True)):
+        message = "Every cell is the same game as its baseline. Sweep the key with --vary, or name another value."
+        warnings.warn(message, StudyWarning, stacklevel=2)
+
+    pairs = _play(plan, runner, baselines)
+    rows = (
+        (cell, {**effect_figures(own, base), "peeks": cell.peeks or baseline_cell.peeks})
+        for cell, baseline_cell, (own, base) in zip(plan.cells, baselines, pairs, strict=True)
+    )
+    named = ", ".join(f"{key}={label(given.value)}" for key, given in values.items())
+    table = table_of(plan, rows, beside=baselines, baseline=named)
+    return store({"results": table, "tallies": tallies_table(own for own, _ in pairs)})["results"]
+
+
+def effect_figures(own: Tally, baseline: Tally) -> dict[str, float]:
+    rates = {"games": own.games, "baseline_rate": baseline.win_rate, "win_rate": own.win_rate}
+    return rates | columns("effect", difference(own, baseline))
+
+
+def _baseline_values(plan: Plan, baseline: Mapping[str, Any] | str | None) -> Layer:
+    cases = plan.study._cases
+    if not baseline and not cases:
+        key = next((key for key, labels in reversed(plan.labels.items()) if len(labels) > 1), None)
+        example = f"{key}={plan.labels[key][0]}" if key else "KEY=VALUE"
+        raise BadInput(f"compare needs a baseline. Add --baseline {example}, or name two run folders.")
+    if not baseline or isinstance(baseline, str):
+        baseline = {"case": baseline or next(iter(cases))}
+    values = {
+        name: part
+        for key, value in as_pairs("baseline", baseline).items()
+        for name, part in flatten(key, Given(plain(value), f"--baseline {key}", Path.cwd()))
+    }
+    if (case := values.get("case")) and label(case.value) not in cases:
+        fix = suggest(label(case.value), cases) if cases else "Write the baseline as KEY=VALUE."
+        raise case.bad(f'the study has no case "{label(case.value)}". {fix}')
+    return values
+
+
+def _baselines(plan: Plan, values: Layer) -> list[Cell]:
+    """A value that is on an axis picks the cell there. Any other changes the cell."""
+    on_axis = {key: plan.index_on_axis(key, given.value) for key, given in values.items() if key in plan.axes}
+    picked = {key: index for key, index in on_axis.items() if index is not None}
+    changes = {key: given for key, given in values.items() if key not in picked}
+    plan.check_keys((key, given) for key, given in changes.items() if key != "case")
+    by_position, found, baselines = {cell.position: cell for cell in plan.cells}, {}, []
+    for cell in plan.cells:
+        position = tuple(picked.get(key, index) for key, index in zip(plan.axes, cell.position, strict=True))
+        if position not in found:
+            found[position] = plan.changed(by_position[position], changes) if changes else by_position[position]
+        baselines.append(found[position])
+    return baselines
+
+
+def _play(plan: Plan, runner: Runner, baselines: list[Cell]) -> list[tuple[Tally, Tally]]:
+    """Each cell's tally and its baseline's. Cells with one baseline play equally many games, so all are paired."""
+    sharing: dict[Match, list[Cell]] = {}
+    for cell, base in zip(plan.cells, baselines, strict=True):
+        sharing.setdefault(base.match, [base]).append(cell)
+    groups = [Group(cells, _widest_effect) for cells in sharing.values()]
+    played = play_groups(Ledger(plan, runner), plan.study, groups)
+    pairs = {
+        cell.position: (tally, tallies[0])
+        for group, tallies in zip(groups, played, strict=True)
+        for cell, tally in zip(group.cells[1:], tallies[1:], strict=True)
+    }
+    return [pairs[cell.position] for cell in plan.cells]
+
+
+def _widest_effect(tallies: Sequence[Tally]) -> float:
+    return max(difference(tally, tallies[0]).reach for tally in tallies[1:])

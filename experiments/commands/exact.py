@@ -1,0 +1,41 @@
+"""How often is it won, without sampling?"""
+
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any
+
+import pandas as pd
+
+from boardlab.experiments import registry
+from boardlab.experiments.code import Installed
+from boardlab.experiments.results import described_metrics
+from boardlab.experiments.run_folder import Destination, open_plan
+from boardlab.experiments.study import Source
+from boardlab.experiments.tables import table_of
+from boardlab.sim.errors import BadInput
+
+
+def exact(
+    study: Source = None,
+    *,
+    set: Mapping[str, Any] | None = None,
+    vary: Mapping[str, Any] | None = None,
+    out: str | PathLike[str] | None = None,
+    overwrite: bool = False,
+) -> pd.DataFrame:
+    """Each cell's `win_rate` and `mean_rounds`, worked out and not played. A cell that has none is bad input."""
+    plan = open_plan(study, set=set, vary=vary)
+    if plan.game.name not in registry.solvers():
+        raise plan.study._game.bad(f"{plan.game.title} has no exact values. Sample it with `boardlab sweep`.")
+    store = Destination(out, overwrite).claim(plan, ["exact"])
+    solve, figures = Installed(registry.solvers()[plan.game.name]).load(), {}
+    for match, cell in plan.matches.items():
+        try:
+            figures[match] = solve(match.setup, {role: player.build() for role, player in match.players})
+        except BadInput as reason:
+            what = f"the cell {plan.describe(cell)} has" if plan.axes else "has"
+            raise BadInput(f"{plan.study._document.source}: {what} no exact value: {reason}") from None
+    plan.warn()
+    rows = ((cell, figures[cell.match]) for cell in plan.cells)
+    table = table_of(plan, rows, sample="exact values", metrics=described_metrics(plan))
+    return store({"results": table})["results"]

@@ -1,0 +1,71 @@
+"""Which settings hit my target?"""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from boardlab.experiments.run_folder import Destination, plan_of
+from boardlab.experiments.runner import Runner
+from boardlab.experiments.solving import Unknown, solve_for
+from boardlab.experiments.study import Source, Study, fraction, whole_number
+from boardlab.experiments.study_file import Given
+from boardlab.experiments.tuning import Goal, search
+from boardlab.sim.errors import BadInput
+
+DEFAULT_FINALISTS = 3
+MOST_FINALISTS = 100
+
+
+def tune(
+    study: Source = None,
+    *,
+    target: float,
+    across: str | Sequence[str] = (),
+    each: bool = False,
+    solve: str | Mapping[str, Sequence[float]] | None = None,
+    finalists: int | None = None,
+    set: Mapping[str, Any] | None = None,
+    vary: Mapping[str, Any] | None = None,
+    games: int | None = None,
+    precision: float | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    out: str | PathLike[str] | None = None,
+    overwrite: bool = False,
+    block_size: int | None = None,
+    progress: bool | None = None,
+) -> pd.DataFrame:
+    """The swept settings whose win rate lies nearest `target` at every value of the keys in `across`.
+
+    It has a row for each finalist and value, best first, with figures from games that the search never saw.
+    With `each`, every value gets finalists of its own. `solve` names a number to find in place of a search:
+    a key, or `{key: (low, high)}`. `games` or `precision` is that of the last look. The rest is as for `sweep`.
+    """
+    runner, here = Runner(jobs, block_size, progress), Path.cwd()
+    keys = [across] if isinstance(across, str) else list(dict.fromkeys(across or ()))
+    if each and not keys:
+        raise BadInput("--each: tunes for each value of a key. Name that key with --across.")
+    if solve is not None and finalists is not None:
+        raise BadInput("--finalists: --solve finds one number, and has no finalists. Leave one of them out.")
+    goal = Goal(fraction(Given(target, "--target", here), 0, 1), keys, each)
+    changed = Study(study).changed(set=set, vary=vary, games=games, precision=precision, seed=seed)
+    words = ["tune", "--target", str(goal.target), *(word for key in keys for word in ("--across", key))]
+    words += ["--each"] * each
+    destination = Destination(out, overwrite)
+
+    if solve is None:
+        count = DEFAULT_FINALISTS if finalists is None else finalists
+        count = whole_number(Given(count, "--finalists", here), 1, MOST_FINALISTS)
+        plan = plan_of(changed)
+        fields = goal.fields(plan)
+        store = destination.claim(plan, [*words, "--finalists", str(count)])
+        plan.warn()
+        return store({"results": search(plan, runner, goal, fields, count)})["results"]
+
+    unknown = Unknown(changed, solve, goal)
+    store = destination.claim(unknown.plan, [*words, "--solve", "{}={},{}".format(unknown.key, *unknown.span)])
+    unknown.plan.warn()
+    return store({"results": solve_for(unknown, runner, goal)})["results"]

@@ -1,0 +1,101 @@
+"""Effects against a baseline, from `compare`."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from boardlab.experiments.layout import Column
+from boardlab.experiments.present.numbers import counted, decimals_for, listed, percent, point_span, points
+from boardlab.experiments.present.parts import (
+    Chart,
+    Record,
+    Sheet,
+    cell_name,
+    games_columns,
+    key_columns,
+    peek_note,
+    rate_column,
+    varied,
+)
+from boardlab.experiments.tables import Tables
+
+QUESTION = "What does the change do?"
+
+
+def effect_decimals(table: pd.DataFrame) -> int:
+    return decimals_for(table["ci_low"], table["ci_high"])
+
+
+def effect_columns(
+    table: pd.DataFrame, heading: str, names: tuple[str, str, str] = ("effect", "ci_low", "ci_high")
+) -> list[Column]:
+    decimals, (effect, low, high) = effect_decimals(table), (table[name] for name in names)
+    spans = ["same game" if a == b else point_span(a, b, decimals) for a, b in zip(low, high, strict=True)]
+    return [Column(heading, [points(one, decimals) for one in effect]), Column("95%\ninterval", spans)]
+
+
+def effect_text(row: Record, decimals: int) -> str:
+    interval = point_span(row["ci_low"], row["ci_high"], decimals)
+    return f"{points(row['effect'], decimals)} points (95% interval {interval})"
+
+
+def differing(table: pd.DataFrame) -> pd.DataFrame:
+    """Without the rows that are the same game as their baseline, unless all are."""
+    differs = table["ci_low"] < table["ci_high"]
+    return table[differs] if differs.any() else table
+
+
+def sheets(tables: Tables) -> Iterator[Sheet]:
+    table = tables["results"]
+    decimals = effect_decimals(table)
+    figures = [
+        rate_column("baseline\nrate", table["baseline_rate"], decimals),
+        rate_column("win\nrate", table["win_rate"], decimals, table["peeks"]),
+        *effect_columns(table, "effect\nin points"),
+        *games_columns(table),
+    ]
+    note = " ".join(["Each interval holds for its row alone.", *_changes(table)]) + peek_note(table)
+    yield Sheet(f"Against {table.attrs['baseline']}", key_columns(table), figures, note)
+
+
+def charts(tables: Tables) -> Iterator[Chart]:
+    table = tables["results"]
+    yield Chart("effects", f"Each cell against {table.attrs['baseline']}.", "rows.forest", differing(table))
+    rates = table.drop(columns=["effect", "ci_low", "ci_high"])
+    yield Chart("win_rate", "The win rates themselves. The table has the intervals.", "lines.win_rates", rates)
+
+
+def findings(tables: Tables) -> Iterator[str]:
+    whole = tables["results"]
+    table, keys, baseline = differing(whole), varied(whole), whole.attrs["baseline"]
+    decimals, rows = effect_decimals(table), table.to_dict("records")
+    if (table["ci_low"] == table["ci_high"]).all():
+        yield f"Every cell is the same game as its baseline, {baseline}, so every effect is exactly 0."
+        return
+    higher, lower = [row for row in rows if row["ci_low"] > 0], [row for row in rows if row["ci_high"] < 0]
+    unclear = [row for row in rows if row["ci_low"] <= 0 <= row["ci_high"]]
+    if len(rows) > 1:
+        kinds = (("higher", higher), ("lower", lower), ("not clearly different", unclear))
+        counts = [f"{word} in {counted(len(own), 'cell')}" for word, own in kinds if own]
+        yield f"Against {baseline}, the win rate is {listed(counts)}."
+    for word, own in (("gain", higher), ("drop", lower)):
+        if own:
+            row = max(own, key=lambda row: abs(row["effect"]))
+            start = f"The largest {word} is" if len(rows) > 1 else f"Against {baseline}, the win rate changes by"
+            rates = " to ".join(f"{percent(row[name], decimals)}%" for name in ("baseline_rate", "win_rate"))
+            yield f"{start} {effect_text(row, decimals)}, from {rates}{f', at {cell_name(row, keys)}' * bool(keys)}."
+    if unclear:
+        span = point_span(min(row["ci_low"] for row in unclear), max(row["ci_high"] for row in unclear), decimals)
+        start = "Where no difference shows, the" if len(rows) > 1 else f"No difference from {baseline} shows. The"
+        yield f"{start} games allow an effect of {span} points."
+    if len(rows) > 1:
+        yield "Each interval holds for its cell alone, so about one unchanged cell in 20 may look changed."
+    yield from _changes(whole)
+
+
+def _changes(table: pd.DataFrame) -> list[str]:
+    if "changes" not in table.attrs:
+        return []
+    if not table.attrs["changes"]:
+        return ["The two runs record no change of settings, code or files."]
+    return [f"Changed between the runs: {listed(table.attrs['changes'], 12)}."]

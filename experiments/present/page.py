@@ -1,0 +1,63 @@
+"""A run as one HTML page, which needs no other file and no network."""
+
+import base64
+import io
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+import tomlkit
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from boardlab.experiments.charts.canvas import save
+from boardlab.experiments.present import presenter
+from boardlab.experiments.present.parts import Chart, Sheet
+from boardlab.experiments.stored_run import StoredRun
+from boardlab.experiments.values import printable
+
+MOST_ROWS = 2_000
+_WIDTHS = {"wide": 9.6, "narrow": 4.2}  # inches; on a phone a chart is drawn anew, since shrunk it could not be read
+
+
+def as_html(run: StoredRun) -> str:
+    shown, manifest = presenter(run.command), run.manifest
+    environment = Environment(
+        loader=PackageLoader("boardlab.experiments.present", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    return environment.get_template("page.html.jinja").render(
+        about=run.tables["results"].attrs,
+        question=shown.QUESTION,
+        findings=list(shown.findings(run.tables)),
+        charts=[{"caption": chart.caption, **dict(_pictures(chart))} for chart in shown.charts(run.tables)],
+        sheets=list(map(_table, shown.sheets(run.tables))),
+        manifest=manifest,
+        command=shlex.join(["boardlab", *manifest["command"]]),
+        study=tomlkit.dumps(_as_written(manifest["study"])),
+    )
+
+
+def _pictures(chart: Chart) -> Iterator[tuple[str, str]]:
+    """As SVG with its text left as text, so that the reader's fonts show any script."""
+    for size, width in _WIDTHS.items():
+        save(chart.draw(width=width, notes=False), picture := io.BytesIO(), "svg")
+        yield size, "data:image/svg+xml;base64," + base64.b64encode(picture.getvalue()).decode()
+
+
+def _table(sheet: Sheet) -> dict[str, Any]:
+    columns = [*sheet.keys, *sheet.figures]
+    rows = list(zip(*(column.cells for column in columns), strict=True))
+    cut = f" These are the first {MOST_ROWS:,} of {len(rows):,} rows; the run folder has all." * (len(rows) > MOST_ROWS)
+    return {"title": sheet.title, "columns": columns, "rows": rows[:MOST_ROWS], "note": (sheet.note + cut).strip()}
+
+
+def _as_written(value: Any) -> Any:
+    """Without empty parts. TOML has no null, which in a study stands for the default."""
+    if isinstance(value, dict):
+        kept = {key: item for key, item in value.items() if item or key not in ("rules", "sweep", "case", "band")}
+        return {key: _as_written(item) for key, item in kept.items()}
+    return [_as_written(item) for item in value] if isinstance(value, list) else "default" if value is None else value

@@ -1,0 +1,147 @@
+"""Finalists or a solved number, from `tune`."""
+
+from collections.abc import Iterator
+from math import ceil, isnan, log10
+
+import pandas as pd
+
+from boardlab.experiments.layout import Column
+from boardlab.experiments.present.numbers import MISSING, counted, decimals_for, listed, percent, rate_span
+from boardlab.experiments.present.parts import (
+    Chart,
+    Record,
+    Sheet,
+    cell_name,
+    games_columns,
+    peek_note,
+    rate_column,
+    text_column,
+    varied,
+)
+from boardlab.experiments.tables import Tables
+
+QUESTION = "Which settings hit the target?"
+_FRESH = "The figures are from games that the search never saw, so being picked does not flatter them."
+_MOST_SENTENCES = 12
+_MOST_LINES = 8
+
+
+def sheets(tables: Tables) -> Iterator[Sheet]:
+    table = tables["results"]
+    keys = [text_column(table, key) for key in [*_choices(table), *_across(table)]]
+    if "estimate" in table:
+        rows, key = table.to_dict("records"), table["parameter"].iloc[0]
+        figures = [Column(key, [_number(row, "estimate") for row in rows])]
+        figures += [Column("95%\ninterval", list(map(_span, rows))), *_rate_columns(table, "rate")]
+        yield Sheet(f"The {key} for a win rate of {_target(table)}", keys, figures, _FRESH + peek_note(table))
+        return
+    across, decimals = _across(table), decimals_for(table["ci_low"], table["ci_high"])
+    shared = [] if table.attrs["each"] else across
+    finalists = table.drop_duplicates("rank") if shared else table
+    keys = [text_column(finalists, key) for key in [*(across if not shared else []), "rank", *_choices(table)]]
+    figures = [Column("worst gap\nin points", [percent(gap, decimals) for gap in finalists["worst_gap"]])]
+    if shared:
+        spans = zip(finalists["gap_low"], finalists["gap_high"], strict=True)
+        figures.append(Column("95%\ninterval", [rate_span(*span, decimals) for span in spans]))
+    played = f"{counted(table.attrs['games_played'], 'game')} were played in all."
+    yield Sheet(
+        f"Nearest to a win rate of {_target(table)}, of {counted(table.attrs['candidates'], 'candidate')}",
+        keys,
+        figures if shared else [*figures, *_rate_columns(table, "ci")],
+        f"{_FRESH} The order is the search's, so close finalists may seem out of order. {played}"
+        + peek_note(table) * (not shared),
+    )
+    if shared:
+        keys = [text_column(table, key) for key in ["rank", *shared]]
+        yield Sheet("The finalists' win rates", keys, _rate_columns(table, "ci"), peek_note(table))
+
+
+def _rate_columns(table: pd.DataFrame, interval: str) -> list[Column]:
+    low, high = table[f"{interval}_low"], table[f"{interval}_high"]
+    decimals = decimals_for(low, high)
+    return [
+        rate_column("win\nrate", table["win_rate"], decimals, table["peeks"]),
+        Column("95%\ninterval", [rate_span(*span, decimals) for span in zip(low, high, strict=True)]),
+        *games_columns(table),
+    ]
+
+
+def charts(tables: Tables) -> Iterator[Chart]:
+    table = tables["results"]
+    caption, across = f"Win rates on fresh games. The dotted line is the target of {_target(table)}.", _across(table)
+    if "estimate" in table:
+        rates = table.dropna(subset="win_rate").drop(columns=["ci_low", "ci_high"])
+        yield Chart(
+            "win_rate", caption, "lines.win_rates", rates.rename(columns={"rate_low": "ci_low", "rate_high": "ci_high"})
+        )
+        return
+    table = table[table["rank"] <= _MOST_LINES]
+    rows, choices = table.to_dict("records"), _choices(tables["results"])
+    names = [str(row["rank"]) if table.attrs["each"] else f"{row['rank']}: {cell_name(row, choices)}" for row in rows]
+    rates = table[across].assign(finalist=names, **{name: table[name] for name in ("win_rate", "ci_low", "ci_high")})
+    yield Chart("win_rate", caption, "lines.win_rates", rates, {"series": "finalist"} if across else {})
+
+
+def findings(tables: Tables) -> Iterator[str]:
+    table = tables["results"]
+    sentences = list(_solved(table) if "estimate" in table else _searched(table))
+    yield from sentences[:_MOST_SENTENCES]
+    if len(sentences) > _MOST_SENTENCES:
+        yield "The table has the others."
+    yield _FRESH
+
+
+def _searched(table: pd.DataFrame) -> Iterator[str]:
+    across, choices, each = _across(table), _choices(table), table.attrs["each"]
+    decimals = decimals_for(table["ci_low"], table["ci_high"])
+    for field in [part for _, part in table.groupby(across, sort=False)] if each and across else [table]:
+        best, *others = field.drop_duplicates("rank").to_dict("records")
+        rates = field.loc[field["rank"] == 1, "win_rate"]
+        won = " to ".join(dict.fromkeys(f"{percent(end, decimals)}%" for end in (rates.min(), rates.max())))
+        where = f" at {cell_name(best, across)}" if each else f" at every value of {listed(across)}"
+        yield (
+            f"Of {counted(table.attrs['candidates'], 'candidate')}, {cell_name(best, choices)} comes "
+            f"nearest to {_target(table)}{where * bool(across)}. It is won {won} of the time, so its worst gap is "
+            f"{percent(best['worst_gap'], decimals)} points "
+            f"(95% interval {rate_span(best['gap_low'], best['gap_high'], decimals)})."
+        )
+        if close := [cell_name(row, choices) for row in others if row["gap_low"] <= best["gap_high"]]:
+            yield f"The fresh games cannot tell it from {listed(close, 3, '; ')}."
+
+
+def _solved(table: pd.DataFrame) -> Iterator[str]:
+    shared = [] if table.attrs["each"] else _across(table)
+    keys = [key for key in varied(table) if key not in shared]
+    for row in (table.drop_duplicates(keys) if keys else table.head(1)).to_dict("records"):
+        start = f"At {cell_name(row, keys)}, a" if keys else "A"
+        if isnan(row["estimate"]):
+            yield f"{start} win rate of {_target(table)} is out of the reach of {row['parameter']}."
+            continue
+        gap = f" Over {listed(shared)} it leaves a worst gap of {percent(row['worst_gap'], 1)} points." * bool(shared)
+        value = f"{row['parameter']}={_number(row, 'estimate')} (95% interval {_span(row)})"
+        yield f"{start} win rate of {_target(table)} takes {value}.{gap}"
+
+
+def _target(table: pd.DataFrame) -> str:
+    return f"{100 * table.attrs['target']:g}%"
+
+
+def _across(table: pd.DataFrame) -> list[str]:
+    return [key for key in table.attrs["across"] if key in varied(table)]
+
+
+def _choices(table: pd.DataFrame) -> list[str]:
+    """The keys that were searched, also where all finalists agree on them."""
+    return list(table.attrs["searched"])
+
+
+def _number(row: Record, column: str) -> str:
+    """With as many decimals as the interval's width earns."""
+    width = row["ci_high"] - row["ci_low"]
+    if isnan(width):
+        return MISSING
+    return f"{row[column]:.{min(max(ceil(1 - log10(width)), 0), 8)}f}" if width else f"{row[column]:g}"
+
+
+def _span(row: Record) -> str:
+    return "out of reach" if isnan(row["estimate"]) else f"{_number(row, 'ci_low')} to {_number(row, 'ci_high')}"

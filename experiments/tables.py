@@ -1,0 +1,66 @@
+"""Every command's table: the swept keys, then its figures, and in `attrs` all that a reader needs beside them."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from boardlab.experiments.cells import Cell
+from boardlab.experiments.intervals import Estimate
+from boardlab.experiments.plan import Plan
+from boardlab.experiments.tally import Tally
+from boardlab.experiments.values import label
+
+#: By name. `results` is the command's own table.
+Tables = dict[str, pd.DataFrame]
+Row = tuple[Cell, Mapping[str, Any]]
+
+
+def table_of(plan: Plan, rows: Iterable[Row], *, beside: Sequence[Cell] = (), **attrs: Any) -> pd.DataFrame:
+    """`beside` are further cells that the figures rest on."""
+    cells, figures = zip(*rows, strict=True)
+    keys = {}
+    for place, key in enumerate(plan.axes):
+        values = _column_values(plan, key)
+        keys[key] = [values[cell.position[place]] for cell in cells]
+    rest = pd.DataFrame([{"peeks": cell.peeks, **one} for cell, one in zip(cells, figures, strict=True)])
+    rest["peeks"] = rest.pop("peeks")
+    table = pd.concat([pd.DataFrame(keys, index=rest.index), rest], axis=1)
+    study = plan.study
+    effort = f"a precision of {100 * study.precision:g} points" if study.precision else f"{study.games:,} games a cell"
+    table.attrs = {
+        "game": plan.game.title,
+        "sample": f"{effort}, seed {study.seed}",
+        "settled": plan.settled(),
+        "keys": list(plan.axes),
+        "values": {key: _labelled_values(plan, key) for key in plan.axes},
+        "assumptions": plan.assumptions([*cells, *beside]),
+    }
+    table.attrs.update(attrs.items())
+    return table
+
+
+def columns(name: str, estimate: Estimate, prefix: str = "ci") -> dict[str, float]:
+    return {name: estimate.value, f"{prefix}_low": estimate.low, f"{prefix}_high": estimate.high}
+
+
+def tallies_table(tallies: Iterable[Tally]) -> pd.DataFrame:
+    """The exact sums behind each row of a table, in the same order."""
+    return pd.DataFrame({"games": one.games, **one.counts, "lane_wins": one.lane_wins} for one in tallies)
+
+
+def _column_values(plan: Plan, key: str) -> list[Any]:
+    """Numbers stay numbers. All else is a label, which pandas can group by and Parquet can store."""
+    values = [given.value for given in plan.axes[key]]
+    kinds = set(map(type, values))
+    return values if kinds <= {int, float} or kinds == {bool} else plan.labels[key]
+
+
+def _labelled_values(plan: Plan, key: str) -> dict[str, Any]:
+    """The lists, tables and numbers that labels stand for, since JSON can hold them as they are."""
+    return {
+        text: json.loads(json.dumps(given.value, default=label))
+        for text, given in zip(_column_values(plan, key), plan.axes[key], strict=True)
+        if isinstance(text, str) and isinstance(given.value, list | dict | int | float)
+    }

@@ -1,0 +1,92 @@
+"""A search among a study's swept settings: its goal, its candidates, and its finalists on fresh games."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import sqrt
+from typing import Any
+
+import pandas as pd
+
+from boardlab.experiments.cells import Cell
+from boardlab.experiments.intervals import RISK, metric_estimate, normal_z, win_rate
+from boardlab.experiments.ledger import Ledger
+from boardlab.experiments.plan import Plan
+from boardlab.experiments.precision import Group, games_for, play_groups
+from boardlab.experiments.race import Candidate, race, worst_gap
+from boardlab.experiments.runner import Runner
+from boardlab.experiments.study import Study
+from boardlab.experiments.tables import columns, table_of
+from boardlab.experiments.tally import WIN_RATE
+from boardlab.sim.errors import BadInput, suggest
+
+SEARCH_GAMES = "tune"  # the purpose of the search's games, which are not the study's own
+
+
+@dataclass(frozen=True)
+class Goal:
+    target: float
+    across: list[str]
+    each: bool
+
+    def games(self, study: Study) -> int:
+        """For a cell, at the last look."""
+        return games_for(study.precision, self.target) if study.precision else study.games
+
+    def precision(self, study: Study) -> float:
+        return study.precision or normal_z() * sqrt(self.target * (1 - self.target) / study.games)
+
+    def served_together(self, plan: Plan) -> list[list[Cell]]:
+        """The cells that one choice of the other keys must serve at once."""
+        for key in self.across:
+            if key not in plan.axes:
+                fix = suggest(key, plan.axes, otherwise=f"Add its values with --vary {key}=A,B.")
+                raise BadInput(f"--across {key}: the study does not sweep this key. {fix}")
+        together: dict[tuple[int, ...], list[Cell]] = {}
+        for cell in plan.cells:
+            together.setdefault(cell.position if self.each else self._on(plan, cell, False), []).append(cell)
+        return list(together.values())
+
+    def fields(self, plan: Plan) -> list[list[Candidate]]:
+        """The candidates that compete with each other. Of those that are the same game, the first stands for all."""
+        fields: dict[tuple[int, ...], dict[object, Candidate]] = {}
+        for cells in self.served_together(plan):
+            field = fields.setdefault(self._on(plan, cells[0], True) if self.each else (), {})
+            field.setdefault(tuple(cell.match for cell in cells), Candidate(cells))
+        if all(len(axis) == 1 for key, axis in plan.axes.items() if key not in self.across):
+            raise BadInput(
+                f"{plan.study._document.source}: sweeps nothing to choose from. "
+                "Give a setting several values with --vary KEY=A,B, or find one number with --solve KEY."
+            )
+        return [list(field.values()) for field in fields.values()]
+
+    def _on(self, plan: Plan, cell: Cell, across: bool) -> tuple[int, ...]:
+        return tuple(
+            index for key, index in zip(plan.axes, cell.position, strict=True) if (key in self.across) == across
+        )
+
+    def described(self, plan: Plan) -> dict[str, Any]:
+        searched = [key for key, axis in plan.axes.items() if len(axis) > 1 and key not in self.across]
+        return {"target": self.target, "across": self.across, "each": self.each, "searched": searched}
+
+
+def search(plan: Plan, runner: Runner, goal: Goal, fields: list[list[Candidate]], finalists: int) -> pd.DataFrame:
+    """The order is fixed before the fresh games are played: sorting by those would flatter the winner again."""
+    searching, fresh = Ledger(plan, runner, SEARCH_GAMES), Ledger(plan, runner)
+    found = race(searching, fields, goal.target, goal.games(plan.study), goal.precision(plan.study), finalists)
+    ranked = [(candidate.cells, {"rank": place}) for field in found for place, candidate in enumerate(field, 1)]
+    rows = list(on_fresh_games(plan, fresh, goal, ranked))
+    played = searching.games_played + fresh.games_played
+    return table_of(plan, rows, candidates=max(map(len, fields)), games_played=played, **goal.described(plan))
+
+
+def on_fresh_games(
+    plan: Plan, ledger: Ledger, goal: Goal, choices: Sequence[tuple[list[Cell], dict[str, Any]]], interval: str = "ci"
+) -> Iterator[tuple[Cell, dict[str, Any]]]:
+    """A row for each cell of each choice: what is said of the choice, its worst gap, and the cell's win rate."""
+    played = iter(play_groups(ledger, plan.study, [Group([cell]) for cells, _ in choices for cell in cells]))
+    for cells, said in choices:
+        tallies = [next(played)[0] for _ in cells]
+        gap = worst_gap([metric_estimate(tally, WIN_RATE, RISK / len(cells)) for tally in tallies], goal.target)
+        for cell, tally in zip(cells, tallies, strict=True):
+            rate = columns("win_rate", win_rate(tally), interval)
+            yield cell, {**said, **columns("worst_gap", gap, "gap"), "games": tally.games, **rate}
