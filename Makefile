@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test bench clean
+.PHONY: run test bench results bands notebooks clean
 
 run: $(VENV)/product
 	@$(BIN)/boardlab sweep $(ARGS)
@@ -18,6 +18,15 @@ test: $(VENV)/tools
 
 bench: $(VENV)/product
 	@$(BIN)/python -m boardlab.experiments.benchmarks $(ARGS)
+
+results: $(VENV)/product
+	$(BIN)/python -m boardlab.experiments.games.greenville.findings results/greenville
+
+bands: $(VENV)/product
+	$(BIN)/boardlab check results/bands.toml --update
+
+notebooks: $(VENV)/tools
+	$(BIN)/python tests/support/notebooks.py notebooks/*.ipynb
 
 clean:
 	rm -rf $(VENV) build dist *.egg-info

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
+from tomlkit.items import InlineTable
 
 from boardlab.experiments.bands import NEW, Band
 from boardlab.experiments.plan import Plan
@@ -58,7 +59,8 @@ def _with_bands(text: str, bands: Sequence[Band], written: Sequence[Band]) -> st
             table = tables[band.number]
             table["low"], table["high"] = band.low, band.high
             if band.where != written[band.number].where:
-                table.pop("where", None)
+                if not isinstance(table.get("where"), InlineTable):  # which keeps its place and its comment
+                    table.pop("where", None)
                 table["where"] = _inline(band.where)
     added = [_entries(band) for band in bands if band.number == NEW]
     if inline is not None:

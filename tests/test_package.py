@@ -13,7 +13,14 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PUBLIC = ["boardlab", "boardlab.sim", "boardlab.agents", "boardlab.agents.greenville", "boardlab.experiments"]
+PUBLIC = [
+    "boardlab",
+    "boardlab.sim",
+    "boardlab.agents",
+    "boardlab.agents.greenville",
+    "boardlab.experiments",
+    "boardlab.experiments.charts",
+]
 
 
 def run(*words, **options):
@@ -39,7 +46,11 @@ def test_every_public_name_exists_and_is_documented(name):
 
 
 def test_the_lab_names_no_game():
-    shared = [*(ROOT / "experiments").glob("*.py"), *(ROOT / "experiments/commands").glob("*.py")]
+    shared = [
+        path
+        for path in (ROOT / "experiments").rglob("*.py")
+        if not {"games", "benchmarks"} & {*path.relative_to(ROOT).parts}
+    ]
     assert [path.name for path in shared if "greenville" in path.read_text().lower()] == []
 
 
@@ -79,15 +90,17 @@ def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, source,
     later = run(python.with_name("boardlab"), *words, cwd=tmp_path)
     assert "data loaded" in later.stderr
     assert "data saved" not in later.stderr + later.stdout
+    run(python.with_name("boardlab"), "exact", "--set=variant=hard", "--set=guesser=random", "--out=run", cwd=tmp_path)
+    assert len(list(site.glob("boardlab/**/*.jinja"))) == len(list(ROOT.glob("experiments/**/*.jinja"))) > 0
 
 
 @pytest.mark.parametrize("page", ["README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md")))])
 def test_the_manual_works_as_typed(page, command, folder, monkeypatch):
-    """Files are written where a block's first line names them. Sweeps are cut to a few games."""
-    from boardlab.experiments.runner import Runner
+    """Files are written where a block's first line names them. Cells are cut to a few games."""
+    from boardlab import Study
 
-    play = Runner.run
-    monkeypatch.setattr(Runner, "run", lambda self, plan: setattr(plan.study, "games", 20) or play(self, plan))
+    change = Study.changed
+    monkeypatch.setattr(Study, "changed", lambda study, **changes: change(study, **changes | {"games": 20}))
     text = (ROOT / page).read_text()
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (ROOT / page).parent.joinpath(target).exists()

@@ -34,16 +34,16 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
         if name == "results":
             keys.append(text_column(table, "component", noun))
             figures = [rate_column(f"no\n{noun}", table["baseline_rate"], decimals), rate]
-            figures += [*effect_columns(table, "effect\nin points"), rank_column(table), *games_columns(table)]
+            figures += [*effect_columns(table, "effect\nin points"), _rank_column(table), *games_columns(table)]
             note = " ".join([together, *_idle_note(idle, noun)]) + peek_note(table)
             yield Sheet(f"Each {noun} alone, against no {noun}", keys, figures, note)
             if drawn:
                 figures = effect_columns(table, "effect\nin points", ("company_effect", "company_low", "company_high"))
                 title = f"In company: the draws of {drawn} with the {noun}, against those without it"
                 note = f"It takes another {noun}'s place, so a weak one comes out below 0."
-                yield Sheet(title, keys, [*figures, rank_column(table, "company_")], note)
+                yield Sheet(title, keys, [*figures, _rank_column(table, "company_")], note)
         elif name == "draws":
-            figures = [rate, *effect_columns(table, "against the\naverage draw"), rank_column(table)]
+            figures = [rate, *effect_columns(table, "against the\naverage draw"), _rank_column(table)]
             yield Sheet(f"The draws of {drawn}, ranked", [*keys, text_column(table, "draw")], figures, together)
         else:
             figures = [rate_column("effects\nadded up", table["baseline_rate"], decimals), rate]
@@ -52,9 +52,12 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
             yield Sheet("Pairs, against their two effects added up", [*keys, text_column(table, "pair")], figures, note)
 
 
-def rank_column(table: pd.DataFrame, prefix: str = "") -> Column:
-    spans = zip(table[f"{prefix}rank_best"], table[f"{prefix}rank_worst"], strict=True)
-    return Column("rank", [str(best) if best == worst else f"{best}-{worst}" for best, worst in spans])
+def rank_text(best: int, worst: int) -> str:
+    return str(best) if best == worst else f"{best}-{worst}"
+
+
+def _rank_column(table: pd.DataFrame, prefix: str = "") -> Column:
+    return Column("rank", list(map(rank_text, table[f"{prefix}rank_best"], table[f"{prefix}rank_worst"])))
 
 
 def charts(tables: Tables) -> Iterator[Chart]:
@@ -102,7 +105,7 @@ def findings(tables: Tables) -> Iterator[str]:
                 f"{name} ({_range(rows['effect'], decimals)}{_in_cells(len(rows), cells)})" for name, rows in found
             ]
             start = f"Pairs that {verdict} each other, in points beyond their two effects added up"
-            yield f"{start}: {listed(named, 4)}." if named else f"No pair is seen to {verdict} each other."
+            yield f"{start}: {listed(named, 4)}." if named else f"No two {noun}s are seen to {verdict} each other."
     yield from _idle_note(idle, noun)
 
 
@@ -135,10 +138,7 @@ def _leader(table: pd.DataFrame, item: str, prefix: str, what: str, cells: int) 
     sure = table.loc[table[f"{prefix}rank_worst"] == 1, item].value_counts()
     clauses = [f"{name}{_in_cells(count, cells)}" for name, count in sure.items()]
     if open_cells := cells - int(sure.sum()):
-        near = (
-            table.loc[(table[f"{prefix}rank_best"] == 1) & (table[f"{prefix}rank_worst"] > 1), item].unique().tolist()
-        )
-        clauses.append(f"one of {listed(near, 5)}{_in_cells(open_cells, cells)}")
-    return (
-        f"The strongest {what} is {', and '.join(clauses)}{', which these games cannot tell apart' * bool(open_cells)}."
-    )
+        tied = (table[f"{prefix}rank_best"] == 1) & (table[f"{prefix}rank_worst"] > 1)
+        clauses.append(f"one of {listed(table[item][tied].unique().tolist(), 5)}{_in_cells(open_cells, cells)}")
+    doubt = ", which these games cannot tell apart" * bool(open_cells)
+    return f"The strongest {what} is {', and '.join(clauses)}{doubt}."

@@ -1,0 +1,1 @@
+"""The reference findings. `python -m boardlab.experiments.games.greenville.findings DIR` writes them."""

@@ -1,0 +1,162 @@
+"""The findings as a Markdown page, with its tables and charts. Every figure and verdict in it is computed."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from boardlab.experiments import charts
+from boardlab.experiments.charts.canvas import save
+from boardlab.experiments.formats import as_csv
+from boardlab.experiments.games.greenville.findings.questions import USUAL, Questions
+from boardlab.experiments.games.greenville.findings.robustness import ASSUMED, BOARDS, CLAIMS, Board, layout, robustness
+from boardlab.experiments.layout import Column
+from boardlab.experiments.present import impact
+from boardlab.experiments.present.numbers import listed, percent, points
+from boardlab.experiments.present.parts import Record, Sheet, sheet_markdown
+from boardlab.experiments.values import label
+
+
+def write_findings(folder: Path, games: int = 400_000, boards: Sequence[Board] = BOARDS) -> None:
+    """`games` are for each cell of the assumed board. The many other worlds play a tenth of that."""
+    ask = Questions(games)
+    tiles, levers = ask.tiles(), ask.levers()
+    spreads = levers.groupby("lever", sort=False)["win_rate"].agg(lambda rates: rates.max() - rates.min())
+    lever = str(spreads.idxmin())
+    chosen = levers[levers["lever"] == lever]
+    change = {count: {lever: value} for count, value in zip(chosen["players"], chosen["value"], strict=True)}
+    tables = {
+        "win_rates": ask.rates(),
+        "player_counts": ask.player_counts(),
+        "decoys": ask.decoys(),
+        "variants": ask.variants(),
+        "tiles": tiles["results"],
+        "draws": tiles["draws"],
+        "pairs": tiles["pairs"],
+        "levers": levers.assign(value=levers["value"].map(label)),
+        "one_change": ask.one_value_for_all(),
+        "robustness": robustness(ask.models, change, boards, games // 10),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, table in tables.items():
+        (folder / f"{name}.csv").write_text(as_csv(table.round(6)), "utf-8")
+    save(charts.win_rates(_by_model(tables["win_rates"]), series="variant"), folder / "win_rates.png", dpi=110)
+    save(charts.forest(_by_model(tables["tiles"]), width=10), folder / "tiles.png", dpi=110)
+
+    environment = Environment(loader=PackageLoader(__package__, "."), undefined=StrictUndefined, trim_blocks=True)
+    environment.filters |= {"percent": lambda rate: f"{percent(rate, 1)}%", "size": _size, "listed": listed}
+    page = environment.get_template("page.md.jinja").render(
+        {"games": games, "usual_rate": ask.usual_rate, "skill": ask.skill, "boards": len(boards)},
+        assumptions=tables["win_rates"].attrs["assumptions"],
+        **_counts_and_variants(tables),
+        **_tiles(tables),
+        **_rule_change(tables, spreads, lever),
+        **_survival(tables["robustness"]),
+    )
+    (folder / "README.md").write_text(page, "utf-8")
+
+
+def _counts_and_variants(tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
+    counts, decoys, variants = tables["player_counts"], tables["decoys"], tables["variants"]
+    rates = counts[counts["case"] == "similarity"].set_index("players")["win_rate"]
+    return {
+        "rates": rates,
+        "counts_differ": bool((counts["ci_low"] > 0).any() or (counts["ci_high"] < 0).any()),
+        "counts_table": _grid(counts, ["case"], "players", _rate_and_effect),
+        "decoy_gaps": {model: own.set_index("decoys")["effect"] for model, own in decoys.groupby("case", sort=False)},
+        "decoys_table": _grid(decoys, ["case"], "decoys", _rate_and_effect),
+        "steps": {variant: own["effect"] for variant, own in variants.groupby("variant")},
+        "variants_table": _grid(variants, ["case", "variant"], "players", _rate_and_effect),
+        "reach": max((one["ci_high"] - one["effect"]).max() for one in (counts, decoys, variants)),
+    }
+
+
+def _tiles(tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
+    usual = {
+        name: table[(table["players"] == USUAL) & (table["case"] == "similarity")]
+        for name, table in {"results": tables["tiles"], "draws": tables["draws"], "pairs": tables["pairs"]}.items()
+    }
+    tiles = tables["tiles"]
+    by_model = tiles.sort_values("case", ascending=False, kind="stable")
+    return {
+        "tiles_table": _grid(by_model, ["case", "component"], "players", _effect_and_rank),
+        "tile_reach": (tiles["ci_high"] - tiles["effect"]).max(),
+        "tile_findings": list(impact.findings(usual))[len(usual["results"]) :],
+    }
+
+
+def _rule_change(tables: dict[str, pd.DataFrame], spreads: pd.Series, lever: str) -> dict[str, Any]:
+    levers, single = tables["levers"], tables["one_change"]
+    return {
+        "lever": lever,
+        "spreads": spreads,
+        "change": [
+            f"`{row['value']}` for {row['players']}" for row in levers.to_dict("records") if row["lever"] == lever
+        ],
+        "levers_table": _grid(
+            levers, ["lever"], "players", lambda row: f"{row['value']}: {percent(row['win_rate'], 1)}%"
+        ),
+        "single": single.iloc[0],
+    }
+
+
+def _survival(worlds: pd.DataFrame) -> dict[str, Any]:
+    assumed = {key: label(value) for key, value in layout(ASSUMED).items()}
+    same = {key: worlds[key] == value for key, value in assumed.items()}
+    same |= {"gnome_lasts": worlds["gnome_lasts"] == "round", "model": worlds["model"] == "similarity"}
+    # A board lists its paths by object space, so the assumed lengths may stand in another order.
+    lengths = worlds["paths"].map(sorted) == pd.Series([sorted(assumed["paths"])] * len(worlds))
+    board, rest = same["paths"] & same["object_spaces"], same["gnome_lasts"] & same["model"]
+    groups = {
+        "As assumed": board & rest,
+        "Other paths": same["object_spaces"] & ~same["paths"] & rest,
+        "Other object spaces": lengths & ~board & rest,
+        "Lasting gnome": board & ~same["gnome_lasts"] & same["model"],
+        "Oracle": board & same["gnome_lasts"] & ~same["model"],
+        "All worlds": worlds["model"].notna(),
+    }
+    columns = [Column(name, [_held(worlds.loc[rows, claim]) for claim in CLAIMS]) for name, rows in groups.items()]
+    return {
+        "worlds": len(worlds),
+        "survival_table": sheet_markdown(Sheet("", [Column("Claim", list(CLAIMS), right=False)], columns)),
+        "survivors": [claim for claim in CLAIMS if (worlds[claim] == "holds").all()],
+    }
+
+
+def _held(verdicts: pd.Series) -> str:
+    holds, unclear = (int((verdicts == word).sum()) for word in ("holds", "unclear"))
+    if len(verdicts) == 1:
+        return str(verdicts.iloc[0])
+    return f"{holds} of {len(verdicts)}" + f" ({unclear} unclear)" * bool(unclear)
+
+
+def _by_model(table: pd.DataFrame) -> pd.DataFrame:
+    return table.sort_values("case", ascending=False, kind="stable").rename(columns={"case": "model"})
+
+
+def _grid(table: pd.DataFrame, down: list[str], across: str, text: Callable[[Record], str]) -> str:
+    """A Markdown table with the values of `across` as its columns."""
+    rows: dict[tuple[str, ...], dict[Any, str]] = {}
+    for row in table.to_dict("records"):
+        rows.setdefault(tuple(row[key] for key in down), {})[row[across]] = text(row)
+    names = {"case": "model", "component": "tile", "lever": "rule"}
+    keys = [Column(names.get(key, key), [one[place] for one in rows], right=False) for place, key in enumerate(down)]
+    figures = [
+        Column(f"{value} {across.removesuffix('s' * (value == 1))}", [row[value] for row in rows.values()])
+        for value in table[across].unique().tolist()
+    ]
+    return sheet_markdown(Sheet("", keys, figures))
+
+
+def _rate_and_effect(row: Record) -> str:
+    return f"{percent(row['win_rate'], 1)}%" + f" ({points(row['effect'], 1)})" * bool(row["effect"])
+
+
+def _effect_and_rank(row: Record) -> str:
+    return f"{points(row['effect'], 1)} ({impact.rank_text(row['rank_best'], row['rank_worst'])})"
+
+
+def _size(effect: float) -> str:
+    return f"{100 * abs(effect):.1f}"
