@@ -15,10 +15,10 @@ from boardlab.experiments.plan import Plan
 from boardlab.experiments.precision import Group, play_to_precision
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.tally import WIN_RATE, Tally
-from boardlab.sim.errors import BadInput
+from boardlab.sim.errors import BadInput, RunFailed
 from boardlab.sim.game import Metric
 
-DEFAULT_WIDTH = 0.04
+DEFAULT_WIDTH, DEFAULT_ROUNDS_WIDTH = 0.04, 0.2
 NARROWEST = 0.0001
 _ERROR_SHARE = 10  # today's value is known to this part of the width
 
@@ -32,18 +32,18 @@ class Renewal:
 
 
 def renewals(plan: Plan, bands: Sequence[Band], width: float | None) -> list[Renewal]:
-    """A band for each cell of each unlocked band, and one for each cell whose win rate no band follows."""
+    """A band for each cell of each band that is no goal, and one for each cell whose win rate no band follows."""
     planned = []
     for band in bands:
-        if not band.locked:
+        if not band.is_goal:
             own = _width(band, width)
             planned += [Renewal(one, own) for one in _split(plan, band)]
-    follows = (band for band in bands if band.metric is WIN_RATE and (not band.locked or len(band.cells) == 1))
+    follows = (band for band in bands if band.metric is WIN_RATE and (not band.is_goal or len(band.cells) == 1))
     followed = {cell.position for band in follows for cell in band.cells}
     blank = Band(NEW, Given({}, "", Path()), {}, WIN_RATE, None, None, False, [])
     missing = [cell for cell in plan.cells if cell.position not in followed]
     planned += [Renewal(_for_cell(plan, blank, cell), width or DEFAULT_WIDTH) for cell in missing]
-    if len(planned) + sum(band.locked for band in bands) > MAX_BANDS:
+    if len(planned) + sum(band.is_goal for band in bands) > MAX_BANDS:
         source = plan.study._document.source
         raise BadInput(f"{source}: would get more than the limit of {MAX_BANDS:,} bands. Sweep fewer cells.")
     return planned
@@ -63,6 +63,8 @@ def measure(ledger: Ledger, planned: Sequence[Renewal]) -> list[tuple[Band, Esti
 
 
 def _reach(metric: Metric, risk: float, tallies: Sequence[Tally]) -> float:
+    if not tallies[0].base(metric):
+        raise RunFailed(f"{metric.name} has no value in {tallies[0].games:,} games of a cell. Remove or lock its band.")
     # A twentieth is left for rounding the limits.
     return 1.05 * bounded_estimate(tallies[0], metric, risk).reach
 
@@ -72,7 +74,7 @@ def _width(band: Band, asked: float | None) -> float:
     if asked is not None and ceiling(band.metric) == 1:
         return asked
     if band.low is None or band.high is None:
-        return asked or DEFAULT_WIDTH
+        return DEFAULT_WIDTH if ceiling(band.metric) == 1 else DEFAULT_ROUNDS_WIDTH
     if band.high - band.low < NARROWEST:
         raise band.given.bad(f"is narrower than {NARROWEST}, which takes too many games. Widen it, or lock it.")
     return round(band.high - band.low, 12)

@@ -31,6 +31,11 @@ class Band:
     cells: list[Cell]
 
     @property
+    def is_goal(self) -> bool:
+        """`--update` leaves it alone. A band with only one limit has no middle to move."""
+        return self.locked or (self.low is None) != (self.high is None)
+
+    @property
     def limits(self) -> tuple[float, float]:
         """An end that is left out sets no limit."""
         return self.low or 0.0, ceiling(self.metric) if self.high is None else self.high
@@ -144,4 +149,7 @@ class _Picker:
 
 
 def _no_cell(key: str, given: Given, labels: list[str]) -> Exception:
-    return given.bad(f"no cell has {key} = {label(given.value)[:60]}. Use one of: {', '.join(labels[:30])}.")
+    fix = f"Use one of: {', '.join(labels[:30])}."
+    if isinstance(given.value, list) and all(label(one) in labels for one in given.value):
+        fix = "Write a band for each of these values."
+    return given.bad(f"no cell has {key} = {label(given.value)[:60]}. {fix}")

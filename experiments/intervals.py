@@ -57,9 +57,10 @@ def metric_estimate(tally: Tally, metric: Metric, risk: float) -> Estimate:
     value, scatter, base, games = tally.value(metric), tally.scatter(metric), tally.base(metric), tally.games
     if scatter is None:
         return Estimate(value, *clopper_pearson(tally.counts[metric.of], games, risk))
-    if games < 2 or not base:
+    counted = min(games, base)  # a ratio whose base is rare rests on few of the games
+    if counted < 2:
         return Estimate(value, -inf, inf)
-    reach = floored_reach(scatter * games / (games - 1) / base**2, 1 / games, games - 1, risk)
+    reach = floored_reach(scatter * counted / (counted - 1) / base**2, 1 / counted, counted - 1, risk)
     return Estimate(value, value - reach, value + reach)
 
 

@@ -13,7 +13,7 @@ from boardlab.experiments.cells import Cell, Layer, Match, Resolver
 from boardlab.experiments.lineup import Kind
 from boardlab.experiments.study import MAX_CELLS, Study
 from boardlab.experiments.study_file import Given
-from boardlab.experiments.values import label, same
+from boardlab.experiments.values import label, plain, same
 from boardlab.sim.errors import StudyWarning, suggest
 
 
@@ -73,11 +73,24 @@ class Plan:
 
     def settled(self) -> str:
         """The values that the study gives and does not vary, for a heading."""
-        values = {key: label(given.value) for key, given in self.study._fixed.items() if key not in self.axes}
+        fixed = {key: given for key, given in self.study._fixed.items() if key not in self.axes}
+        if self.study._manifest:
+            fixed = {key: own for key, given in fixed.items() if (own := self._beyond_default(key, given))}
+        values = {key: label(given.value) for key, given in fixed.items()}
         values |= {key: labels[0] for key, labels in self.labels.items() if len(labels) == 1}
         but_for_cases = " (unless a case has its own)"
         in_cases = {key for case in self.study._cases.values() for key in case}
         return ", ".join(f"{key}={value}{but_for_cases * (key in in_cases)}" for key, value in values.items())
+
+    def _beyond_default(self, key: str, given: Given) -> Given | None:
+        """A manifest writes out every default, and a heading with all of those would hide what matters."""
+        if key in self.game.settings.model_fields:
+            return None if given.value == plain(self.game.settings.model_fields[key].default) else given
+        if key not in self.game.roles or not isinstance(given.value, dict):
+            return given
+        fields = self.resolver.kind(key, given).settings.model_fields
+        own = {name: value for name, value in given.value.items() if name == "kind" or value != fields[name].default}
+        return None if own == {"kind": self.game.roles[key].default} else replace(given, value=own)
 
     def replay_hint(self, cell: Cell, game: int, seed: int) -> str:
         changes = _changes(cell)

@@ -14,7 +14,7 @@ def sweep_tables(plan: Plan, tallies: dict[Match, Tally]) -> Tables:
     figures = {match: _figures(plan, tally) for match, tally in tallies.items()}
     numbers = {match: number for number, match in enumerate(tallies)}
     table = table_of(plan, ((cell, figures[cell.match]) for cell in plan.cells), metrics=described_metrics(plan))
-    sums = tallies_table(tallies[cell.match] for cell in plan.cells)
+    sums = tallies_table(plan, (tallies[cell.match] for cell in plan.cells))
     return {"results": table, "tallies": sums.assign(played_as=[numbers[cell.match] for cell in plan.cells])}
 
 

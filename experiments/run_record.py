@@ -70,14 +70,21 @@ class RunRecord:
                 {"name": name} | {key: self._stored(key, given) for key, given in case.items()}
                 for name, case in study._cases.items()
             ],
-            "band": plain(study._document.content.get("band", [])),
+            "band": [self._stored_band(band) for band in plain(study._document.content.get("band", []))],
         }
+
+    def _stored_band(self, band: Any) -> Any:
+        """Only `check` reads bands, so other commands store them unchecked."""
+        if not isinstance(band, dict) or not isinstance(band.get("where"), dict):
+            return band
+        folder = self.plan.study._document.folder
+        return band | {"where": {key: self._stored(key, Given(one, "", folder)) for key, one in band["where"].items()}}
 
     def _stored(self, key: str, given: Given) -> Any:
         value, game = given.value, self.plan.game
         if key in game.file_settings and isinstance(value, str) and value != DEFAULT:
             return relative(locate(given, value), self.folder)
-        if key in game.roles and isinstance(value, dict):
+        if key in game.roles and isinstance(value, dict) and "kind" in value:
             return value | {"kind": self._stored(key, Given(value["kind"], given.place, given.folder))}
         if (key == "game" or key in game.roles) and isinstance(value, str) and ".py:" in value:
             file, _, name = value.rpartition(":")

@@ -98,7 +98,8 @@ def solve_for(unknown: Unknown, runner: Runner, goal: Goal) -> pd.DataFrame:
     for reason in reasons:
         warnings.warn(reason, StudyWarning, stacklevel=3)
     rows = sorted([*on_fresh_games(plan, fresh, goal, choices, "rate"), *unsolved], key=lambda row: row[0].position)
-    return table_of(plan, rows, games_played=searching.games_played + fresh.games_played, **goal.described(plan))
+    played = searching.games_played + fresh.games_played
+    return table_of(plan, rows, games_played=played, span=unknown.span, **goal.described(plan))
 
 
 def _rounded(estimate: Estimate) -> float:

@@ -113,6 +113,10 @@ class Study:
             if given and not (self._manifest and key not in self._axes):  # a manifest writes out every default
                 warnings.warn(f"{given.place}: is left out, since {why}.", StudyWarning, stacklevel=4)
             study._fixed.pop(key, None)
+            role, _, setting = key.partition(".")
+            if (agent := study._fixed.get(role)) and isinstance(agent.value, dict):
+                kept = {name: value for name, value in agent.value.items() if name != setting}
+                study._fixed[role] = replace(agent, value=kept)
         return study
 
     def _size(self) -> int:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
 from typing import Any
 
 import pandas as pd
@@ -28,7 +29,9 @@ def table_of(plan: Plan, rows: Iterable[Row], *, beside: Sequence[Cell] = (), **
     rest["peeks"] = rest.pop("peeks")
     table = pd.concat([pd.DataFrame(keys, index=rest.index), rest], axis=1)
     study = plan.study
-    effort = f"a precision of {100 * study.precision:g} points" if study.precision else f"{study.games:,} games a cell"
+    effort = f"{study.games:,} game{'s' * (study.games > 1)} a cell"
+    if study.precision:
+        effort = f"a precision of {100 * study.precision:g} point{'s' * (study.precision != 0.01)}"
     table.attrs = {
         "game": plan.game.title,
         "sample": f"{effort}, seed {study.seed}",
@@ -45,9 +48,22 @@ def columns(name: str, estimate: Estimate, prefix: str = "ci") -> dict[str, floa
     return {name: estimate.value, f"{prefix}_low": estimate.low, f"{prefix}_high": estimate.high}
 
 
-def tallies_table(tallies: Iterable[Tally]) -> pd.DataFrame:
-    """The exact sums behind each row of a table, in the same order."""
-    return pd.DataFrame({"games": one.games, **one.counts, "lane_wins": one.lane_wins} for one in tallies)
+def tallies_table(plan: Plan, tallies: Iterable[Tally]) -> pd.DataFrame:
+    """The exact sums behind each cell, and its settings, by which a later run finds its partner."""
+    return pd.DataFrame(
+        {"games": one.games, **one.counts, "lane_wins": one.lane_wins, "settings": json.dumps(_in_force(plan, cell))}
+        for cell, one in zip(plan.cells, tallies, strict=True)
+    )
+
+
+def _in_force(plan: Plan, cell: Cell) -> dict[str, str]:
+    """Files go by their names alone, since their paths depend on where a run was started."""
+    values = {key: label(value) for key, value in vars(cell.rules).items()}
+    values |= {key: PurePath(values[key]).name for key in plan.game.file_settings}
+    for role, player in cell.match.players:
+        values[role] = PurePath(cell.kinds[role].name).name
+        values |= {f"{role}.{name}": label(value) for name, value in player.settings.items()}
+    return {key: text.removesuffix(".0") for key, text in values.items()}
 
 
 def _column_values(plan: Plan, key: str) -> list[Any]:

@@ -1,6 +1,7 @@
 """A file that an option names, checked before play so that a bad path costs no games."""
 
 import tempfile
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -24,10 +25,13 @@ def check_writable(option: str, path: Path, kind: str) -> None:
 
 
 class TextFile:
-    def __init__(self, option: str, path: str | PathLike[str]) -> None:
+    def __init__(self, option: str, path: str | PathLike[str], endings: Sequence[str]) -> None:
+        """A name may also have no ending, as the summary files of CI services do."""
         self.path = Path(path).expanduser().absolute()
-        if self.path.suffix in (".toml", ".py", ".csv", ".json", ".parquet"):  # a slip would cost a study or a run
-            raise BadInput(f"{option} {shown(self.path)}: would be overwritten. Name an .html, .xml or .md file.")
+        if self.path.suffix.lower() not in ("", *endings):  # a slip must not cost a study or somebody's notes
+            raise BadInput(
+                f"{option} {shown(self.path)}: is a file of another kind. Name one that ends in {endings[0]}."
+            )
         check_writable(option, self.path, "file")
 
     def write(self, text: str) -> None:

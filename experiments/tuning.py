@@ -1,7 +1,7 @@
 """A search among a study's swept settings: its goal, its candidates, and its finalists on fresh games."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from math import sqrt
 from typing import Any
 
@@ -66,7 +66,7 @@ class Goal:
 
     def described(self, plan: Plan) -> dict[str, Any]:
         searched = [key for key, axis in plan.axes.items() if len(axis) > 1 and key not in self.across]
-        return {"target": self.target, "across": self.across, "each": self.each, "searched": searched}
+        return asdict(self) | {"searched": searched, "precision": self.precision(plan.study)}
 
 
 def search(plan: Plan, runner: Runner, goal: Goal, fields: list[list[Candidate]], finalists: int) -> pd.DataFrame:

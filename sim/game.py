@@ -33,7 +33,7 @@ class Role:
 
 @dataclass(frozen=True)
 class Metric:
-    """A column of the results: the sum of the count `of` over the sum of `per`, or over the games."""
+    """A column of the results, from 0 to 1: the sum of the count `of` over the sum of `per`, or over the games."""
 
     name: str
     of: str
@@ -109,6 +109,10 @@ class Game(ABC, Generic[Rules, Setup]):
 
     def assumptions(self, rules: Rules) -> list[str]:
         """What a reader of results under these rules must know is assumed."""
+        return []
+
+    def component_caveats(self, rules: Rules) -> list[str]:
+        """Where `impact` does not measure what its tables say, under these rules."""
         return []
 
     def warnings(self, rules: Rules) -> list[str]:

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 
 import matplotlib
 import pandas as pd
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -23,14 +24,19 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#5
 MARKERS = "os^Dv<>P"
 GRID = "#e4e4e4"
 MOST_PANELS = 12
-_FIRST_FIGURES = {"games", "win_rate", "component", "draw", "pair", "rank", "metric", "parameter"}
+ITEMS = ("component", "draw", "pair")
+_FIRST_FIGURES = {*ITEMS, "games", "win_rate", "rank", "metric", "parameter"}
+# For the scripts that matplotlib's own font lacks, where the machine has them.
+_WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic")
 _STYLE: Any = {"text.parse_math": False, "text.usetex": False, "svg.fonttype": "none", "svg.hashsalt": "boardlab"}
 
 
 @contextmanager
 def plain_text() -> Iterator[None]:
     """Users' names are text, never mathematics. A letter that the font lacks is no reason for a warning."""
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    fonts: Any = {"font.family": ["sans-serif", *(name for name in _WIDE_FONTS if name in installed)]}
+    with matplotlib.rc_context(_STYLE | fonts), warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="Glyph .* missing")
         yield
 
@@ -42,7 +48,7 @@ def save(figure: Figure, file: Path | BinaryIO, kind: str = "png", dpi: int = 13
         figure.savefig(file, dpi=dpi, format=kind, metadata=unstamped)
 
 
-class _Shown(Figure):
+class NotebookFigure(Figure):
     def _repr_png_(self) -> bytes:
         """A notebook shows it without pyplot."""
         save(self, picture := io.BytesIO(), dpi=90)
@@ -72,7 +78,7 @@ class Canvas:
         heading = f"{attrs['game']}: {title}" if notes and "game" in attrs else title[0].upper() + title[1:]
         heading = short(heading, int(self.width * 10.5), 4)
         height = panel[1] * rows + 0.5 + 0.2 * heading.count("\n") + 0.14 * len(lines)
-        self.figure = _Shown((self.width, height), layout="constrained")
+        self.figure = NotebookFigure((self.width, height), layout="constrained")
         self.figure.suptitle(heading, x=0.01, ha="left", fontsize=11.5)
         if lines:
             self.figure.supxlabel("\n".join(lines), x=0.01, ha="left", fontsize=8, color="#444444")
@@ -95,20 +101,42 @@ class Canvas:
 
 
 def varied_keys(table: pd.DataFrame, *needs: str) -> list[str]:
-    """The swept keys that have several values here. They are the columns before the first figure."""
+    """The keys that have several values here: the columns before the first figure, and texts after the last."""
     if not isinstance(table, pd.DataFrame) or table.empty:
         raise BadInput("a chart takes a command's table with at least one row. Pass one, such as boardlab.sweep(...).")
     for column in needs:
         if column not in table:
             source = "compare or impact" if column == "effect" else "sweep"
             raise BadInput(f'this chart needs the column "{column}". Pass a table from {source}.')
-    keys = takewhile(lambda column: column not in _FIRST_FIGURES, map(str, table.columns))
+    names = list(map(str, table.columns))
+    keys = list(takewhile(lambda column: column not in _FIRST_FIGURES, names))
+    added = names[names.index("peeks") + 1 :] if "peeks" in names else []  # such as a label for joined tables
+    keys += [key for key in added if not pd.api.types.is_numeric_dtype(table[key])]
     return [key for key in keys if table[key].nunique(dropna=False) > 1]
+
+
+def row_keys(table: pd.DataFrame, *needs: str) -> list[str]:
+    """The keys, and the column that tells one cell's rows apart."""
+    return varied_keys(table, *needs) + [name for name in ITEMS if name in table]
+
+
+def check_one_row_each(table: pd.DataFrame, keys: Sequence[str]) -> None:
+    if table.duplicated(list(keys)).any() if keys else len(table) > 1:
+        fix = 'Pick some rows, or tell them apart by a column of text, as in table.assign(model="mine").'
+        raise BadInput(f"this table has several rows for one cell. {fix}")
+
+
+def with_rate_interval(table: pd.DataFrame) -> pd.DataFrame:
+    """With `ci_low` and `ci_high` only if they are the win rate's 95% interval, which in many tables they are not."""
+    if not {"effect", "estimate", "verdict"} & set(table.columns):
+        return table
+    others = table.drop(columns=["ci_low", "ci_high"], errors="ignore")
+    return others.rename(columns={"rate_low": "ci_low", "rate_high": "ci_high"})
 
 
 def chosen_key(table: pd.DataFrame, argument: str, key: str) -> str:
     if key not in table:
-        raise BadInput(f'{argument}="{key}": the table has no such column. {suggest(key, varied_keys(table))}')
+        raise BadInput(f'{argument}="{key}": the table has no such column. {suggest(key, map(str, table.columns))}')
     return key
 
 

@@ -4,7 +4,17 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from boardlab.experiments.charts.canvas import Canvas, chosen_key, labels, plain_text, short, varied_keys
+from boardlab.experiments.charts.canvas import (
+    Canvas,
+    check_one_row_each,
+    chosen_key,
+    labels,
+    plain_text,
+    row_keys,
+    short,
+    varied_keys,
+    with_rate_interval,
+)
 from boardlab.experiments.present.numbers import percent, points
 from boardlab.sim.errors import BadInput
 
@@ -30,7 +40,7 @@ def heat_map(
 
     `value` is the column to show: left alone, `effect` where there is one, and else `win_rate`.
     """
-    keys = varied_keys(table) + [name for name in ("component", "draw", "pair") if name in table]
+    keys = row_keys(table)
     value = chosen_key(table, "value", value or ("effect" if "effect" in table else "win_rate"))
     if not (across or keys):
         raise BadInput("a heat map needs several cells. Sweep a key with vary=.")
@@ -39,15 +49,15 @@ def heat_map(
     (column, columns), (row, rows) = (pd.factorize(np.array(labels(table, part))) for part in ([across], others))
     if len(rows) > MOST_ROWS or len(columns) > MOST_COLUMNS:
         raise BadInput(f"a heat map holds up to {MOST_ROWS} rows and {MOST_COLUMNS} columns. Pick some of the cells.")
-    if len({*zip(row, column, strict=True)}) < len(table):
-        raise BadInput("a heat map takes one row for each cell, and this table has several. Pick one of each.")
+    check_one_row_each(table, [across, *others])
     grid = np.full((len(rows), len(columns)), np.nan)
     grid[row, column] = table[value]
 
     signed, is_rate = value.endswith("effect"), table[value].between(0, 1).all() and not value.endswith("rounds")
     title = value.replace("_", " ") + (" in points" if signed else " in percent" if is_rate else "")
-    if "ci_low" in table and value == ("effect" if "effect" in table else "win_rate"):
-        reach = max((table["ci_high"] - table[value]).max(), (table[value] - table["ci_low"]).max())
+    own = with_rate_interval(table) if value == "win_rate" else table
+    if "ci_low" in own and value in ("win_rate", "effect"):
+        reach = max((own["ci_high"] - own[value]).max(), (own[value] - own["ci_low"]).max())
         title += f", each within {np.ceil(1000 * reach) / 10:.1f} points at 95%"
     names = [short(name, 30 if (width or 9) > 6 else 20, 2) for name in rows]
     height = len(rows) * (0.42 if any("\n" in name for name in names) else 0.3) + 0.8

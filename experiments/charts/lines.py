@@ -14,14 +14,17 @@ from boardlab.experiments.charts.canvas import (
     MARKERS,
     MOST_PANELS,
     Canvas,
+    check_one_row_each,
     chosen_key,
     is_number,
     labels,
     named,
     parts,
     plain_text,
+    row_keys,
     short,
     varied_keys,
+    with_rate_interval,
 )
 from boardlab.sim.errors import BadInput
 
@@ -68,12 +71,14 @@ def skill_key(table: pd.DataFrame) -> str | None:
 def _chart(
     table: pd.DataFrame, across: str | None, series: str | None, width: float | None, notes: bool, ribbons: bool
 ) -> Figure:
-    keys = [key for key in varied_keys(table, "win_rate") if key not in (across, series)]
+    keys = [key for key in row_keys(table, "win_rate") if key not in (across, series)]
+    table = with_rate_interval(table)
     across = chosen_key(table, "across", across) if across else keys.pop(0) if keys else None
     if series and table[chosen_key(table, "series", series)].nunique() > len(COLOURS):
         raise BadInput(f'series="{series}": has more than {len(COLOURS)} values. Pick some rows, or another key.')
     series = series or next((key for key in reversed(keys) if table[key].nunique() <= len(COLOURS)), None)
     paneled = [key for key in keys if key != series]
+    check_one_row_each(table, [key for key in (across, series, *paneled) if key])
     panels = parts(table, paneled)
     as_ranking = across is None or len(panels) > MOST_PANELS
     title = "win rate with 95% intervals" if "ci_low" in table else "win rate"
@@ -99,7 +104,7 @@ def _chart(
                 aside = (index - (len(names) - 1) / 2) * 0.07
                 at, style = np.array([places.index(one) + aside for one in labels(line, [across])]), ""
             handles[index] = _points(axes, at, line, index, style, ribbons)
-        _ticks(axes, table[across], places)
+        _ticks(axes, table[across], places, canvas.width / canvas.columns)
         if "target" in table.attrs:
             axes.axhline(table.attrs["target"], color="#444444", linestyle=":", linewidth=1)
     if series:
@@ -107,11 +112,11 @@ def _chart(
     return canvas.figure
 
 
-def _ticks(axes: Axes, column: pd.Series, names: list[str]) -> None:
+def _ticks(axes: Axes, column: pd.Series, names: list[str], inches: float) -> None:
     numeric = is_number(column)
     at = column.unique().astype(float) if numeric else np.arange(len(names), dtype=float)
     if not numeric or np.diff(np.sort(at)).min(initial=np.inf) >= np.ptp(at) / (_MOST_TICKS - 1):
-        step, slanted = -(-len(names) // _MOST_TICKS), sum(map(len, names)) > 30
+        step, slanted = -(-len(names) // _MOST_TICKS), sum(map(len, names)) > 8 * inches
         texts = [short(name, 30) for name in names[::step]]
         axes.set_xticks(at[::step], texts, rotation=30 * slanted, ha="right" if slanted else "center")
     axes.margins(x=0.08 if numeric else 0.25)

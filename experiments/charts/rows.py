@@ -11,9 +11,11 @@ from matplotlib.ticker import PercentFormatter
 from boardlab.experiments.charts.canvas import (
     COLOURS,
     GRID,
+    ITEMS,
     MARKERS,
     MOST_PANELS,
     Canvas,
+    check_one_row_each,
     labels,
     named,
     parts,
@@ -117,15 +119,33 @@ def band_positions(table: pd.DataFrame, *, width: float | None = None, notes: bo
             if (own := (rows["verdict"] == verdict).to_numpy()).any():
                 value, low, high = (rows[name][own].clip(-0.95, 1.95) for name in ("value", "ci_low", "ci_high"))
                 handles[verdict] = _whiskers(axes, at[own], value, low, high, [0, 1, 3][index])
+        for height, place in zip(at, rows["value"], strict=True):
+            if abs(place - 0.5) > 1.45:
+                text, side = ("far above \u2192 ", "right") if place > 1 else (" \u2190 far below", "left")
+                axes.text(np.clip(place, -0.85, 1.85), height, text, ha=side, va="center", fontsize=8)
         axes.set_xticks([0, 1], ["low", "high"])
         axes.set_xlim(-1, 2)
     canvas.legend(list(handles.values()), list(handles))
     return canvas.figure
 
 
+@plain_text()
+def estimates(table: pd.DataFrame, column: str, axis: str, *, width: float | None = None, notes: bool = True) -> Figure:
+    """What `tune` found: a solved number, or finalists' win rates beside the target."""
+    weight = -table["rank"] if "rank" in table else table[column]
+    canvas, panels = _rows(table, f"{axis} with 95% intervals", weight, width, notes)
+    for axes, at, rows in panels:
+        _whiskers(axes, at, rows[column], rows["ci_low"], rows["ci_high"], 0)
+        axes.set_xlabel(axis)
+        if column == "win_rate":
+            axes.axvline(table.attrs["target"], color="#444444", linestyle=":", linewidth=1)
+            axes.xaxis.set_major_formatter(PercentFormatter(1))
+    return canvas.figure
+
+
 def _item(table: pd.DataFrame) -> str | None:
     """The column that tells a cell's rows apart, if there is one."""
-    item = next((name for name in ("component", "draw", "pair") if name in table), None)
+    item = next((name for name in ITEMS if name in table), None)
     return item or ("metric" if "metric" in table and table["metric"].nunique() > 1 else None)
 
 
@@ -133,8 +153,12 @@ def _rows(
     table: pd.DataFrame, title: str, weight: pd.Series, width: float | None, notes: bool
 ) -> tuple[Canvas, _Panels]:
     """Panels with a labelled row for each of the table's. If they are too many, those of most `weight` stay."""
-    keys, item = varied_keys(table), _item(table)
-    by_cell = item and item != "metric"
+    # What `tune` searched is its answer, also where all rows agree on it.
+    searched = table.attrs.get("searched", ()) if "rank" in table else ()
+    keys, item = list(dict.fromkeys([*varied_keys(table), *searched])), _item(table)
+    by_cell = item in ITEMS
+    if "metric" not in table:  # a cell may have several bands
+        check_one_row_each(table, [*keys, *filter(None, [item])])
     paneled = keys if by_cell else keys[:1] if len(table) > _ROWS_IN_ONE_PANEL and len(keys) > 1 else []
     panels = parts(table, paneled)
     different = table[[key for key in keys if key not in paneled] + ([item] if item else [])].drop_duplicates()

@@ -66,8 +66,8 @@ def check(
     _check_limits(plan, found)
     most = max(DEFAULT_MAX_GAMES, plan.study.games) if max_games is None else max_games
     most = whole_number(Given(most, "--max-games", here), 1, MAX_GAMES)
-    asked = [("--junit", junit, as_junit), ("--summary", summary, as_markdown)]
-    files = [(TextFile(option, path), render) for option, path, render in asked if path is not None]
+    asked = [("--junit", junit, [".xml"], as_junit), ("--summary", summary, [".md", ".markdown", ".txt"], as_markdown)]
+    files = [(TextFile(option, path, endings), render) for option, path, endings, render in asked if path is not None]
     store = Destination(out, overwrite).claim(plan, ["check", "--max-games", str(most), *["--strict"] * strict])
     plan.warn()
 
@@ -121,7 +121,7 @@ def _update(plan: Plan, runner: Runner, bands: list[Band], width: float | None) 
     file, planned = BandsFile(plan), renewals(plan, bands, width)
     if not planned:
         raise BadInput(
-            f"{plan.study._document.source}: every cell has a locked band of its own. Unlock one to update it."
+            f"{plan.study._document.source}: all its bands are locked or have one limit. Unlock or complete one."
         )
     plan.warn()
     measured = measure(Ledger(plan, runner, "band centres"), planned)

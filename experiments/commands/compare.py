@@ -72,7 +72,7 @@ def compare(
     )
     named = ", ".join(f"{key}={label(given.value)}" for key, given in values.items())
     table = table_of(plan, rows, beside=baselines, baseline=named)
-    return store({"results": table, "tallies": tallies_table(own for own, _ in pairs)})["results"]
+    return store({"results": table, "tallies": tallies_table(plan, (own for own, _ in pairs))})["results"]
 
 
 def effect_figures(own: Tally, baseline: Tally) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """What is each component worth?"""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, Literal
@@ -17,7 +18,7 @@ from boardlab.experiments.study_file import Given
 from boardlab.experiments.tables import Tables, table_of
 from boardlab.experiments.tally import Tally
 from boardlab.experiments.worth import Mix, Worth, widest_effect
-from boardlab.sim.errors import BadInput, suggest
+from boardlab.sim.errors import BadInput, StudyWarning, suggest
 from boardlab.sim.game import Components
 
 #: What `show` may name, and the table's name in a run folder.
@@ -42,7 +43,8 @@ def impact(
     """A row for each cell and component: its `effect` alone, and its worth in company. A cell's rows are ranked.
 
     `show="draws"` ranks the sets that the game draws, and `show="pairs"` says which two help or hinder each other.
-    A cell's intervals hold together at 95%. `precision` is the half-width of `effect`'s. The rest is as for `sweep`.
+    A cell's intervals for one figure hold together at 95%. `precision` is the half-width of `effect`'s.
+    The other arguments are `sweep`'s.
     """
     runner = Runner(jobs, block_size, progress)
     changed = Study(study).changed(set=set, vary=vary, games=games, precision=precision, seed=seed)
@@ -63,6 +65,9 @@ def impact_tables(study: Study, show: str | None, runner: Runner, destination: D
     cells = [{mix: plan.changed(cell, layer) for mix, layer in layers.items()} for cell in plan.cells]
     store = destination.claim(plan, ["impact"])
     plan.warn()
+    caveats = list(dict.fromkeys(note for cell in plan.cells for note in plan.game.component_caveats(cell.rules)))
+    for caveat in caveats:
+        warnings.warn(caveat, StudyWarning, stacklevel=3)
 
     played = _play(plan, Ledger(plan, runner), cells, worth.singles)
     beside = [cell for own in cells for cell in own.values()]
@@ -80,6 +85,8 @@ def impact_tables(study: Study, show: str | None, runner: Runner, destination: D
         )
         for name in names
     }
+    for table in tables.values():
+        table.attrs["assumptions"] += caveats
     return store(tables)
 
 

@@ -16,6 +16,6 @@ def report(run: str | PathLike[str], *, out: str | PathLike[str] | None = None) 
     """
     stored = read_run(run)
     path = stored.path if out is None else Path(out).expanduser()
-    file = TextFile("--out", path / REPORT if path.is_dir() or not path.suffix else path)
+    file = TextFile("--out", path / REPORT if path.is_dir() or not path.suffix else path, [".html", ".htm"])
     file.write(as_html(stored))
     return file.path

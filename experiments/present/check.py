@@ -14,6 +14,7 @@ from boardlab.experiments.tally import MEAN_ROUNDS, WIN_RATE
 
 QUESTION = "Is the balance still inside its bands?"
 _MOST_NAMED = 200
+_SETTLES = "A larger --max-games settles it, unless the true value is on that edge."
 
 
 def sheets(tables: Tables) -> Iterator[Sheet]:
@@ -35,7 +36,7 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
 
 
 def charts(tables: Tables) -> Iterator[Chart]:
-    caption = "The grey bars are the bands. A figure far outside is drawn at the edge."
+    caption = "The grey bars are the bands, all drawn equally wide."
     yield Chart("bands", caption, "rows.band_positions", tables["results"])
 
 
@@ -55,7 +56,7 @@ def outcome(table: pd.DataFrame) -> list[str]:
     lines += [f"The table has the other {len(rows) - _MOST_NAMED:,}."] * (len(rows) > _MOST_NAMED)
     if UNDECIDED in counts:
         counts_as = "--strict counts it as a failure" if strict else "That fails the check only with --strict"
-        lines.append(f"An undecided cell lies near a band's edge. {counts_as}; a larger --max-games may settle it.")
+        lines.append(f"Undecided means that the interval still crosses an edge. {counts_as}. {_SETTLES}")
     if uncovered := table.attrs["uncovered"]:
         lines.append(f"No band covers {counted(len(uncovered), 'cell')}: {listed(uncovered, _MOST_NAMED, '; ')}.")
     return lines
@@ -67,7 +68,7 @@ def name(table: pd.DataFrame, row: Record) -> str:
 
 def explained(row: Record) -> str:
     side = "below" if row["value"] < row["low"] else "above"
-    relation = {PASS: "inside", FAIL: side, UNDECIDED: "at the edge of"}[row["verdict"]]
+    relation = {PASS: "inside", FAIL: side, UNDECIDED: "not surely inside or outside"}[row["verdict"]]
     return (
         f"{row['metric']} is {_figure(row, 'value')}{_unit(row)} ({_span(row, 'ci_low', 'ci_high')} "
         f"after {counted(row['games'], 'game')}), {relation} its band of {_span(row, 'low', 'high')}{_unit(row)}."

@@ -61,8 +61,7 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
 def charts(tables: Tables) -> Iterator[Chart]:
     table = tables["results"]
     yield Chart("effects", f"Each cell against {table.attrs['baseline']}.", "rows.forest", differing(table))
-    rates = table.drop(columns=["effect", "ci_low", "ci_high"])
-    yield Chart("win_rate", "The win rates themselves. The table has the intervals.", "lines.win_rates", rates)
+    yield Chart("win_rate", "The win rates themselves.", "lines.win_rates", table)
 
 
 def findings(tables: Tables) -> Iterator[str]:

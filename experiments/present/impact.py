@@ -25,7 +25,7 @@ _RANKS = "A rank such as 2-3 means that the games cannot tell those places apart
 
 
 def sheets(tables: Tables) -> Iterator[Sheet]:
-    for name, whole in tables.items():
+    for name, whole in _worth_showing(tables).items():
         noun, drawn = whole.attrs["noun"], whole.attrs["drawn"]
         table, idle = _active(whole)
         decimals, keys = effect_decimals(table), [text_column(table, key) for key in varied(whole)]
@@ -37,7 +37,7 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
             figures += [*effect_columns(table, "effect\nin points"), _rank_column(table), *games_columns(table)]
             note = " ".join([together, *_idle_note(idle, noun)]) + peek_note(table)
             yield Sheet(f"Each {noun} alone, against no {noun}", keys, figures, note)
-            if drawn:
+            if drawn and table["company_high"].any():
                 figures = effect_columns(table, "effect\nin points", ("company_effect", "company_low", "company_high"))
                 title = f"In company: the draws of {drawn} with the {noun}, against those without it"
                 note = f"It takes another {noun}'s place, so a weak one comes out below 0."
@@ -71,7 +71,7 @@ def charts(tables: Tables) -> Iterator[Chart]:
     if 0 < across <= MOST_COLUMNS and len(table.drop_duplicates([*keys[1:], "component"])) <= MOST_ROWS:
         yield Chart("heat_map", f"Each {noun}'s effect alone, cell by cell.", "heat.heat_map", table)
     for name, caption in (("draws", "The draws."), ("pairs", "Pairs help each other above 0, and hinder below.")):
-        if name in tables:
+        if name in _worth_showing(tables):
             yield Chart(name, caption, "rows.forest", _active(tables[name])[0])
 
 
@@ -86,7 +86,7 @@ def findings(tables: Tables) -> Iterator[str]:
         first = rows.to_dict("records")[0]
         worth = effect_text(first, decimals) if cells == 1 else f"{_range(rows['effect'], decimals)} points"
         unclear = int(((rows["ci_low"] <= 0) & (rows["ci_high"] >= 0)).sum())
-        doubt = f" That cannot be told from 0{_in_cells(unclear, cells)}." * bool(unclear)
+        doubt = f" That cannot be told from 0{_in_cells(unclear, cells, 'any cell')}." * bool(unclear)
         yield f"Alone, {name} changes the win rate by {worth}{', depending on the cell' * (cells > 1)}.{doubt}"
     yield _leader(table, "component", "", f"{noun} alone", cells)
     if "draws" in tables:
@@ -109,6 +109,14 @@ def findings(tables: Tables) -> Iterator[str]:
     yield from _idle_note(idle, noun)
 
 
+def _worth_showing(tables: Tables) -> Tables:
+    """Where no component is ever in play, one table of zeros is enough."""
+    first = next(iter(tables))
+    return {
+        name: table for name, table in tables.items() if name == first or (table["ci_low"] < table["ci_high"]).any()
+    }
+
+
 def _active(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """Without the cells in which nothing changes the game, unless all are such; and those cells' names."""
     keys = varied(table)
@@ -129,16 +137,17 @@ def _range(effects: pd.Series, decimals: int) -> str:
     return " to ".join(dict.fromkeys(points(end, decimals) for end in (effects.min(), effects.max())))
 
 
-def _in_cells(count: int, cells: int) -> str:
-    return "" if cells == 1 else " in every cell" if count == cells else f" in {count} of {counted(cells, 'cell')}"
+def _in_cells(count: int, cells: int, whole: str = "every cell") -> str:
+    return "" if cells == 1 else f" in {whole}" if count == cells else f" in {count} of {counted(cells, 'cell')}"
 
 
 def _leader(table: pd.DataFrame, item: str, prefix: str, what: str, cells: int) -> str:
     """Only one that the games put ahead of all the others is called the strongest."""
     sure = table.loc[table[f"{prefix}rank_worst"] == 1, item].value_counts()
     clauses = [f"{name}{_in_cells(count, cells)}" for name, count in sure.items()]
+    sentences = [f"The strongest {what} is {listed(clauses)}."] * bool(clauses)
     if open_cells := cells - int(sure.sum()):
-        tied = (table[f"{prefix}rank_best"] == 1) & (table[f"{prefix}rank_worst"] > 1)
-        clauses.append(f"one of {listed(table[item][tied].unique().tolist(), 5)}{_in_cells(open_cells, cells)}")
-    doubt = ", which these games cannot tell apart" * bool(open_cells)
-    return f"The strongest {what} is {', and '.join(clauses)}{doubt}."
+        tied = table[item][table[f"{prefix}rank_best"] == 1].tolist()
+        which = f": it may be any of {listed(tied, 5)}" if cells == 1 else _in_cells(open_cells, cells, "any cell")
+        sentences.append(f"These games cannot tell which {what} is the strongest{which}.")
+    return " ".join(sentences)

@@ -106,7 +106,7 @@ def findings(tables: Tables) -> Iterator[str]:
 
     lowest, highest = (pick(rows, key=lambda row: row["win_rate"]) for pick in (min, max))
     if lowest["win_rate"] == highest["win_rate"]:
-        yield f"The win rate is {rate(lowest)}{' in every cell' * bool(keys)}."
+        yield f"The win rate is {rate(lowest)}{' in each of the cells' * bool(keys)}."
     else:
         yield (
             f"Over {counted(len(rows), 'cell')}, the win rate runs from {rate(lowest)} at {cell_name(lowest, keys)} "
@@ -119,7 +119,8 @@ def findings(tables: Tables) -> Iterator[str]:
     lost = {one["heading"]: table[one["name"]].sum() for one in table.attrs["metrics"] if one["loss"]}
     if total := sum(lost.values()):
         shares = [f"{percent(share / total, 0)}% are {heading}" for heading, share in lost.items() if share]
-        yield f"Of the lost games, {listed(shares)}."
+        only = next(heading for heading, share in lost.items() if share)
+        yield f"Of the lost games, {listed(shares)}." if len(shares) > 1 else f'Every loss has one cause: "{only}".'
 
 
 class _Level(NamedTuple):
@@ -150,13 +151,15 @@ def _key_finding(tables: Tables, key: str, decimals: int) -> tuple[float, str]:
     """How much the key matters, and the sentence. The widest gap is picked, so its interval holds for all pairs."""
     levels = _levels(tables["results"], key)
     low, high = (pick(levels, key=lambda level: level.rate) for pick in (min, max))
+    if high is low:  # all tie, which in a sample does not make them equal
+        high = levels[-1]
     gap = _lead(_tallies(tables), high, low, comb(len(levels), 2))
     averaged = ", averaged over the other keys" * (len(varied(tables["results"])) > 1)
-    if high.rate - low.rate < 1e-12:
+    if gap.high < 1e-12:
         return 0, f"The values of {key} all give the same win rate{averaged}."
     if gap.low <= 0:
         most = f"{100 * gap.high:.{decimals}f} points"
-        return 0, f"These games cannot tell the values of {key} apart{averaged}; the widest gap may be up to {most}."
+        return 0, f"These games are too few to tell the values of {key} apart{averaged}. They allow a gap of {most}."
     interval = f" (95% interval {point_span(gap.low, gap.high, decimals)})" * (gap.low < gap.high)
     return gap.value, (
         f"With {key}={high.name} the game is won {percent(high.rate, decimals)}% of the time, and with "

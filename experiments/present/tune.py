@@ -22,6 +22,7 @@ from boardlab.experiments.tables import Tables
 
 QUESTION = "Which settings hit the target?"
 _FRESH = "The figures are from games that the search never saw, so being picked does not flatter them."
+_ORDER = "The order is the search's, so close finalists may seem out of order."
 _MOST_SENTENCES = 12
 _MOST_LINES = 8
 
@@ -33,10 +34,14 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
         rows, key = table.to_dict("records"), table["parameter"].iloc[0]
         figures = [Column(key, [_number(row, "estimate") for row in rows])]
         figures += [Column("95%\ninterval", list(map(_span, rows))), *_rate_columns(table, "rate")]
-        yield Sheet(f"The {key} for a win rate of {_target(table)}", keys, figures, _FRESH + peek_note(table))
+        title = f"The {key} for a win rate of {_target(table)}"
+        if shared := _shared(table):
+            title = f"One {key} for all {listed(shared)}, with {_target(table)} midway between their win rates"
+            figures.append(Column("worst gap\nin points", [percent(gap, 1) for gap in table["worst_gap"]]))
+        yield Sheet(title, keys, figures, _FRESH + peek_note(table))
         return
     across, decimals = _across(table), decimals_for(table["ci_low"], table["ci_high"])
-    shared = [] if table.attrs["each"] else across
+    shared = _shared(table)
     finalists = table.drop_duplicates("rank") if shared else table
     keys = [text_column(finalists, key) for key in [*(across if not shared else []), "rank", *_choices(table)]]
     figures = [Column("worst gap\nin points", [percent(gap, decimals) for gap in finalists["worst_gap"]])]
@@ -48,8 +53,7 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
         f"Nearest to a win rate of {_target(table)}, of {counted(table.attrs['candidates'], 'candidate')}",
         keys,
         figures if shared else [*figures, *_rate_columns(table, "ci")],
-        f"{_FRESH} The order is the search's, so close finalists may seem out of order. {played}"
-        + peek_note(table) * (not shared),
+        " ".join([_FRESH, _ORDER, _resolution(table), played]) + peek_note(table) * (not shared),
     )
     if shared:
         keys = [text_column(table, key) for key in ["rank", *shared]]
@@ -68,18 +72,22 @@ def _rate_columns(table: pd.DataFrame, interval: str) -> list[Column]:
 
 def charts(tables: Tables) -> Iterator[Chart]:
     table = tables["results"]
-    caption, across = f"Win rates on fresh games. The dotted line is the target of {_target(table)}.", _across(table)
+    caption, shared = f"Win rates on fresh games. The dotted line is the target of {_target(table)}.", _shared(table)
     if "estimate" in table:
-        rates = table.dropna(subset="win_rate").drop(columns=["ci_low", "ci_high"])
+        key, solved = table["parameter"].iloc[0], _one_row_each(table).dropna(subset="estimate")
         yield Chart(
-            "win_rate", caption, "lines.win_rates", rates.rename(columns={"rate_low": "ci_low", "rate_high": "ci_high"})
+            "solved", f"The {key} that was found.", "rows.estimates", solved, {"column": "estimate", "axis": key}
         )
-        return
-    table = table[table["rank"] <= _MOST_LINES]
-    rows, choices = table.to_dict("records"), _choices(tables["results"])
-    names = [str(row["rank"]) if table.attrs["each"] else f"{row['rank']}: {cell_name(row, choices)}" for row in rows]
-    rates = table[across].assign(finalist=names, **{name: table[name] for name in ("win_rate", "ci_low", "ci_high")})
-    yield Chart("win_rate", caption, "lines.win_rates", rates, {"series": "finalist"} if across else {})
+        if shared:
+            yield Chart("win_rate", caption, "lines.win_rates", table.dropna(subset="win_rate"))
+    elif shared:
+        best = table[table["rank"] <= _MOST_LINES]
+        names = [f"{row['rank']}: {cell_name(row, _choices(table))}" for row in best.to_dict("records")]
+        rates = best[shared].assign(finalist=names).join(best[["win_rate", "ci_low", "ci_high"]])
+        rates.attrs = table.attrs
+        yield Chart("win_rate", caption, "lines.win_rates", rates, {"series": "finalist"})
+    else:
+        yield Chart("win_rate", caption, "rows.estimates", table, {"column": "win_rate", "axis": "win rate"})
 
 
 def findings(tables: Tables) -> Iterator[str]:
@@ -88,7 +96,7 @@ def findings(tables: Tables) -> Iterator[str]:
     yield from sentences[:_MOST_SENTENCES]
     if len(sentences) > _MOST_SENTENCES:
         yield "The table has the others."
-    yield _FRESH
+    yield _FRESH if "estimate" in table else f"{_FRESH} {_resolution(table)}"
 
 
 def _searched(table: pd.DataFrame) -> Iterator[str]:
@@ -100,26 +108,52 @@ def _searched(table: pd.DataFrame) -> Iterator[str]:
         won = " to ".join(dict.fromkeys(f"{percent(end, decimals)}%" for end in (rates.min(), rates.max())))
         where = f" at {cell_name(best, across)}" if each else f" at every value of {listed(across)}"
         yield (
-            f"Of {counted(table.attrs['candidates'], 'candidate')}, {cell_name(best, choices)} comes "
-            f"nearest to {_target(table)}{where * bool(across)}. It is won {won} of the time, so its worst gap is "
+            f"Of {counted(table.attrs['candidates'], 'candidate')}, the search picked {cell_name(best, choices)} for "
+            f"{_target(table)}{where * bool(across)}. It is won {won} of the time, so it misses by up to "
             f"{percent(best['worst_gap'], decimals)} points "
             f"(95% interval {rate_span(best['gap_low'], best['gap_high'], decimals)})."
         )
-        if close := [cell_name(row, choices) for row in others if row["gap_low"] <= best["gap_high"]]:
-            yield f"The fresh games cannot tell it from {listed(close, 3, '; ')}."
+        if better := [cell_name(row, choices) for row in others if row["gap_high"] < best["gap_low"]]:
+            yield f"On the fresh games {listed(better, 3, '; ')} came clearly nearer. Search again with more games."
+        close = (row for row in others if row["gap_low"] <= best["gap_high"] and best["gap_low"] <= row["gap_high"])
+        if named := [cell_name(row, choices) for row in close]:
+            yield f"The fresh games cannot tell it from {listed(named, 3, '; ')}."
 
 
 def _solved(table: pd.DataFrame) -> Iterator[str]:
-    shared = [] if table.attrs["each"] else _across(table)
-    keys = [key for key in varied(table) if key not in shared]
-    for row in (table.drop_duplicates(keys) if keys else table.head(1)).to_dict("records"):
-        start = f"At {cell_name(row, keys)}, a" if keys else "A"
+    shared, keys = _shared(table), _solved_by(table)
+    for row in _one_row_each(table).to_dict("records"):
+        start, key = f"At {cell_name(row, keys)}, " * bool(keys), row["parameter"]
         if isnan(row["estimate"]):
-            yield f"{start} win rate of {_target(table)} is out of the reach of {row['parameter']}."
+            low, high = table.attrs["span"]
+            yield f"{start}no {key} from {low:g} to {high:g} was found for {_target(table)}."
             continue
-        gap = f" Over {listed(shared)} it leaves a worst gap of {percent(row['worst_gap'], 1)} points." * bool(shared)
-        value = f"{row['parameter']}={_number(row, 'estimate')} (95% interval {_span(row)})"
-        yield f"{start} win rate of {_target(table)} takes {value}.{gap}"
+        value = f"{key}={_number(row, 'estimate')} (95% interval {_span(row)})"
+        if shared:
+            gap = f"{percent(row['worst_gap'], 1)} points"
+            sentence = f"{start}the best one value for all {listed(shared)} is {value}."
+            sentence += f" It misses {_target(table)} by up to {gap}."
+        else:
+            sentence = f"{start}a win rate of {_target(table)} takes {value}."
+        yield sentence[0].upper() + sentence[1:]
+
+
+def _shared(table: pd.DataFrame) -> list[str]:
+    """The keys whose values one choice must serve together."""
+    return [] if table.attrs["each"] else _across(table)
+
+
+def _solved_by(table: pd.DataFrame) -> list[str]:
+    return [key for key in varied(table) if key not in _shared(table)]
+
+
+def _one_row_each(table: pd.DataFrame) -> pd.DataFrame:
+    return table.drop_duplicates(_solved_by(table)) if _solved_by(table) else table.head(1)
+
+
+def _resolution(table: pd.DataFrame) -> str:
+    reach = percent(2 * table.attrs["precision"], 1)
+    return f"A candidate that is nearer than the pick by less than {reach} points may have been passed over."
 
 
 def _target(table: pd.DataFrame) -> str:
@@ -144,4 +178,4 @@ def _number(row: Record, column: str) -> str:
 
 
 def _span(row: Record) -> str:
-    return "out of reach" if isnan(row["estimate"]) else f"{_number(row, 'ci_low')} to {_number(row, 'ci_high')}"
+    return "not found" if isnan(row["estimate"]) else f"{_number(row, 'ci_low')} to {_number(row, 'ci_high')}"

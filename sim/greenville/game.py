@@ -93,6 +93,17 @@ class Greenville(Game[GreenvilleSettings, Rules]):
             assumed.append("Player counts outside 3 to 6 are a house rule.")
         return assumed
 
+    def component_caveats(self, rules: GreenvilleSettings) -> list[str]:
+        setup, caveats = self.set_up(rules.model_copy(update={"objects": TILES})), []
+        if setup.starting_objects:
+            caveats.append('Starting tiles stay in play, also under "no tile", and add nothing on the board.')
+        if 0 < (spaces := sum(map(bool, setup.object_spaces))) < 3:
+            caveats.append(
+                f"A board with {spaces} of the 3 object spaces holds only part of a larger set of tiles, picked at "
+                "random. Its figures for such draws and pairs are not for those tiles together."
+            )
+        return caveats
+
     def warnings(self, rules: GreenvilleSettings) -> list[str]:
         if rules.variant == "hard" and rules.starting_objects:
             return ["The hard variant has no tiles, so it ignores starting_objects."]

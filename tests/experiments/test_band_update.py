@@ -100,6 +100,18 @@ def test_an_inline_list_of_bands_and_a_band_of_rounds(folder):
     assert np.mean(limits[0]) == pytest.approx(5.200664, abs=0.05)
 
 
+def test_a_band_with_one_limit_is_a_goal(folder):
+    _, bands = update(folder, ORACLE_TOML + '[[band]]\nmetric = "mean_rounds"\nhigh = 7\n', width=0.2)
+    assert (len(bands), bands[0]) == (2, {"metric": "mean_rounds", "high": 7})
+
+
+def test_bands_on_a_users_agent_repeat_from_their_run_folder(folder):
+    (folder / "mine.py").write_text("from boardlab.agents.greenville import Safe\nclass Mine(Safe): ...\n")
+    update(folder, ORACLE_TOML + '[sweep]\ntactics = ["safe", "mine.py:Mine"]\n', width=0.2)
+    first = boardlab.check("bands.toml", games=900, jobs=1, out="runs/one")
+    assert boardlab.check("runs/one", jobs=1).value.tolist() == first.value.tolist()
+
+
 def test_an_edit_made_during_play_is_not_lost(folder, monkeypatch):
     play = runner.tally_block
 

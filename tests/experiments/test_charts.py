@@ -82,3 +82,17 @@ def test_of_very_many_effects_the_largest_are_shown_and_it_says_so():
 def test_a_table_that_does_not_fit(rates, name, options, message):
     with pytest.raises(boardlab.BadInput, match=message):
         getattr(charts, name)(rates, **options)
+
+
+def test_another_figures_interval_is_not_drawn_as_the_win_rates():
+    table = boardlab.compare(ORACLE, vary={"decoys": [0, 2]}, baseline={"decoys": 1}, games=500, jobs=1)
+    figure = charts.win_rates(table)
+    assert not figure.axes[0].containers[0].has_yerr
+    assert "95%" not in figure.get_suptitle() + charts.heat_map(table, value="win_rate").get_suptitle()
+
+
+def test_joined_tables_need_a_column_that_tells_them_apart(rates):
+    with pytest.raises(boardlab.BadInput, match="several rows for one cell"):
+        charts.win_rates(pd.concat([rates, rates]))
+    figure = charts.win_rates(pd.concat([rates.assign(model="a"), rates.assign(model="b")]))
+    assert [len(axes.containers) for axes in figure.axes] == [2, 2, 2]

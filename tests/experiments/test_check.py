@@ -158,7 +158,7 @@ def test_a_bad_band_is_named_before_play(check, band, message):
         (ORACLE_TOML + "[band]\nlow = 0.1", "", "Begin each band with [[band]]"),
         (BANDS, "--set=players=6", "no band matches"),
         (BANDS, "--width=0.02", "Add --update"),
-        (BANDS, "--junit=bands.toml", "would be overwritten"),
+        (BANDS, "--junit=bands.toml", "is a file of another kind"),
         (BANDS, "--summary=.", "cannot be written"),
         (BANDS, "--max-games=0", "--max-games: 0 is not allowed"),
     ],

@@ -144,12 +144,17 @@ class TestTwoRuns:
             assert (row.ci_high - row.ci_low) / 2 == pytest.approx(expected, rel=0.15)
 
     def test_a_fixed_value_finds_its_cell_in_a_run_that_sweeps_the_key(self):
-        alone = sweep(set={"players": 5}, out="one")
+        alone = sweep(ORACLE | {"case": [{"name": "five", "players": 5}]}, out="one")
         sweep(vary={"players": [4, 5]}, out="two")
         for runs in (("one", "two"), ("two", "one")):
-            with pytest.warns(boardlab.StudyWarning, match="two: 1 of its cells"):
+            with pytest.warns(boardlab.StudyWarning, match="two: the other run has no partner for players=4"):
                 [row] = compare(*runs).to_dict("records")
             assert (row["players"], row["baseline_rate"], row["effect"]) == (5, alone.win_rate[0], 0)
+
+    def test_a_change_inside_a_case_is_named(self):
+        for run, cards in (("before", 3), ("after", 5)):
+            sweep(ORACLE | {"case": [{"name": "as it is"}, {"name": "mine", "cards_to_win": cards}]}, out=run)
+        assert compare("before", "after").attrs["changes"] == ["cards_to_win from 3 to 5 in 1 of the cells"]
 
     def test_runs_that_cannot_be_compared(self, folder):
         sweep(vary=PLAYERS, out="a")

@@ -55,7 +55,9 @@ def test_ranks_that_the_data_cannot_tell_apart_are_marked(tables):
     assert (tables["draws"].rank_best < tables["draws"].rank_worst).any()
     unused = boardlab.impact(STUDY, set={"tactics": "safe"}, games=300, jobs=1)
     assert unused[["effect", "rank", "rank_best", "rank_worst"]].drop_duplicates().to_numpy().tolist() == [[0, 1, 1, 5]]
-    assert any("cannot tell apart" in sentence for sentence in findings({"results": unused}))
+    assert any(
+        "cannot tell which tile alone is the strongest" in sentence for sentence in findings({"results": unused})
+    )
 
 
 @pytest.mark.parametrize("show", ["draws", "pairs"])
@@ -79,6 +81,16 @@ def test_the_bundled_study_loses_its_axis_of_tiles_and_hard_has_no_effects(comma
     rows = json.loads(command("impact", *options, "--format=json")[1])
     assert len(rows) == 15
     assert {(row["effect"], row["ci_high"]) for row in rows if row["variant"] == "hard"} == {(0, 0)}
+
+
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [({"object_spaces": [1, 0, 0]}, "not for those tiles together"), ({"starting_objects": "duck"}, "stay in play")],
+)
+def test_rules_that_change_what_the_tables_mean_are_named(rules, message):
+    with pytest.warns(boardlab.StudyWarning, match=message):
+        table = boardlab.impact(STUDY, show="pairs", set=rules, games=9, jobs=1)
+    assert message in table.attrs["assumptions"][-1]
 
 
 def test_what_cannot_be_measured(monkeypatch):

@@ -96,3 +96,12 @@ def test_a_means_interval_is_students_with_a_floor():
     assert estimate[1:] == pytest.approx(tuple(ttest_1samp(rounds, 0).confidence_interval(0.99)), abs=1e-4)
     # 5,000 equal games still leave room for one in a thousand that is a round longer.
     assert metric_estimate(tally_of(rounds > 0, rounds * 0 + 3), MEAN_ROUNDS, 0.01).high > 3.001
+
+
+def test_a_ratio_whose_base_is_rare_is_covered():
+    ratio, hits = Metric("ratio", of="hits", per="wins", heading=""), []
+    for lots in np.random.default_rng(5).random((500, 1_000)):
+        tally = Tally.of(Outcomes(lots < 0.01, np.ones(1_000, int), {"hits": lots < 0.009}), np.arange(1_000), [ratio])
+        estimate = metric_estimate(tally, ratio, 0.01)
+        hits.append(estimate.low <= 0.9 <= estimate.high)
+    assert_mostly(hits, 0.99)

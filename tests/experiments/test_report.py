@@ -44,6 +44,7 @@ class Page(HTMLParser):
         "compare --baseline=$x$",
         "impact --set=players=3 --games=50",
         "tune --target=0.6 --across=players",
+        "tune --target=0.6 --set=players=3",
         "tune --target=0.6 --solve=guesser.skill --set=players=3",
         "check --max-games=900",
     ],
@@ -81,15 +82,20 @@ def findings(folder):
 
 
 def test_the_findings_state_the_data_and_claim_no_more(folder):
-    axes = {"players": [3, 6], "assigner": ["random", "similarity"], "tactics": ["safe", "careful"]}
+    axes = {"players": [3, 6], "assigner": ["random", "similarity"], "gnome_lasts": ["round", "game"]}
     with pytest.warns(boardlab.StudyWarning):
         table = boardlab.sweep(ORACLE, vary=axes, games=3_001, jobs=1, out="run")
     three, six = table.groupby("players").win_rate.mean()
     text = findings(folder)
     assert f"With players=3 the game is won {three:.1%} of the time, and with players=6 {six:.1%}" in text
     assert f"runs from {table.win_rate.min():.1%}" in text
-    assert "cannot tell the values of assigner apart" in text
-    assert "The values of tactics all give the same win rate" in text
+    assert "too few to tell the values of assigner apart" in text
+    assert "The values of gnome_lasts all give the same win rate" in text
+
+
+def test_equal_samples_are_not_called_equal_rates(folder):
+    boardlab.sweep(ORACLE, set={"guesser": "random"}, vary={"players": [5, 6]}, games=500, jobs=1, out="run")
+    assert "too few to tell the values of players apart. They allow a gap of 0.8 points" in findings(folder)
 
 
 def test_a_comparison_counts_gains_drops_and_doubts(folder):
@@ -117,6 +123,7 @@ def test_a_report_is_repeatable_and_does_not_outlive_its_run(folder):
 def test_what_is_no_run(command, folder):
     assert "nothing: there is no such folder" in command("report", "nothing")[2]
     boardlab.exact(ORACLE, out="run")
+    assert "is a file of another kind" in command("report", "run", "--out=notes.md")[2]
     pd.DataFrame({"a": [1]}).to_parquet("run/results.parquet")
     code, _, err = command("report", "run")
     assert code == 2

@@ -4,6 +4,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from known import assert_mostly, covers
 from scipy.stats import binomtest
 
 import boardlab
@@ -21,6 +22,18 @@ def sweep(study=ORACLE, games=300, **options):
 @pytest.mark.parametrize(("wins", "games"), [(0, 10), (10, 10), (4, 8), (81, 263), (4, 10**6)])
 def test_wilson_agrees_with_scipy(wins, games):
     assert wilson(wins, games) == pytest.approx(tuple(binomtest(wins, games).proportion_ci(method="wilson")))
+
+
+@pytest.mark.thorough
+def test_intervals_cover_the_exact_values_down_to_a_fraction_of_a_win():
+    cells = {
+        "set": {"objects": "none", "paths": [4, 4, 4]},
+        "vary": {"players": [3, 4], "guesser.skill": [0, 0.5, 0.9]},
+    }
+    truth = boardlab.exact(ORACLE, **cells).win_rate.to_numpy()
+    hits = [covers(sweep(games=400, seed=seed, **cells), truth) for seed in range(2000)]
+    print("true rates", truth, "coverage", np.mean(hits, axis=0))
+    assert_mostly(hits)
 
 
 def test_intervals_cover_the_exact_value_across_seeds():

@@ -98,7 +98,8 @@ def _rule_change(tables: dict[str, pd.DataFrame], spreads: pd.Series, lever: str
         "levers_table": _grid(
             levers, ["lever"], "players", lambda row: f"{row['value']}: {percent(row['win_rate'], 1)}%"
         ),
-        "single": single.iloc[0],
+        "single": single["case"].iloc[0],
+        "single_spread": single["win_rate"].max() - single["win_rate"].min(),
     }
 
 

@@ -31,7 +31,7 @@ class Questions:
 
     @cached_property
     def usual_rate(self) -> float:
-        return round(float(boardlab.sweep(_BASE, set={"players": USUAL}, games=self.games)["win_rate"][0]), 2)
+        return float(boardlab.sweep(_BASE, set={"players": USUAL}, games=self.games)["win_rate"][0])
 
     @cached_property
     def skill(self) -> float:
