@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test bench results bands notebooks clean
+.PHONY: run test test-models bench results bands notebooks clean
 
 run: $(VENV)/product
 	@$(BIN)/boardlab sweep $(ARGS)
@@ -15,6 +15,9 @@ test: $(VENV)/tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+test-models: $(VENV)/models
+	$(BIN)/pytest -m models $(ARGS)
 
 bench: $(VENV)/product
 	@$(BIN)/python -m boardlab.experiments.benchmarks $(ARGS)
@@ -44,3 +47,8 @@ $(VENV)/tools: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	@echo "Installing boardlab and its test tools into $(VENV) ..." >&2
 	@$(INSTALL) --editable '.[dev]' >&2
 	@touch $(VENV)/product $@
+
+$(VENV)/models: $(VENV)/tools
+	@echo "Installing the embed extra into $(VENV) ..." >&2
+	@$(INSTALL) --editable '.[dev,embed]' >&2
+	@touch $@

@@ -10,9 +10,12 @@ if TYPE_CHECKING:
         Replay,
         Study,
         assert_balanced,
+        calibrate,
+        cards,
         charts,
         check,
         compare,
+        environment,
         exact,
         impact,
         list,
@@ -21,7 +24,9 @@ if TYPE_CHECKING:
         report,
         sweep,
         tune,
+        verify,
     )
+    from boardlab.sim import TurnGame
 
 __version__ = "0.1.0"
 __all__ = [
@@ -31,10 +36,14 @@ __all__ = [
     "RunFailed",
     "Study",
     "StudyWarning",
+    "TurnGame",
     "assert_balanced",
+    "calibrate",
+    "cards",
     "charts",
     "check",
     "compare",
+    "environment",
     "exact",
     "impact",
     "list",
@@ -43,5 +52,6 @@ __all__ = [
     "report",
     "sweep",
     "tune",
+    "verify",
 ]
-__getattr__ = lazy_names(__name__, dict.fromkeys(__all__, "boardlab.experiments"))
+__getattr__ = lazy_names(__name__, dict.fromkeys(__all__, "boardlab.experiments") | {"TurnGame": "boardlab.sim"})

@@ -6,8 +6,11 @@ from boardlab.sim.lazy import lazy_names
 
 if TYPE_CHECKING:
     from boardlab.experiments import charts
+    from boardlab.experiments.commands.calibrate import calibrate
+    from boardlab.experiments.commands.cards import cards
     from boardlab.experiments.commands.check import assert_balanced, check
     from boardlab.experiments.commands.compare import compare
+    from boardlab.experiments.commands.environment import environment
     from boardlab.experiments.commands.exact import exact
     from boardlab.experiments.commands.impact import impact
     from boardlab.experiments.commands.listing import list
@@ -16,15 +19,19 @@ if TYPE_CHECKING:
     from boardlab.experiments.commands.report import report
     from boardlab.experiments.commands.sweep import sweep
     from boardlab.experiments.commands.tune import tune
+    from boardlab.experiments.commands.verify import verify
     from boardlab.experiments.study import Study
 
 __all__ = [
     "Replay",
     "Study",
     "assert_balanced",
+    "calibrate",
+    "cards",
     "charts",
     "check",
     "compare",
+    "environment",
     "exact",
     "impact",
     "list",
@@ -33,6 +40,7 @@ __all__ = [
     "report",
     "sweep",
     "tune",
+    "verify",
 ]
 __getattr__ = lazy_names(
     __name__,
@@ -47,6 +55,10 @@ __getattr__ = lazy_names(
         "impact": "boardlab.experiments.commands.impact",
         "report": "boardlab.experiments.commands.report",
         "tune": "boardlab.experiments.commands.tune",
+        "calibrate": "boardlab.experiments.commands.calibrate",
+        "cards": "boardlab.experiments.commands.cards",
+        "environment": "boardlab.experiments.commands.environment",
+        "verify": "boardlab.experiments.commands.verify",
         "list": "boardlab.experiments.commands.listing",
         "new": "boardlab.experiments.commands.new",
         "replay": "boardlab.experiments.commands.replay",

@@ -6,10 +6,10 @@ from functools import partial
 from math import ceil, log10
 from pathlib import Path
 
-from boardlab.experiments.bands import MAX_BANDS, NEW, Band, ceiling
+from boardlab.experiments.bands import MAX_BANDS, NEW, Band
 from boardlab.experiments.cells import Cell
-from boardlab.experiments.gate import FALSE_VERDICT, bounded_estimate
-from boardlab.experiments.intervals import Estimate
+from boardlab.experiments.gate import FALSE_VERDICT
+from boardlab.experiments.intervals import Estimate, extent, metric_estimate
 from boardlab.experiments.ledger import Ledger
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.precision import Group, play_to_precision
@@ -18,7 +18,7 @@ from boardlab.experiments.tally import WIN_RATE, Tally
 from boardlab.sim.errors import BadInput, RunFailed
 from boardlab.sim.game import Metric
 
-DEFAULT_WIDTH, DEFAULT_ROUNDS_WIDTH = 0.04, 0.2
+DEFAULT_WIDTH, DEFAULT_MEAN_WIDTH = 0.04, 0.2
 NARROWEST = 0.0001
 _ERROR_SHARE = 10  # today's value is known to this part of the width
 
@@ -57,7 +57,7 @@ def measure(ledger: Ledger, planned: Sequence[Renewal]) -> list[tuple[Band, Esti
     ]
     measured = []
     for one, [tally] in zip(planned, play_to_precision(ledger, goals), strict=True):
-        estimate = bounded_estimate(tally, one.band.metric, risk)
+        estimate = metric_estimate(tally, one.band.metric, risk)
         measured.append((_around(one, estimate.value), estimate, tally))
     return measured
 
@@ -66,15 +66,15 @@ def _reach(metric: Metric, risk: float, tallies: Sequence[Tally]) -> float:
     if not tallies[0].base(metric):
         raise RunFailed(f"{metric.name} has no value in {tallies[0].games:,} games of a cell. Remove or lock its band.")
     # A twentieth is left for rounding the limits.
-    return 1.05 * bounded_estimate(tallies[0], metric, risk).reach
+    return 1.05 * metric_estimate(tallies[0], metric, risk).reach
 
 
 def _width(band: Band, asked: float | None) -> float:
-    """`--width` is for rates. A band of rounds keeps its own width, like every band when none is asked for."""
-    if asked is not None and ceiling(band.metric) == 1:
+    """`--width` is for rates. A band of a mean keeps its own width, like every band when none is asked for."""
+    if asked is not None and band.metric.kind == "share":
         return asked
     if band.low is None or band.high is None:
-        return DEFAULT_WIDTH if ceiling(band.metric) == 1 else DEFAULT_ROUNDS_WIDTH
+        return DEFAULT_WIDTH if band.metric.kind == "share" else DEFAULT_MEAN_WIDTH
     if band.high - band.low < NARROWEST:
         raise band.given.bad(f"is narrower than {NARROWEST}, which takes too many games. Widen it, or lock it.")
     return round(band.high - band.low, 12)
@@ -82,7 +82,7 @@ def _width(band: Band, asked: float | None) -> float:
 
 def _split(plan: Plan, band: Band) -> Iterator[Band]:
     """Cells of one band have values of their own. The first keeps the band's place in the file."""
-    if len({cell.match for cell in band.cells}) == 1:
+    if len({(cell.match, cell.seat) for cell in band.cells}) == 1:
         yield replace(band, cells=band.cells[:1])
         return
     for index, cell in enumerate(band.cells):
@@ -90,12 +90,14 @@ def _split(plan: Plan, band: Band) -> Iterator[Band]:
 
 
 def _for_cell(plan: Plan, band: Band, cell: Cell) -> Band:
-    return replace(band, where={key: given.value for key, given in plan.layers(cell.position)[2].items()}, cells=[cell])
+    where = {key: given.value for key, given in plan.layers(cell.position)[2].items()}
+    return replace(band, where=where, cells=[cell])
 
 
 def _around(renewal: Renewal, value: float) -> Band:
     """Near 0 and 1 the band moves inward, and keeps its width."""
     band, width = renewal.band, renewal.width
     low = round(value - width / 2, ceil(log10(100 / width)))
-    low = round(min(max(low, 0.0), ceiling(band.metric) - width), 12)
+    least, most = extent(band.metric)
+    low = round(min(max(low, least), most - width), 12)
     return replace(band, low=low, high=round(low + width, 12))

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import inf, isfinite
+from math import isfinite
 from typing import Any
 
 from boardlab.experiments.cells import Cell
+from boardlab.experiments.intervals import extent
 from boardlab.experiments.plan import Plan
+from boardlab.experiments.seats import SEAT
 from boardlab.experiments.study import Study, flatten, fraction
 from boardlab.experiments.study_file import Document, Given
 from boardlab.experiments.tally import MEAN_ROUNDS, WIN_RATE
@@ -38,11 +40,8 @@ class Band:
     @property
     def limits(self) -> tuple[float, float]:
         """An end that is left out sets no limit."""
-        return self.low or 0.0, ceiling(self.metric) if self.high is None else self.high
-
-
-def ceiling(metric: Metric) -> float:
-    return inf if metric is MEAN_ROUNDS else 1.0
+        least, most = extent(self.metric)
+        return least if self.low is None else self.low, most if self.high is None else self.high
 
 
 def read_bands(plan: Plan, as_written: Study) -> list[Band]:
@@ -65,11 +64,11 @@ def _band(picker: "_Picker", document: Document, number: int, table: dict[str, A
         if key not in _PARTS:
             fix = suggest(key, _PARTS, otherwise=f"To pick cells, write where = {{ {key} = ... }}.")
             raise given.bad(f"is not a part of a band. {fix}")
-    if "seat" in parts:
+    if SEAT in parts and not game.competitive:
         raise parts["seat"].bad(f"in {game.title} all seats win or lose together. Remove it.")
     if not isinstance(table.get("locked", False), bool):
         raise parts["locked"].bad("is not true or false. Write locked = true, without quotes.")
-    metrics = {metric.name: metric for metric in (WIN_RATE, MEAN_ROUNDS, *game.metrics)}
+    metrics = {metric.name: metric for metric in (WIN_RATE, MEAN_ROUNDS, *game.metrics) if metric.kind != "total"}
     name = label(table.get("metric", WIN_RATE.name))
     if name not in metrics:
         raise parts["metric"].bad(f'{game.title} has no metric "{name}". {suggest(name, metrics)}')
@@ -78,15 +77,16 @@ def _band(picker: "_Picker", document: Document, number: int, table: dict[str, A
         raise parts["low"].bad(f"{low:g} lies above high = {high:g}. Swap them.")
     given = document.given(table, "band", "", number)
     where = _where(parts.get("where", Given({}, given.place, given.folder)))
+    where |= {SEAT: parts[SEAT]} if SEAT in parts else {}
     values = {key: one.value for key, one in where.items()}
     return Band(number, given, values, metrics[name], low, high, table.get("locked", False), picker.cells(where))
 
 
 def _limit(given: Given, metric: Metric) -> float:
-    if ceiling(metric) == 1:
+    if metric.kind == "share":
         return fraction(given, 0, 1)
-    if type(given.value) not in (int, float) or not isfinite(given.value) or given.value < 0:
-        raise given.bad(f"{given.value!r:.40} is not allowed. Use a number of 0 or more.")
+    if type(given.value) not in (int, float) or not isfinite(given.value):
+        raise given.bad(f"{given.value!r:.40} is not allowed. Use a number.")
     return float(given.value)
 
 
@@ -124,7 +124,12 @@ class _Picker:
     def _on_axis(self, key: str, given: Given) -> set[int]:
         plan = self.plan
         index, place = plan.index_on_axis(key, given.value), list(plan.axes).index(key)
-        if index is None and not any(same(one.value, given.value) for one in self._written_axes.get(key, ())):
+        narrowed = key == SEAT and bool(plan.study._options)
+        if (
+            index is None
+            and not narrowed
+            and not any(same(one.value, given.value) for one in self._written_axes.get(key, ()))
+        ):
             raise _no_cell(key, given, plan.labels[key])
         return {number for number, cell in enumerate(plan.cells) if cell.position[place] == index}
 
@@ -141,7 +146,7 @@ class _Picker:
         written = [layer[key].value for layer in self.plan.layers(cell.position) if key in layer][-1:]
         role, _, setting = key.partition(".")
         if role not in cell.kinds:
-            return [*written, plain(getattr(cell.rules, key))]
+            return [] if role in self.plan.game.roles else [*written, plain(getattr(cell.rules, key))]
         settings = dict(cell.match.players)[role].settings
         if setting:
             return [plain(settings[setting])] if setting in settings else []

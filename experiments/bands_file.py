@@ -14,6 +14,7 @@ from tomlkit.items import InlineTable
 
 from boardlab.experiments.bands import NEW, Band
 from boardlab.experiments.plan import Plan
+from boardlab.experiments.seats import SEAT
 from boardlab.experiments.study_file import MAX_BYTES
 from boardlab.experiments.tally import WIN_RATE
 from boardlab.experiments.values import as_toml
@@ -61,6 +62,7 @@ def _with_bands(text: str, bands: Sequence[Band], written: Sequence[Band]) -> st
             if band.where != written[band.number].where:
                 if not isinstance(table.get("where"), InlineTable):  # which keeps its place and its comment
                     table.pop("where", None)
+                table.pop(SEAT, None)  # `where` names it now
                 table["where"] = _inline(band.where)
     added = [_entries(band) for band in bands if band.number == NEW]
     if inline is not None:

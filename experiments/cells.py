@@ -3,16 +3,18 @@
 import hashlib
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from boardlab.experiments import registry
 from boardlab.experiments.checking import blame, check, check_alone
-from boardlab.experiments.code import Code, InFile, find_code, locate
+from boardlab.experiments.code import Code, InFile, find_code, load_game, locate
 from boardlab.experiments.lineup import Kind, Player, find_kind
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.values import DEFAULT, label
 from boardlab.sim.errors import BadInput, suggest
+from boardlab.sim.files import digest_of
 from boardlab.sim.game import Game, Settings, SettingsClash
 
 Layer = Mapping[str, Given]
@@ -34,6 +36,8 @@ class Cell:
     kinds: dict[str, Kind]  # by role
     match: Match
     changes: Layer = field(default_factory=dict)  # what a command has changed in the study's cell
+    seat: int = 0  # in a competitive game, the one that this row is about, from 1
+    seats: int = 0
 
     @property
     def peeks(self) -> bool:
@@ -46,9 +50,13 @@ class Resolver:
     def __init__(self, game: Given) -> None:
         self._named = game
         self.code = find_code(game, registry.games(), "game")
-        made = self.code.load()
+        try:
+            made = load_game(self.code)
+        except BadInput as error:
+            raise game.bad(str(error)) from None
         if not (isinstance(made, type) and issubclass(made, Game)):
-            raise game.bad(f"{label(game.value)} is not a game. Use one of: {', '.join(registry.games())}.")
+            fix = f"Give a subclass of boardlab.TurnGame, or one of: {', '.join(registry.games())}."
+            raise game.bad(f"{label(game.value)} is not a game. {fix}")
         self.game: Game[Any, Any] = made()
         self.files: dict[Path, str] = {}  # the user's, each with its SHA-256
         self.applied: set[int] = set()  # the ids of the values that some cell uses
@@ -63,18 +71,21 @@ class Resolver:
         values = {key: given for layer in layers for key, given in layer.items()}
         rules, setup = self._rules({key: values[key] for key in self.game.settings.model_fields if key in values})
         kinds, players = {}, []
-        for role in self.game.roles:
-            named = values.get(role, self._defaults[role])
+        for role in self.game.roles_in(setup):
+            leader = self.game.roles[role].follows
+            named = values.get(role) or values.get(leader) or self._defaults[leader or role]
             self.applied.add(id(named))
             kinds[role] = self.kind(role, named)
-            players.append((role, self._player(role, kinds[role], named, layers)))
-        return Cell(position, rules, kinds, Match(self.code, setup, tuple(players)))
+            owners = [leader, role] if leader else [role]
+            players.append((role, self._player(owners, kinds[role], named, layers)))
+        return Cell(position, rules, kinds, Match(self.code, setup, tuple(players)), seats=self.game.seats(setup))
 
     def kind(self, role: str, named: Given | None = None) -> Kind:
-        named = named or self._defaults[role]
+        leader = self.game.roles[role].follows or role
+        named = named or self._defaults[leader]
         table = named.value if isinstance(named.value, dict) else {"kind": named.value}
         if "kind" not in table:
-            raise named.bad(f'names no agent. Add its kind, as in {{ kind = "{self.game.roles[role].default}" }}.')
+            raise named.bad(f'names no agent. Add its kind, as in {{ kind = "{self._defaults[leader].value}" }}.')
         value = table["kind"]
         key = role, (value, named.folder) if isinstance(value, str) else id(value)
         if key not in self._kinds:
@@ -87,6 +98,15 @@ class Resolver:
                     f'{kind.name} has no setting "{setting}". {suggest(setting, kind.settings.model_fields)}'
                 )
         return kind
+
+    def path_of(self, key: str, given: Given) -> Path | None:
+        """Where the file or the folder is, if the value names one."""
+        if key not in (*self.game.file_settings, *self.game.folder_settings):
+            return None
+        if not isinstance(given.value, str) or given.value == DEFAULT:
+            return None
+        path = locate(given, given.value)
+        return path if key in self.game.file_settings or path.is_dir() else None
 
     def check_overruled(self, key: str, given: Given) -> None:
         """A value that axes or cases replace in every cell must still be a possible one."""
@@ -101,8 +121,7 @@ class Resolver:
         if key not in self._setups:
             self.applied.update(key)
             values = {name: given for name, given in values.items() if given.value != DEFAULT}
-            files = {name: values[name] for name in self.game.file_settings if name in values}
-            paths = {name: locate(one, one.value) for name, one in files.items() if isinstance(one.value, str)}
+            paths = {name: path for name, one in values.items() if (path := self.path_of(name, one))}
             located = {name: replace(values[name], value=str(path)) for name, path in paths.items()}
             rules = check(self.game.settings, values | located, self._named)
             try:
@@ -113,13 +132,16 @@ class Resolver:
                 raise next(iter(located.values()), self._named).bad(str(error)) from None
             for path in paths.values():
                 if path not in self.files:
-                    self.files[path] = hashlib.sha256(path.read_bytes()).hexdigest()
+                    self.files[path] = digest_of(path)
         return self._setups[key]
 
-    def _player(self, role: str, kind: Kind, named: Given, layers: Sequence[Layer]) -> Player:
-        """Settings in an agent's table go to agents of that kind. A `role.setting` goes to all that have it."""
+    def _player(self, roles: list[str], kind: Kind, named: Given, layers: Sequence[Layer]) -> Player:
+        """Settings in an agent's table go to agents of that kind. A `role.setting` goes to all that have it.
+
+        A role's own settings come after those of the role that it follows.
+        """
         sources: dict[str, Given] = {}
-        for layer in layers:
+        for role, layer in product(roles, layers):
             table = layer.get(role)
             if table and isinstance(table.value, dict) and self.kind(role, table).code == kind.code:
                 sources |= {name: table for name in table.value if name != "kind"}
@@ -127,7 +149,7 @@ class Resolver:
         identity = id(kind), *((name, id(given)) for name, given in sources.items())
         if identity not in self._players:
             self.applied.update(map(id, sources.values()))
-            tables = [layer[role] for layer in layers if role in layer]
+            tables = [layer[role] for role, layer in product(roles, layers) if role in layer]
             settings = {
                 name: _setting_in(given, name) if any(given is table for table in tables) else given
                 for name, given in sources.items()

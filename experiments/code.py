@@ -19,6 +19,8 @@ import cloudpickle
 from boardlab.experiments.study_file import Given
 from boardlab.sim.errors import BadInput, suggest
 from boardlab.sim.files import read_bytes, shown
+from boardlab.sim.turn.adapter import adapted
+from boardlab.sim.turn.state import TurnGame
 
 _MAX_SOURCE = 8 * 2**20
 
@@ -84,6 +86,12 @@ def find_code(given: Given, installed: dict[str, str], what: str) -> Code:
     if ".py" in value or ":" in value:
         raise given.bad(f'"{value}" does not name a file and a class in it. Write it as file.py:Name.')
     raise given.bad(f'there is no {what} "{value}". {suggest(value, installed)}')
+
+
+def load_game(code: Code) -> Any:
+    """The class that the lab plays. For a turn game, that is its adapter."""
+    made = code.load()
+    return adapted(made) if inspect.isclass(made) and issubclass(made, TurnGame) else made
 
 
 def locate(given: Given, file: str) -> Path:

@@ -13,7 +13,7 @@ from boardlab.experiments.cells import Cell
 from boardlab.experiments.intervals import Estimate, normal_z
 from boardlab.experiments.ledger import Ledger
 
-_MOST_HALVINGS = 40  # a curve that jumps is then known to a trillionth of the range
+_MOST_HALVINGS = 24  # a jump is then known to a ten-millionth of the range
 _ROUGH_SHARE = 16  # of the games, for a first look that tells on which side a far value lies
 _FAR = 2.5  # half-widths of that look, which is five standard errors
 
@@ -30,6 +30,11 @@ class Curve:
         sides = pairwise(sorted(self.rates))
         return next(((a, b) for a, b in sides if (self.rates[a] - level) * (self.rates[b] - level) <= 0), None)
 
+    def jump(self, level: float, error: float) -> tuple[float, float] | None:
+        """The win rates on either side, if the curve leaps over `level` by more than its error."""
+        low, high = (self.rates[end] for end in self.bracket(level) or (min(self.rates),) * 2)
+        return (low, high) if abs(high - low) > error else None
+
     def crossing(self, level: float) -> float:
         if not (bracket := self.bracket(level)):
             return nan
@@ -42,7 +47,7 @@ def find_crossings(
     ledger: Ledger, curves: Sequence[Curve], span: tuple[float, float], target: float, games: int
 ) -> list[Estimate]:
     """For each curve the value in `span` with a 95% interval, or NaN where the target is out of its reach."""
-    error = _error(target, games)
+    error = sampling_error(target, games)
     levels = [target - error, target, target + error]
     wanted = [(curve, end) for curve in curves for end in span]
     for _ in range(_MOST_HALVINGS):
@@ -58,7 +63,7 @@ def find_crossings(
     return [_estimate(curve, span, levels) for curve in curves]
 
 
-def _error(rate: float, games: int) -> float:
+def sampling_error(rate: float, games: int) -> float:
     return normal_z() * sqrt(rate * (1 - rate) / games)
 
 
@@ -69,7 +74,7 @@ def _measure(ledger: Ledger, wanted: Sequence[tuple[Curve, float]], target: floa
         for (curve, value), own in zip(wanted, cells, strict=True):
             rates = [next(tallies).win_rate for _ in own]
             curve.rates[value] = (min(rates) + max(rates)) / 2
-        near = _FAR * _error(target, look) + _error(target, games)
+        near = _FAR * sampling_error(target, look) + sampling_error(target, games)
         wanted = [(curve, value) for curve, value in wanted if abs(curve.rates[value] - target) <= near]
 
 

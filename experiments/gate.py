@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from boardlab.experiments.bands import Band, ceiling
+from boardlab.experiments.bands import Band
 from boardlab.experiments.cells import Cell
 from boardlab.experiments.intervals import Estimate, metric_estimate
 from boardlab.experiments.ledger import Ledger
 from boardlab.experiments.tally import Tally
-from boardlab.sim.game import Metric
 
 #: The chance that any interval misses its truth, at any look. Only then can a verdict be wrong.
 FALSE_VERDICT = 0.01
@@ -24,13 +23,13 @@ class Decision(NamedTuple):
 def decide(ledger: Ledger, checks: Sequence[tuple[Band, Cell]], first: int, most: int) -> list[Decision]:
     """The risk is spent in equal parts on each figure and each look, which holds however they depend on another."""
     looks = schedule(first, most)
-    risk = FALSE_VERDICT / (len({(band.metric, cell.match) for band, cell in checks}) * len(looks))
+    risk = FALSE_VERDICT / (len({(band.metric, cell.match, cell.seat) for band, cell in checks}) * len(looks))
     decisions: dict[int, Decision] = {}
     undecided = list(range(len(checks)))
     for games in looks:
         for index, tally in zip(undecided, ledger.tallies([(checks[one][1], games) for one in undecided]), strict=True):
             band = checks[index][0]
-            estimate = bounded_estimate(tally, band.metric, risk)
+            estimate = metric_estimate(tally, band.metric, risk)
             decisions[index] = Decision(_verdict(estimate, *band.limits), estimate, tally)
         undecided = [index for index in undecided if decisions[index].verdict == UNDECIDED]
     return [decisions[index] for index in range(len(checks))]
@@ -42,11 +41,6 @@ def schedule(first: int, most: int) -> list[int]:
     while looks[-1] < most:
         looks.append(min(looks[-1] + -(-looks[-1] // 2), most))
     return looks
-
-
-def bounded_estimate(tally: Tally, metric: Metric, risk: float) -> Estimate:
-    value, low, high = metric_estimate(tally, metric, risk)
-    return Estimate(value, max(low, 0.0), min(high, ceiling(metric)))
 
 
 def _verdict(estimate: Estimate, low: float, high: float) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scipy.special import betaincinv, stdtrit
 
-from boardlab.experiments.tally import Tally
+from boardlab.experiments.tally import WIN_RATE, Tally
 from boardlab.sim.game import Metric
 
 RISK = 0.05  # of a 95% interval
@@ -42,7 +42,10 @@ def _wilson_low(wins: int, games: int) -> float:
 
 
 def win_rate(tally: Tally) -> Estimate:
-    return Estimate(tally.win_rate, *wilson(tally.wins, tally.games))
+    """Where some wins were shared, the interval rests on the shares' own variance."""
+    if tally.scatter(WIN_RATE) is None:
+        return Estimate(tally.win_rate, *wilson(round(tally.wins), tally.games))
+    return metric_estimate(tally, WIN_RATE, RISK)
 
 
 def clopper_pearson(count: int, games: int, risk: float) -> tuple[float, float]:
@@ -56,12 +59,17 @@ def metric_estimate(tally: Tally, metric: Metric, risk: float) -> Estimate:
     """Exact for a share of the games. For a mean or a ratio it is Student's, with a floor for rare values."""
     value, scatter, base, games = tally.value(metric), tally.scatter(metric), tally.base(metric), tally.games
     if scatter is None:
-        return Estimate(value, *clopper_pearson(tally.counts[metric.of], games, risk))
+        return Estimate(value, *clopper_pearson(round(tally.total(metric.of)), games, risk))
     counted = min(games, base)  # a ratio whose base is rare rests on few of the games
+    least, most = extent(metric)
     if counted < 2:
-        return Estimate(value, -inf, inf)
+        return Estimate(value, least, most)
     reach = floored_reach(scatter * counted / (counted - 1) / base**2, 1 / counted, counted - 1, risk)
-    return Estimate(value, value - reach, value + reach)
+    return Estimate(value, max(value - reach, least), min(value + reach, most))
+
+
+def extent(metric: Metric) -> tuple[float, float]:
+    return (0.0, 1.0) if metric.kind == "share" else (-inf, inf)
 
 
 def floored_reach(variance: float, step: float, freedom: int, risk: float) -> float:

@@ -27,6 +27,7 @@ class Column:
     heading: str  # may have two lines
     cells: Sequence[str]
     right: bool = True
+    pictures: Sequence[bytes | None] = ()  # a JPEG for each cell, where a page can show one
 
     def __post_init__(self) -> None:
         self.cells = [printable(cell).replace("\n", " ") for cell in self.cells]

@@ -20,7 +20,7 @@ class Ledger:
         self.games_played = 0
 
     def tallies(self, wanted: Sequence[tuple[Cell, int]]) -> list[Tally]:
-        """For each cell, the sums of that many games from game 0. Equal matches share one tally."""
+        """For each cell, the sums of that many games from game 0. Equal matches share their games."""
         stops: dict[Match, tuple[Cell, set[int]]] = {}
         for cell, games in wanted:
             stops.setdefault(cell.match, (cell, set()))[1].add(games)
@@ -36,4 +36,5 @@ class Ledger:
             self.games_played += len(numbers)
         for match, (_, counts) in stops.items():  # memory must not grow with the number of looks
             self._kept[match] = {games: self._kept[match][games] for games in counts}
-        return [self._kept[cell.match][games] for cell, games in wanted]
+        whole = (self._kept[cell.match][games] for cell, games in wanted)
+        return [one.seats[cell.seat - 1] if cell.seat else one for one, (cell, _) in zip(whole, wanted, strict=True)]

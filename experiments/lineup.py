@@ -1,16 +1,15 @@
 """Agents as a study names them: found, checked against their role, and made anew for each block."""
 
 import copy
-import dataclasses
 import inspect
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import Any, get_type_hints
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, create_model
+from pydantic import BaseModel, create_model
 
 from boardlab.agents import Agent
 from boardlab.experiments import registry
@@ -19,6 +18,7 @@ from boardlab.experiments.code import Code, Installed, find_code
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.values import label
 from boardlab.sim.game import Game
+from boardlab.sim.parameters import identity, settings_model
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Kind:
 
     def player(self, settings: Mapping[str, Given], owner: Given) -> Player:
         values = dict(check(self.settings, settings, owner))
-        player = Player(self.name, self.code, values, _identity(values))
+        player = Player(self.name, self.code, values, identity(values))
         try:
             with redirect_stdout(sys.stderr):
                 player.build()
@@ -67,50 +67,13 @@ class Kind:
         return player
 
 
-def _identity(value: Any) -> str:
-    """Data is told apart by its content. An object is told by its address, since two may print alike."""
-    if isinstance(value, dict):
-        return _identity(list(value.items()))
-    if isinstance(value, list | tuple):
-        return f"[{','.join(map(_identity, value))}]"
-    return repr(value) if isinstance(value, str | int | float | None) else f"<{id(value)}>"
-
-
 def find_kind(given: Given, game: Game[Any, Any], role: str) -> Kind:
-    code = find_code(given, registry.agents(game.name, role), role)
+    code = find_code(given, registry.agents(game.agent_family(role)), role)
     made, name, base = code.load(), label(given.value), game.roles[role].base
     agent: Any = made if inspect.isclass(made) else type(made)
     if Installed(base).load() not in agent.__mro__:
         raise given.bad(f"{name} is no {role} for {game.title}. Make it a subclass of {base.replace(':', '.')}.")
     if missing := sorted(getattr(agent, "__abstractmethods__", ())):
         raise given.bad(f"{name} lacks a method. Add `def {missing[0]}(self, view, rng)`.")
-    return Kind(name, code, agent, _settings_model(agent, as_class=inspect.isclass(made)))
-
-
-def _settings_model(agent: Any, as_class: bool) -> type[BaseModel]:
-    """A class's settings are its constructor's parameters. An object is played as it is."""
-    try:
-        annotated = agent if dataclasses.is_dataclass(agent) else agent.__init__
-        hints = get_type_hints(annotated, include_extras=True)
-    except NameError:  # a name that is imported only for type checkers
-        hints = {}
-    factories = {
-        part.name: part.default_factory()
-        for part in (dataclasses.fields(agent) if dataclasses.is_dataclass(agent) else ())
-        if part.default_factory is not dataclasses.MISSING
-    }
-    fields: dict[str, Any] = {
-        name: (
-            hints.get(name, _like(one.default)),
-            factories.get(name, ... if one.default is one.empty else one.default),
-        )
-        for name, one in (inspect.signature(agent).parameters.items() if as_class else ())
-        if one.kind in (one.POSITIONAL_OR_KEYWORD, one.KEYWORD_ONLY) and not name.startswith("_")
-    }
-    config = ConfigDict(strict=True, allow_inf_nan=False, arbitrary_types_allowed=True, protected_namespaces=())
-    return create_model(agent.__name__, __config__=config, **fields)
-
-
-def _like(default: object) -> Any:
-    """The type of a parameter without an annotation, as far as its default tells."""
-    return type(default) if type(default) in (bool, float, str) else Any
+    # An object is played as it is, and has no settings.
+    return Kind(name, code, agent, settings_model(agent, BaseModel) if inspect.isclass(made) else create_model(name))

@@ -48,7 +48,7 @@ def contrast(terms: Terms, together: int = 1) -> Estimate:
     lanes = min(games, LANES)
     if lanes < 2:
         return Estimate(value, -most, most)
-    residuals = sum(weight * (one.lane_wins - one.lane_games * one.win_rate) / one.games for weight, one in left)
+    residuals = sum(weight * one.lane_excess / one.games for weight, one in left)
     variance = float(np.square(residuals).sum()) * lanes / (lanes - 1)
     reach = floored_reach(variance, most / games, lanes - 1, RISK / together)
     return Estimate(value, max(value - reach, -most), min(value + reach, most))

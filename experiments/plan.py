@@ -11,10 +11,40 @@ from typing import Any
 
 from boardlab.experiments.cells import Cell, Layer, Match, Resolver
 from boardlab.experiments.lineup import Kind
+from boardlab.experiments.seats import SEAT, take_seat_axis
 from boardlab.experiments.study import MAX_CELLS, Study
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.values import label, plain, same
 from boardlab.sim.errors import StudyWarning, suggest
+
+#: A swept key is a column too, so it cannot have one of these names.
+COLUMNS = frozenset(
+    [
+        "wins",
+        "win_rate",
+        "ci_low",
+        "ci_high",
+        "mean_rounds",
+        "mean_score",
+        "mean_turns",
+        "unfinished",
+        "peeks",
+        "baseline_rate",
+        "effect",
+        "component",
+        "draw",
+        "pair",
+        "rank",
+        "worst_gap",
+        "parameter",
+        "estimate",
+        "metric",
+        "low",
+        "high",
+        "value",
+        "verdict",
+    ]
+)
 
 
 class Plan:
@@ -25,18 +55,35 @@ class Plan:
             raise longest.bad(
                 f"the axes ({sizes}) make more than the limit of {MAX_CELLS:,} cells. Shorten or split them."
             )
-        self.study, self.axes = study, study._axes
-        self.resolver = Resolver(study._game)
+        self.study, self.resolver = study, Resolver(study._game)
         self.game = self.resolver.game
+        seats = take_seat_axis(study) if self.game.competitive else None
+        self.axes = {key: axis for key, axis in study._axes.items() if axis is not seats}
         self._changes: list[Layer] = []
         self.check_keys(self._values())
         self._check_overlaps()
         positions = product(*(range(len(axis)) for axis in self.axes.values()))
         self.cells = [self.resolver.cell(position, self.layers(position)) for position in positions]
+        if self.game.competitive:
+            self._lay_out_seats(seats)
         #: Each axis's values, as tables show them.
         self.labels = {key: _labels(axis) for key, axis in self.axes.items()}
         for key, given in study._fixed.items():
             self.resolver.check_overruled(key, given)
+
+    def _lay_out_seats(self, asked: list[Given] | None) -> None:
+        """Each cell becomes one for each seat that it has."""
+        most = max(cell.seats for cell in self.cells)
+        self.axes[SEAT] = axis = asked or [replace(self.study._game, value=seat + 1) for seat in range(most)]
+        for given in axis:
+            if given.value > most:
+                raise given.bad(f"no cell has a seat {given.value}. Seats count from 1 to {most}.")
+        self.cells = [
+            replace(cell, position=(*cell.position, index), seat=int(given.value))
+            for cell in self.cells
+            for index, given in enumerate(axis)
+            if given.value <= cell.seats
+        ]
 
     @cached_property
     def matches(self) -> dict[Match, Cell]:
@@ -49,8 +96,9 @@ class Plan:
     def where(self, cell: Cell) -> dict[str, str]:
         return {key: self.labels[key][index] for key, index in zip(self.axes, cell.position, strict=True)}
 
-    def describe(self, cell: Cell) -> str:
-        return ", ".join(f"{key}={value}" for key, value in (self.where(cell) | _changes(cell)).items())
+    def describe(self, cell: Cell, seat: bool = True) -> str:
+        named = (self.where(cell) | _changes(cell)).items()
+        return ", ".join(f"{key}={value}" for key, value in named if seat or not (cell.seat and key == SEAT))
 
     def changed(self, cell: Cell, changes: Layer) -> Cell:
         """The cell with values that replace all of the study's."""
@@ -58,7 +106,9 @@ class Plan:
         fixed, case, swept = self.layers(cell.position)
         if "case" in changes:
             case = self.study._cases[label(changes["case"].value)]
-        return replace(self.resolver.cell(cell.position, (fixed, case, swept, changes)), changes=changes)
+        return replace(
+            self.resolver.cell(cell.position, (fixed, case, swept, changes)), changes=changes, seat=cell.seat
+        )
 
     def layers(self, position: tuple[int, ...]) -> tuple[Layer, Layer, Layer]:
         """What the study says of a cell: the fixed values, its case's, and the swept ones."""
@@ -86,7 +136,7 @@ class Plan:
         """A manifest writes out every default, and a heading with all of those would hide what matters."""
         if key in self.game.settings.model_fields:
             return None if given.value == plain(self.game.settings.model_fields[key].default) else given
-        if key not in self.game.roles or not isinstance(given.value, dict):
+        if key not in self.game.roles or self.game.roles[key].follows or not isinstance(given.value, dict):
             return given
         fields = self.resolver.kind(key, given).settings.model_fields
         own = {name: value for name, value in given.value.items() if name == "kind" or value != fields[name].default}
@@ -95,7 +145,9 @@ class Plan:
     def replay_hint(self, cell: Cell, game: int, seed: int) -> str:
         changes = _changes(cell)
         where = {
-            key: value for key, value in self.where(cell).items() if len(self.axes[key]) > 1 and key not in changes
+            key: value
+            for key, value in self.where(cell).items()
+            if len(self.axes[key]) > 1 and key not in (*changes, SEAT)
         }
         if not self.study.name or self.python_objects:
             call = f"boardlab.replay(study, where={where}, index={game}, seed={seed})"
@@ -122,12 +174,19 @@ class Plan:
         notes: dict[str, None] = {}
         for cell in cells or self.cells:
             for role, kind in cell.kinds.items():
-                notes[kind.agent.assumption] = None
+                notes[self._fitted_note(cell, role) or kind.agent.assumption] = None
                 if kind.agent.peeks:
                     notes[f"The {role} {kind.name} peeks at hidden state: it models a skill, not a way to play."] = None
         for rules in {id(cell.rules): cell.rules for cell in cells or self.cells}.values():
             notes |= dict.fromkeys(self.game.assumptions(rules))
         return [note for note in notes if note]
+
+    def _fitted_note(self, cell: Cell, role: str) -> str:
+        if not (fitted := self.study._fitted):
+            return ""
+        in_force = {f"{own}.{name}": value for own, one in cell.match.players for name, value in one.settings.items()}
+        holds = all(in_force.get(key) == fitted["value"] for key in fitted["keys"])
+        return str(fitted["note"]) * (holds and any(str(key).startswith(f"{role}.") for key in fitted["keys"]))
 
     def warn(self) -> None:
         rule_sets = {id(cell.rules): cell.rules for cell in self.cells}.values()
@@ -142,12 +201,16 @@ class Plan:
         for case in self.study._cases.values():
             yield from case.items()
         for key, axis in self.axes.items():
-            yield from ((key, given) for given in axis)
+            yield from ((key, given) for given in axis if not (key == SEAT and self.game.competitive))
 
     @cached_property
     def _kinds(self) -> list[tuple[str, Kind]]:
         named = {*self.study._fixed, *self.axes}
-        kinds = [(role, self.resolver.kind(role)) for role in self.game.roles if role not in named]
+        kinds = [
+            (role, self.resolver.kind(role))
+            for role, one in self.game.roles.items()
+            if role not in named and not one.follows
+        ]
         return kinds + [
             (key, self.resolver.kind(key, given)) for key, given in self._values() if key in self.game.roles
         ]
@@ -156,6 +219,7 @@ class Plan:
         values = list(values)
         kinds = self._kinds + [(key, self.resolver.kind(key, given)) for key, given in values if key in self.game.roles]
         keys = dict.fromkeys([*self.game.settings.model_fields, *self.game.roles])
+        kinds += [(role, kind) for role, one in self.game.roles.items() for own, kind in kinds if own == one.follows]
         keys |= dict.fromkeys(f"{role}.{name}" for role, kind in kinds for name in kind.settings.model_fields)
         for key, given in values:
             role, _, setting = key.partition(".")
@@ -163,6 +227,8 @@ class Plan:
                 if label(given.value) not in self.study._cases:
                     fix = suggest(label(given.value), self.study._cases)
                     raise given.bad(f'the study has no case "{label(given.value)}". {fix}')
+            elif key in keys and key in COLUMNS and key in self.axes:
+                raise given.bad(f'"{key}" is also the name of a column of the results. Rename that setting.')
             elif key in ("game", "games", "precision", "seed"):
                 option = "" if key == "game" else f", or use --{key}"
                 raise given.bad(f"belongs to the whole study. Put it above the study's first [table]{option}.")
@@ -203,13 +269,19 @@ class Plan:
         for place, (key, axis) in enumerate(self.axes.items()):
             owner = key.partition(".")[0]
             lines = {(position[:place], position[place + 1 :], number) for position, number in played}
-            if len(axis) > 1 and len(lines) == len(self.cells) // len(axis):
+            if key == SEAT and self.game.competitive:
+                continue
+            if len(axis) > 1 and len(lines) == len({line[:2] for line in lines}):
                 yield f"{axis[0].place}: changes nothing, since all its values give the same game."
             elif len(axis) > 1 and all(owner in reasons for reasons in idle):
                 yield f"{axis[0].place}: cannot change the win rate, since {idle[0][owner]}."
 
     def _overruled(self) -> Iterator[str]:
         for key, given in self.study._fixed.items():
+            role = key.partition(".")[0]
+            if role in self.game.roles and not any(role in cell.kinds for cell in self.cells):
+                yield f"{given.place}: changes nothing, since no cell has a {role}."
+                continue
             if not given.place.startswith("--set"):
                 continue
             played = (label(case.value) for case in self.axes.get("case", ()))

@@ -16,9 +16,9 @@ def games() -> dict[str, str]:
     return _group("games")
 
 
-def agents(game: str, role: str) -> dict[str, str]:
-    """The classes of the agents that are registered as `game.role.name`, by name."""
-    prefix = f"{game}.{role}."
+def agents(family: str) -> dict[str, str]:
+    """The classes of the agents that are registered as `family.name`, by name. A family is mostly `game.role`."""
+    prefix = f"{family}."
     return {name.removeprefix(prefix): target for name, target in _group("agents").items() if name.startswith(prefix)}
 
 
@@ -27,9 +27,9 @@ def studies() -> dict[str, Path]:
     return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
 
 
-def solvers() -> dict[str, str]:
-    """For each game that has one, the function behind `exact`."""
-    return _group("exact")
+def analyses() -> dict[str, str]:
+    """Games' own analyses, by `game.name`."""
+    return _group("analyses")
 
 
 def flagship() -> str:

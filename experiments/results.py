@@ -1,27 +1,30 @@
 """A sweep's table, from its plan and its tallies."""
 
+from dataclasses import asdict
 from math import nan, sqrt
 from typing import Any
 
-from boardlab.experiments.cells import Match
 from boardlab.experiments.intervals import win_rate
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.tables import Tables, columns, table_of, tallies_table
 from boardlab.experiments.tally import MEAN_ROUNDS, Tally
 
 
-def sweep_tables(plan: Plan, tallies: dict[Match, Tally]) -> Tables:
-    figures = {match: _figures(plan, tally) for match, tally in tallies.items()}
-    numbers = {match: number for number, match in enumerate(tallies)}
-    table = table_of(plan, ((cell, figures[cell.match]) for cell in plan.cells), metrics=described_metrics(plan))
-    sums = tallies_table(plan, (tallies[cell.match] for cell in plan.cells))
-    return {"results": table, "tallies": sums.assign(played_as=[numbers[cell.match] for cell in plan.cells])}
+def sweep_tables(plan: Plan, tallies: list[Tally]) -> Tables:
+    """`tallies` has one for each cell."""
+    numbers = {tally: number for number, tally in enumerate(dict.fromkeys(tallies))}
+    figures = {tally: _figures(plan, tally) for tally in numbers}
+    table = table_of(
+        plan, zip(plan.cells, map(figures.__getitem__, tallies), strict=True), metrics=described_metrics(plan)
+    )
+    return {
+        "results": table,
+        "tallies": tallies_table(plan, tallies).assign(played_as=[numbers[tally] for tally in tallies]),
+    }
 
 
 def described_metrics(plan: Plan) -> list[dict[str, Any]]:
-    return [
-        {"name": one.name, "heading": one.heading, "group": one.group, "loss": one.loss} for one in plan.game.metrics
-    ]
+    return [asdict(metric) for metric in plan.game.metrics]
 
 
 def _figures(plan: Plan, tally: Tally) -> dict[str, Any]:

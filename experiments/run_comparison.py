@@ -64,6 +64,7 @@ def compare_runs(first: str | PathLike[str], second: str | PathLike[str], destin
         "sample": f"paired on seed {seeds[0]}" if paired else "not paired: the seeds are {} and {}".format(*seeds),
         "settled": new.attrs["settled"],
         "keys": keys,
+        "competitive": new.attrs["competitive"],
         "values": old.attrs["values"] | new.attrs["values"],
         "assumptions": list(dict.fromkeys(old.attrs["assumptions"] + new.attrs["assumptions"])),
         "baseline": f"the run {before.path.resolve().name}",

@@ -36,8 +36,14 @@ class Destination:
     path: str | os.PathLike[str] | None = None
     overwrite: bool = False
 
-    def claim(self, plan: Plan, command: Sequence[str], settings: Mapping[str, Layer] | None = None) -> Store:
-        return self._claim(lambda folder: RunRecord(plan, folder).manifest(command, settings or {}))
+    def claim(
+        self,
+        plan: Plan,
+        command: Sequence[str],
+        settings: Mapping[str, Layer] | None = None,
+        subject: Path | str | None = None,
+    ) -> Store:
+        return self._claim(lambda folder: RunRecord(plan, folder).manifest(command, settings or {}, subject))
 
     def claim_comparison(self, before: StoredRun, after: StoredRun) -> Store:
         def manifest(folder: Path) -> dict[str, Any]:
@@ -93,7 +99,7 @@ class _RunFolder:
 
         for name, table in tables.items():
             table.to_parquet(folder / f"{name}.parquet", index=False)
-            if name != "tallies":
+            if name not in ("tallies", "thumbnails"):
                 # With a byte-order mark a spreadsheet reads it as UTF-8; without need, none is written.
                 text = as_csv(table)
                 (folder / f"{name}.csv").write_text(text, "utf-8" if text.isascii() else "utf-8-sig")
@@ -114,7 +120,7 @@ def plan_of(study: Study) -> Plan:
     if manifest and manifest["python_objects"]:
         names = ", ".join(map(str, manifest["python_objects"]))
         raise BadInput(f"{study.name}: was played with objects from Python ({names}). Pass that study in Python.")
-    if manifest and manifest["command"][1] != ".":
+    if manifest and "." not in manifest["command"]:
         raise BadInput(f"{study.name}: compares two runs, and holds no games of its own. Name one of those runs.")
     plan = Plan(study)
     if manifest:

@@ -10,12 +10,13 @@ from typing import Any, get_args
 import pandas as pd
 from pydantic.fields import FieldInfo
 
-from boardlab.experiments.cells import Cell
-from boardlab.experiments.crossing import Curve, find_crossings
+from boardlab.experiments.cells import Cell, Resolver
+from boardlab.experiments.crossing import Curve, find_crossings, sampling_error
 from boardlab.experiments.intervals import Estimate
 from boardlab.experiments.ledger import Ledger
 from boardlab.experiments.run_folder import plan_of
 from boardlab.experiments.runner import Runner
+from boardlab.experiments.seats import SEAT
 from boardlab.experiments.study import Study
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.tables import table_of
@@ -37,7 +38,15 @@ class Unknown:
             raise self._given.bad("is also named by --across. Keep it in one of the two places.")
         if not 0 < goal.target < 1:
             raise self._given.bad(f"no win rate crosses a target of {goal.target:g}. Use one between 0 and 1.")
-        self.plan = plan_of(study._without({self.key}, "tune solves for it"))
+        study = study._without({self.key}, "tune solves for it")
+        # The seats' shares add up to 1, so one number can aim only one of them.
+        asked = study._axes.get(SEAT) or study._fixed.get(SEAT)
+        self.plan = plan_of(
+            study.changed(set={SEAT: 1}) if Resolver(study._game).game.competitive and not asked else study
+        )
+        self.goal = goal = goal.fitted_to(self.plan)
+        if goal.fair or len(self.plan.axes.get(SEAT, ())) > 1:
+            raise self._given.bad("aims one seat at one rate. Fix the seat and the player count with --set.")
         self.plan.check_keys([(self.key, self._given)])
         self.together = goal.served_together(self.plan)
         fields = [self._field(cell) for cell in self.plan.cells]
@@ -55,6 +64,8 @@ class Unknown:
 
     def _field(self, cell: Cell) -> FieldInfo:
         role, _, name = self.key.rpartition(".")
+        if role and role not in cell.kinds:
+            raise self._given.bad(f"there is no {role}{self.where(cell)}. Solve for a seat that every cell has.")
         field = (cell.kinds[role].settings if role else type(cell.rules)).model_fields.get(name)
         if field is None and role:
             fix = f"Choose one {role} that has it, with --set {role}=NAME."
@@ -78,15 +89,20 @@ class Unknown:
         return float(span[0]), float(span[1])
 
 
-def solve_for(unknown: Unknown, runner: Runner, goal: Goal) -> pd.DataFrame:
+def solve_for(unknown: Unknown, runner: Runner) -> pd.DataFrame:
     """A cell in which the target is out of reach keeps its row, with no figures."""
-    plan = unknown.plan
+    plan, goal = unknown.plan, unknown.goal
     searching, fresh = Ledger(plan, runner, SEARCH_GAMES), Ledger(plan, runner)
     curves = [Curve(partial(unknown.cells_at, cells)) for cells in unknown.together]
     found = find_crossings(searching, curves, unknown.span, goal.target, goal.games(plan.study))
     choices, unsolved, reasons = [], [], []
     for cells, curve, estimate in zip(unknown.together, curves, found, strict=True):
-        value = _rounded(estimate)
+        value = _rounded(estimate, unknown.span)
+        if jump := curve.jump(goal.target, sampling_error(goal.target, goal.games(plan.study))):
+            leap = "from {:.1%} to {:.1%}".format(*jump)
+            reasons.append(
+                f"The win rate jumps {leap} at {unknown.key}={value:g}{unknown.where(cells[0])}. Use --vary."
+            )
         said = {"parameter": unknown.key, "estimate": value, "ci_low": estimate.low, "ci_high": estimate.high}
         if isnan(value):
             unsolved += [(cell, said) for cell in cells]
@@ -102,10 +118,12 @@ def solve_for(unknown: Unknown, runner: Runner, goal: Goal) -> pd.DataFrame:
     return table_of(plan, rows, games_played=played, span=unknown.span, **goal.described(plan))
 
 
-def _rounded(estimate: Estimate) -> float:
+def _rounded(estimate: Estimate, span: tuple[float, float]) -> float:
     """To a hundredth of its interval or finer, so that it can be typed into a study."""
     nearest_end = min(estimate.value - estimate.low, estimate.high - estimate.value)
-    return round(estimate.value, 2 - floor(log10(nearest_end))) if nearest_end > 0 else estimate.value
+    if isnan(nearest_end):
+        return estimate.value
+    return round(estimate.value, 2 - floor(log10(max(nearest_end, (span[1] - span[0]) / 10_000))))
 
 
 def _out_of_reach(unknown: Unknown, cell: Cell, curve: Curve, target: float) -> str:

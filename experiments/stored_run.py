@@ -1,6 +1,7 @@
 """Reading a run folder back. That needs neither its game nor the user's files."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -43,11 +44,21 @@ def read_run(folder: str | PathLike[str]) -> StoredRun:
 def stored_tallies(table: pd.DataFrame) -> list[Tally]:
     """The wins of each row. Rows that were played as one game share one tally."""
     shared: dict[int, Tally] = {}
-    rows = zip(table.get("played_as", table.index), table["games"], table["wins"], table["lane_wins"], strict=True)
     return [
-        shared.setdefault(number, Tally(int(games), Counter(wins=int(wins)), lane_wins=np.asarray(lanes)))
-        for number, games, wins, lanes in rows
+        shared.setdefault(row.get("played_as", index), _tally(row))
+        for index, row in enumerate(table.to_dict("records"))
     ]
+
+
+def _tally(row: Mapping[Any, Any]) -> Tally:
+    shares = "win_unit" in row
+    return Tally(
+        row["games"],
+        Counter(wins=row["wins"]),
+        Counter({("wins", "wins"): row["wins_squared"]} if shares else {}),
+        np.asarray(row["lane_wins"]),
+        {"wins": row["win_unit"]} if shares else {},
+    )
 
 
 def _read_table(path: Path) -> pd.DataFrame:

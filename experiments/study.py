@@ -21,7 +21,7 @@ MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 DEFAULT_GAMES = 20_000
 FINEST_PRECISION = 1e-6  # which takes about MAX_GAMES
-_PARTS = ("game", "games", "precision", "seed", "rules", "agents", "sweep", "case", "band")
+_PARTS = ("game", "games", "precision", "seed", "rules", "agents", "sweep", "case", "band", "fitted")
 
 Source: TypeAlias = "Study | Mapping[str, Any] | str | PathLike[str] | None"
 
@@ -62,7 +62,7 @@ class Study:
         self.seed: int = whole_number(document.given(document.content.get("seed", 1), "", "seed"), 0, MAX_SEED)
         self._fixed = {**dict(_section(document, "rules")), **dict(_section(document, "agents"))}
         self._axes = {key: _axis(given) for key, given in _section(document, "sweep")}
-        self._cases = _cases(document)
+        self._cases, self._fitted = _cases(document), _fitted(document)
         if self._cases:
             self._axes.setdefault("case", [document.given(name, "", "case") for name in self._cases])
 
@@ -130,6 +130,10 @@ class Study:
         path, bundled = Path(self.name).expanduser().absolute(), registry.studies()
         if self.name in bundled:
             return read_study(bundled[self.name], f"the bundled study {self.name}")
+        if (
+            ".py:" in self.name or path.suffix == ".py" or self.name in registry.games()
+        ):  # a game, with all its defaults
+            return Document({"game": self.name}, self.name, Path.cwd())
         if path.is_dir():
             self._manifest = read_manifest(path)
             return Document(self._manifest["study"], f"{self.name}/manifest.json", path.resolve())
@@ -139,6 +143,12 @@ class Study:
                 raise BadInput(f"{self.name}: is no file, run folder or bundled study. {suggest(path.name, choices)}")
             path = path.with_suffix(".toml")
         return read_study(path)
+
+
+def plain_game(source: Source) -> Source:
+    """For a command that wants one cell, an installed game's name is that game, and not its bundled study."""
+    name = source or registry.flagship()
+    return {"game": name} if isinstance(name, str) and name in registry.games() else source
 
 
 def as_pairs(argument: str, value: Mapping[str, Any] | None) -> Mapping[str, Any]:
@@ -208,6 +218,18 @@ def _axis(given: Given) -> list[Given]:
     if not values:
         raise given.bad("this axis is empty. Give it at least one value, or remove it.")
     return [replace(given, value=value) for value in values]
+
+
+def _fitted(document: Document) -> Mapping[str, Any] | None:
+    """What `calibrate` found. Results give its note wherever those keys still have that value."""
+    fitted, kinds = document.content.get("fitted"), {"keys": list, "value": int | float, "note": str}
+    if fitted is not None and not (
+        isinstance(fitted, Mapping) and all(isinstance(fitted.get(part), kind) for part, kind in kinds.items())
+    ):
+        raise document.given(fitted, "", "fitted").bad(
+            "needs keys, value and note, as calibrate writes them. Remove it."
+        )
+    return fitted
 
 
 def _cases(document: Document) -> dict[str, dict[str, Given]]:

@@ -37,6 +37,7 @@ def table_of(plan: Plan, rows: Iterable[Row], *, beside: Sequence[Cell] = (), **
         "sample": f"{effort}, seed {study.seed}",
         "settled": plan.settled(),
         "keys": list(plan.axes),
+        "competitive": plan.game.competitive,
         "values": {key: _labelled_values(plan, key) for key in plan.axes},
         "assumptions": plan.assumptions([*cells, *beside]),
     }
@@ -52,6 +53,7 @@ def tallies_table(plan: Plan, tallies: Iterable[Tally]) -> pd.DataFrame:
     """The exact sums behind each cell, and its settings, by which a later run finds its partner."""
     return pd.DataFrame(
         {"games": one.games, **one.counts, "lane_wins": one.lane_wins, "settings": json.dumps(_in_force(plan, cell))}
+        | ({"win_unit": one.units["wins"], "wins_squared": one.products["wins", "wins"]} if "wins" in one.units else {})
         for cell, one in zip(plan.cells, tallies, strict=True)
     )
 
@@ -59,7 +61,7 @@ def tallies_table(plan: Plan, tallies: Iterable[Tally]) -> pd.DataFrame:
 def _in_force(plan: Plan, cell: Cell) -> dict[str, str]:
     """Files go by their names alone, since their paths depend on where a run was started."""
     values = {key: label(value) for key, value in vars(cell.rules).items()}
-    values |= {key: PurePath(values[key]).name for key in plan.game.file_settings}
+    values |= {key: PurePath(values[key]).name for key in (*plan.game.file_settings, *plan.game.folder_settings)}
     for role, player in cell.match.players:
         values[role] = PurePath(cell.kinds[role].name).name
         values |= {f"{role}.{name}": label(value) for name, value in player.settings.items()}

@@ -26,7 +26,9 @@ class Worth:
         self.names = names = components.names
         self.singles: list[Mix] = [(), *((name,) for name in names)]
         self.draws: list[Mix] = list(combinations(names, components.drawn)) if components.drawn else []
-        self.pairs: list[Mix] = list(combinations(names, 2)) if len(names) <= _MOST_IN_PAIRS else []
+        self.pairs: list[Mix] = (
+            list(combinations(names, 2)) if components.combine and len(names) <= _MOST_IN_PAIRS else []
+        )
         self.tables = ["components", *["draws"] * bool(self.draws), *["pairs"] * bool(self.pairs)]
 
     def needs(self, table: str) -> list[Mix]:

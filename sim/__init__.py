@@ -7,6 +7,7 @@ from boardlab.sim.lazy import lazy_names
 
 if TYPE_CHECKING:
     from boardlab.sim.rng import Rng
+    from boardlab.sim.turn.state import TurnGame
 
-__all__ = ["BadInput", "IllegalMove", "Rng", "RunFailed", "StudyWarning"]
-__getattr__ = lazy_names(__name__, {"Rng": "boardlab.sim.rng"})
+__all__ = ["BadInput", "IllegalMove", "Rng", "RunFailed", "StudyWarning", "TurnGame"]
+__getattr__ = lazy_names(__name__, {"Rng": "boardlab.sim.rng", "TurnGame": "boardlab.sim.turn.state"})

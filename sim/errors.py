@@ -26,9 +26,17 @@ class IllegalMove(RunFailed):
 class AgentCrash(RunFailed):
     """The agent in `role` raised an exception, which is this one's cause."""
 
-    def __init__(self, role: str) -> None:
-        super().__init__(role)
-        self.role = role
+    def __init__(self, role: str, game: int | None = None) -> None:
+        super().__init__(role, game)
+        self.role, self.game = role, game
+
+
+class BrokenGame(RunFailed):
+    """In game number `game`, the game's own code broke `rule`, or else raised this exception's cause."""
+
+    def __init__(self, game: int, rule: str = "") -> None:
+        super().__init__(game, rule)
+        self.game, self.rule = game, rule
 
 
 class StudyWarning(UserWarning):

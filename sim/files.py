@@ -1,8 +1,12 @@
-"""Reading a user's text file, however their editor or spreadsheet saved it."""
+"""Users' files and folders: naming, hashing and reading them, however an editor or a spreadsheet saved them."""
 
 import codecs
+import hashlib
+import os
 from contextlib import suppress
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 from boardlab.sim.errors import BadInput, suggest
 
@@ -29,6 +33,35 @@ def read_bytes(path: Path, limit: int) -> bytes:
     if len(content) > limit:
         raise BadInput(f"{shown(path)}: is larger than the limit of {limit // 2**20} MB. Use a smaller file.")
     return content
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Its own files, without those that systems and office programs leave behind."""
+    try:
+        return sorted(file for file in folder.iterdir() if file.is_file() and not _is_litter(file.name))
+    except OSError as error:
+        raise BadInput(f"{shown(folder)}: cannot be read ({str(error.strerror).lower()}). Allow that.") from None
+
+
+def _is_litter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in ("thumbs.db", "desktop.ini")
+
+
+def digest_of(path: Path) -> str:
+    """The SHA-256 of a file, or of the names and contents of a folder's files."""
+    if path.is_dir():
+        return hashlib.sha256(
+            "".join(f"{file.name} {digest_of(file)}\n" for file in files_in(path)).encode(errors="replace")
+        ).hexdigest()
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise BadInput(f"{shown(path)}: cannot be read ({str(error.strerror).lower()}). Allow that.") from None
+
+
+def cache_home() -> Path:
+    return Path(os.environ.get("BOARDLAB_CACHE") or user_cache_path("boardlab"))
 
 
 def read_text(path: Path, limit: int) -> str:

@@ -1,13 +1,16 @@
 """What a game declares to the lab, and what it gives back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 from boardlab.sim.arrays import Bools, Ints
+
+#: A whole win, so that up to eight seats can share it exactly.
+SHARE_UNIT = 840
 
 
 class Settings(BaseModel):
@@ -29,11 +32,13 @@ class Role:
     default: str  # an agent's name
     base: str  # the class that an agent for this role derives from, as `module:Name`
     about: str
+    family: str = ""  # where its agents are registered, if not under the game's name and the role's
+    follows: str = ""  # the role whose agent it takes, unless it is given one
 
 
 @dataclass(frozen=True)
 class Metric:
-    """A column of the results, from 0 to 1: the sum of the count `of` over the sum of `per`, or over the games."""
+    """A column of the results: the sum of the count `of` over the sum of `per`, or over the games."""
 
     name: str
     of: str
@@ -41,6 +46,7 @@ class Metric:
     per: str | None = None
     group: str = ""  # metrics of one group are shown together, under this title
     loss: bool = False  # it is the share of games lost for one cause
+    kind: Literal["share", "mean", "total"] = "share"  # 0 to 1; any number, named mean_...; or the sum itself
 
 
 @dataclass(frozen=True)
@@ -51,15 +57,19 @@ class Components:
     names: tuple[str, ...]
     settings: Callable[[tuple[str, ...]], Mapping[str, Any]]  # the changes that put just these into play
     drawn: int = 0  # how many the game draws at random, if it draws several and not all
+    combine: bool = True  # whether any two can be in play together
 
 
 @dataclass(frozen=True)
 class Outcomes:
     """How each game of a block ended. Every array is (games,) and holds whole numbers, so sums are exact."""
 
-    won: Bools
+    won: Bools | Ints  # for a seat, its share of the win
     rounds: Ints
     counts: Mapping[str, Ints | Bools]
+    units: Mapping[str, int] = field(default_factory=dict)  # what stands for 1, in `wins` or a count of fractions
+    seats: Sequence["Outcomes"] = ()  # in a competitive game, how each seat fared
+    sums: Mapping[str, Ints] = field(default_factory=dict)  # of any shape, over the whole block
 
 
 @dataclass(frozen=True)
@@ -83,9 +93,11 @@ class Game(ABC, Generic[Rules, Setup]):
     title: ClassVar[str]
     rules_version: ClassVar[int]  # raise it when the same seed and agents give another game
     roles: ClassVar[Mapping[str, Role]]
+    competitive: ClassVar[bool] = False  # then results have a row for each seat
     metrics: ClassVar[tuple[Metric, ...]] = ()
     components: ClassVar[Components | None] = None
     file_settings: ClassVar[tuple[str, ...]] = ()  # the lab makes these paths absolute, and hashes the files
+    folder_settings: ClassVar[tuple[str, ...]] = ()  # likewise where they name a folder; else they are plain names
     settings: type[Rules]
 
     @abstractmethod
@@ -106,6 +118,17 @@ class Game(ABC, Generic[Rules, Setup]):
     @abstractmethod
     def block_size(self, setup: Setup) -> int:
         """How many games to play at once: enough to hide Python's share of a step, in about 100 MB."""
+
+    def seats(self, setup: Setup) -> int:
+        """Of a competitive game."""
+        return 0
+
+    def roles_in(self, setup: Setup) -> Sequence[str]:
+        """The roles that this set-up fills, each after the one that it follows."""
+        return list(self.roles)
+
+    def agent_family(self, role: str) -> str:
+        return self.roles[role].family or f"{self.name}.{role}"
 
     def assumptions(self, rules: Rules) -> list[str]:
         """What a reader of results under these rules must know is assumed."""

@@ -8,7 +8,6 @@ counts, which costs less to compile and to run. Nothing checks their indices, so
 """
 
 import hashlib
-import os
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,7 +20,8 @@ from filelock import FileLock
 from llvmlite import ir
 from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
-from platformdirs import user_cache_path
+
+from boardlab.sim.files import cache_home
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -44,8 +44,7 @@ def source_hash() -> str:
 def cache_folder() -> Path | None:
     """Where compiled kernels are kept, or None where nothing can be written."""
     checked = "-checked" if numba.config.BOUNDSCHECK else ""
-    home = Path(os.environ.get("BOARDLAB_CACHE") or user_cache_path("boardlab"))
-    folder = home / "kernels" / f"{source_hash()}-numba{numba.__version__}{checked}"
+    folder = cache_home() / "kernels" / f"{source_hash()}-numba{numba.__version__}{checked}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()

@@ -1,4 +1,4 @@
-"""The one reader of users' tables: CSV and TSV as spreadsheets save them."""
+"""The one reader of users' tables: CSV, TSV and xlsx, as people and spreadsheets save them."""
 
 import csv
 import io
@@ -7,11 +7,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from boardlab.sim.errors import BadInput
-from boardlab.sim.files import read_text, shown
+from boardlab.sim.files import read_bytes, read_text, shown
+from boardlab.sim.workbook import Number, Records, sheets
 
 MAX_BYTES = 32 * 2**20
 _HEADER_WITHIN = 30  # rows: titles and notes may stand above the header
@@ -29,9 +30,14 @@ class UserTable:
     source: str
     columns: list[str]  # in lower case, with underscores for spaces
     rows: list[Row]
+    unit: str = "line"  # in a workbook, "row"
+    preamble: str = ""  # whatever stands above the header
+
+    def place(self, row: Row) -> str:
+        return f"{self.source}, {self.unit} {row.line}"
 
     def problem(self, row: Row, cause_and_fix: str) -> BadInput:
-        return BadInput(f"{self.source}, line {row.line}: {cause_and_fix}")
+        return BadInput(f"{self.place(row)}: {cause_and_fix}")
 
     def is_prose(self, column: str) -> bool:
         """Whether no cell of the column begins like a number, as in a column of remarks."""
@@ -44,13 +50,15 @@ class UserTable:
             for row in self.rows
             for column in columns
             for mark in ".,"
-            if mark in row.cells[column] and not _GROUPED.fullmatch(row.cells[column])
+            if mark in (text := row.cells[column]) and not (isinstance(text, Number) or _GROUPED.fullmatch(text))
         )
         decimal = "," if marks[","] > marks["."] else "."
         return [[self._number(row, column, decimal) for column in columns] for row in self.rows]
 
     def _number(self, row: Row, column: str, decimal: str) -> float:
         text = row.cells[column]
+        if isinstance(text, Number):
+            return float(text)
         plain = text.replace("\N{MINUS SIGN}", "-").replace(decimal, ".")
         try:
             number = math.nan if decimal == "," and "." in text else float(plain)
@@ -65,41 +73,78 @@ class UserTable:
 
 def read_table(path: Path, key_column: str, max_rows: int) -> UserTable:
     """The rows under the first header that names `key_column`. Empty rows and columns are passed over."""
-    text, source = read_text(path, MAX_BYTES), shown(path)
-    delimiter, header_line, header = _find_header(text, source, key_column)
+    source, ending = shown(path), path.suffix.lower()
+    if ending in (".xls", ".ods", ".numbers"):
+        raise BadInput(f"{source}: this kind of workbook cannot be read. Save it as xlsx or CSV.")
+    if ending in (".xlsx", ".xlsm"):
+        (source, records), unit = _find_sheet(read_bytes(path, MAX_BYTES), source, key_column), "row"
+    else:
+        text = read_text(path, MAX_BYTES)
+        records, unit = _records(text, source, _find_delimiter(text, source, key_column)), "line"
+    above = list(islice(records, _HEADER_WITHIN))
+    at = _find_header(above, key_column)
+    if at is None:
+        raise _no_header(source, key_column)
+    header = _headings(above[at][1])
     columns = [name for name in header if name]
     if twice := next((name for place, name in enumerate(columns) if name in columns[:place]), None):
-        raise BadInput(f'{source}, line {header_line}: two columns are called "{twice}". Rename one.')
-    table = UserTable(source, columns, [])
-    for line, cells in _records(text, source, delimiter):
-        if line <= header_line or not any(cells):
+        raise BadInput(f'{source}, {unit} {above[at][0]}: two columns are called "{twice}". Rename one.')
+    table = UserTable(source, columns, [], unit, " ".join(cell for _, cells in above[:at] for cell in cells))
+    for line, cells in chain(above[at + 1 :], records):
+        if not any(cells) or _headings(cells) == header:  # a header is often repeated on each page
             continue
         cells += [""] * (len(header) - len(cells))
         row = Row(line, {name: cell for name, cell in zip(header, cells, strict=False) if name})
         # A nameless first column is the row index that pandas and R write.
         named = [True, *map(bool, header[1:]), *[False] * (len(cells) - len(header))]
         if stray := next((cell for cell, known in zip(cells, named, strict=True) if cell and not known), None):
-            fix = f"Name that column, or put quotes around a cell that holds {delimiter!r}."
-            raise table.problem(row, f'"{stray[:40]}" stands under no heading. {fix}')
+            fix = "Name that column" + ", or put quotes around a cell that holds the separator" * (unit == "line")
+            raise table.problem(row, f'"{stray[:40]}" stands under no heading. {fix}.')
         if len(table.rows) == max_rows:
             raise table.problem(row, f"the limit is {max_rows:,} rows. Use a shorter table.")
         table.rows.append(row)
     return table
 
 
-def _find_header(text: str, source: str, key_column: str) -> tuple[str, int, list[str]]:
-    found = []
+def _headings(cells: list[str]) -> list[str]:
+    return ["_".join(cell.lower().split()) for cell in cells]
+
+
+def _find_header(records: list[tuple[int, list[str]]], key_column: str) -> int | None:
+    """A title such as "Name | Ann" may hold the word too, so of those that do, the first fullest row counts."""
+    widths = {at: sum(map(bool, cells)) for at, (_, cells) in enumerate(records) if key_column in _headings(cells)}
+    return max(widths, key=widths.__getitem__, default=None)
+
+
+def _find_delimiter(text: str, source: str, key_column: str) -> str:
+    widths = {}
     for delimiter in ",;\t|":
-        for line, cells in islice(_records(text, source, delimiter, strict=False), _HEADER_WITHIN):
-            header = ["_".join(cell.lower().split()) for cell in cells]
-            if key_column in header:
-                found.append((delimiter, line, header))
-                break
+        records = list(islice(_records(text, source, delimiter, strict=False), _HEADER_WITHIN))
+        if (at := _find_header(records, key_column)) is not None:
+            widths[delimiter] = len(records[at][1])
+    if not widths:
+        raise _no_header(source, key_column)
+    return max(widths, key=widths.__getitem__)
+
+
+def _find_sheet(content: bytes, source: str, key_column: str) -> tuple[str, Records]:
+    found = []
+    for name, records in sheets(content, source):
+        above = list(islice(records, _HEADER_WITHIN))
+        if _find_header(above, key_column) is not None:
+            found.append((name, chain(above, records)))
     if not found:
+        raise _no_header(source, key_column)
+    if len(found) > 1:
+        fix = "Hide or remove all but one, or put their rows on one sheet."
         raise BadInput(
-            f'{source}: no row names a column "{key_column}". Give that heading to the column that holds it.'
+            f'{source}: the sheets "{found[0][0]}" and "{found[1][0]}" both have a column "{key_column}". {fix}'
         )
-    return max(found, key=lambda candidate: len(candidate[2]))
+    return f'{source}, sheet "{found[0][0]}"', found[0][1]
+
+
+def _no_header(source: str, key_column: str) -> BadInput:
+    return BadInput(f'{source}: no row names a column "{key_column}". Give that heading to the column that holds it.')
 
 
 def _records(text: str, source: str, delimiter: str, strict: bool = True) -> Iterator[tuple[int, list[str]]]:

@@ -20,6 +20,7 @@ PUBLIC = [
     "boardlab.agents.greenville",
     "boardlab.experiments",
     "boardlab.experiments.charts",
+    "boardlab.agents.turn",
 ]
 
 
@@ -70,6 +71,26 @@ def sources(tmp_path_factory):
     }
 
 
+def blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
+def follow_the_tutorial(program, folder):
+    folder.mkdir()
+    said = {}
+    for language, block in blocks("docs/own-game.md"):
+        if language != "sh":
+            (folder / block.split()[1]).write_text(block)
+            assert block.count("\n") < 100
+        for line in block.splitlines() if language == "sh" else ():
+            said.setdefault(line.split()[1], []).append(run(program, *shlex.split(line)[1:], cwd=folder).stdout)
+    assert "That is an advantage" in (folder / "runs/first/report.html").read_text()
+    assert 55 < float(re.search(r"^2 +1 +([\d.]+)%", said["sweep"][0], re.MULTILINE)[1]) < 59
+    assert re.search(r"^1 +1.0 ", said["tune"][0], re.MULTILINE)
+    assert abs(float(re.search(r"^2 +1 +[\d.]+% +([\d.]+)%", said["compare"][0], re.MULTILINE)[1]) - 50) < 2
+    assert float(re.search(r"^2 +([\d.]+)%", said["sweep"][1], re.MULTILINE)[1]) > 90
+
+
 @pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
 def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, source, tmp_path, command, monkeypatch):
     # The new environment borrows this one's libraries, but not its link to the checkout.
@@ -91,6 +112,8 @@ def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, source,
     assert "data loaded" in later.stderr
     assert "data saved" not in later.stderr + later.stdout
     run(python.with_name("boardlab"), "exact", "--set=variant=hard", "--set=guesser=random", "--out=run", cwd=tmp_path)
+    if source == "wheel":  # the tutorial, as typed, in an empty folder
+        follow_the_tutorial(python.with_name("boardlab"), tmp_path / "empty")
     assert len(list(site.glob("boardlab/**/*.jinja"))) == len(list(ROOT.glob("experiments/**/*.jinja"))) > 0
 
 
@@ -104,7 +127,7 @@ def test_the_manual_works_as_typed(page, command, folder, monkeypatch):
     text = (ROOT / page).read_text()
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (ROOT / page).parent.joinpath(target).exists()
-    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+    for language, block in blocks(page) if page != "docs/own-game.md" else ():  # which runs in full, above
         if name := re.match(r"# (\S+\.(?:py|toml))\n", block):
             (folder / name[1]).write_text(block)
         elif language == "python":

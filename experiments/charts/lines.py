@@ -105,7 +105,7 @@ def _chart(
                 at, style = np.array([places.index(one) + aside for one in labels(line, [across])]), ""
             handles[index] = _points(axes, at, line, index, style, ribbons)
         _ticks(axes, table[across], places, canvas.width / canvas.columns)
-        if "target" in table.attrs:
+        if "target" in table.attrs and not table.attrs["fair"]:
             axes.axhline(table.attrs["target"], color="#444444", linestyle=":", linewidth=1)
     if series:
         canvas.legend([handles[index] for index in range(len(names))], names, series)

@@ -109,12 +109,16 @@ def causes_of_loss(table: pd.DataFrame) -> dict[str, str]:
 @plain_text()
 def band_positions(table: pd.DataFrame, *, width: float | None = None, notes: bool = True) -> Figure:
     """Where each figure of `check` lies in its band. All bands are drawn equally wide, so that all can be seen."""
-    span = (table["high"] - table["low"]).replace(np.inf, np.nan).fillna(table["low"]).clip(lower=1e-6)
-    scaled = table.assign(**{name: (table[name] - table["low"]) / span for name in ("value", "ci_low", "ci_high")})
+    # A band with one limit is drawn as if it were as wide as that limit is large.
+    span = (table["high"] - table["low"]).replace(np.inf, np.nan)
+    span = span.fillna(table[["low", "high"]].abs().min(axis=1).replace(0, 1)).clip(lower=1e-6)
+    start = table["low"].where(np.isfinite(table["low"]), table["high"] - span)
+    scaled = table.assign(**{name: (table[name] - start) / span for name in ("value", "ci_low", "ci_high")})
     canvas, panels = _rows(scaled, "each figure and its interval in its band", table["verdict"] != "pass", width, notes)
     handles = {}
     for axes, at, rows in panels:
-        axes.barh(at, np.where(np.isinf(rows["high"]), 2, 1), 0.8, color="#e6e6e6")
+        below, above = (np.isinf(rows[end].to_numpy()).astype(float) for end in ("low", "high"))
+        axes.barh(at, 1 + below + above, 0.8, -below, color="#e6e6e6")
         for index, verdict in enumerate(("pass", "fail", "undecided")):
             if (own := (rows["verdict"] == verdict).to_numpy()).any():
                 value, low, high = (rows[name][own].clip(-0.95, 1.95) for name in ("value", "ci_low", "ci_high"))
@@ -131,15 +135,16 @@ def band_positions(table: pd.DataFrame, *, width: float | None = None, notes: bo
 
 @plain_text()
 def estimates(table: pd.DataFrame, column: str, axis: str, *, width: float | None = None, notes: bool = True) -> Figure:
-    """What `tune` found: a solved number, or finalists' win rates beside the target."""
-    weight = -table["rank"] if "rank" in table else table[column]
+    """Any column whose interval is `ci_low` and `ci_high`. A win rate stands beside the table's target."""
+    weight = -table["rank"] if "rank" in table else (table[column] - table[column].median()).abs()
     canvas, panels = _rows(table, f"{axis} with 95% intervals", weight, width, notes)
     for axes, at, rows in panels:
         _whiskers(axes, at, rows[column], rows["ci_low"], rows["ci_high"], 0)
         axes.set_xlabel(axis)
-        if column == "win_rate":
-            axes.axvline(table.attrs["target"], color="#444444", linestyle=":", linewidth=1)
+        if column.endswith("_rate"):
             axes.xaxis.set_major_formatter(PercentFormatter(1))
+        if column == "win_rate" and not table.attrs["fair"]:
+            axes.axvline(table.attrs["target"], color="#444444", linestyle=":", linewidth=1)
     return canvas.figure
 
 

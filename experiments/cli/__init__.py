@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import boardlab
-from boardlab.experiments.cli import helpers, questions
+from boardlab.experiments.cli import helpers, own, questions
 from boardlab.experiments.cli.output import remark, result
 from boardlab.sim.errors import BadInput, RunFailed, StudyWarning
 
@@ -26,6 +26,9 @@ for _command in (
     questions.impact,
     questions.tune,
     questions.check,
+    own.cards,
+    own.calibrate,
+    own.verify,
 ):
     app.command()(_command)
 app.command()(helpers.replay)

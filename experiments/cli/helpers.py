@@ -76,11 +76,13 @@ def list_all(
 def new(
     name: Annotated[str, typer.Argument(help="The file to write, with or without .toml.")],
     game: Annotated[str | None, typer.Option(metavar="GAME", help="Left out: the main game.")] = None,
+    log: Annotated[bool, typer.Option("--log", help="Write a blank playtest log in place of a study.")] = False,
 ) -> None:
     """Write a commented study to start from."""
-    path = boardlab.new(name, game)
+    path = boardlab.new(name, game, log=log)
     result(f"{printable(str(path))}\n")
-    remark(f"Edit it, and then run: boardlab sweep {shlex.quote(str(path))}")
+    then = "calibrate {} --agent noisy-oracle" if log else "sweep {}"
+    remark(f"Edit it, and then run: boardlab {then.format(shlex.quote(str(path)))}")
 
 
 def report(

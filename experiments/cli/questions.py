@@ -129,7 +129,7 @@ def impact(
 
 
 def tune(
-    target: Annotated[str, typer.Option(metavar="RATE", help="The win rate to aim at, as 0.6 or 60%.")],
+    target: Annotated[str, typer.Option(metavar="RATE", help="The win rate to aim at, as 0.6 or 60%; or fair.")],
     study: StudyArgument = None,
     across: Annotated[
         list[str] | None, typer.Option(metavar="KEY", help="Aim at it for every value of this key. May be repeated.")

@@ -16,6 +16,7 @@ from boardlab.experiments.precision import Group, play_groups
 from boardlab.experiments.run_comparison import compare_runs
 from boardlab.experiments.run_folder import Destination, open_plan
 from boardlab.experiments.runner import Runner
+from boardlab.experiments.seats import SEAT
 from boardlab.experiments.study import Source, as_pairs, flatten
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.tables import columns, table_of, tallies_table
@@ -58,10 +59,15 @@ def compare(
 
     plan = open_plan(study, **changes)
     values = _baseline_values(plan, baseline)
-    baselines = _baselines(plan, values)
-    store = destination.claim(plan, ["compare"], {"--baseline": values})
+    found = _baselines(plan, values)
     plan.warn()
-    if all(cell.match == base.match for cell, base in zip(plan.cells, baselines, strict=True)):
+    if not found:
+        raise BadInput("--baseline: has none of the study's seats. Choose other seats, or another baseline.")
+    if len(found) < len(plan.cells):
+        warnings.warn("Seats that the baseline does not have are left out.", StudyWarning, stacklevel=2)
+    plan.cells, baselines = (list(side) for side in zip(*found, strict=True))
+    store = destination.claim(plan, ["compare"], {"--baseline": values})
+    if all((cell.match, cell.seat) == (base.match, base.seat) for cell, base in found):
         message = "Every cell is the same game as its baseline. Sweep the key with --vary, or name another value."
         warnings.warn(message, StudyWarning, stacklevel=2)
 
@@ -99,26 +105,29 @@ def _baseline_values(plan: Plan, baseline: Mapping[str, Any] | str | None) -> La
     return values
 
 
-def _baselines(plan: Plan, values: Layer) -> list[Cell]:
-    """A value that is on an axis picks the cell there. Any other changes the cell."""
+def _baselines(plan: Plan, values: Layer) -> list[tuple[Cell, Cell]]:
+    """Each cell with its baseline. A value that is on an axis picks the cell there. Any other changes the cell."""
     on_axis = {key: plan.index_on_axis(key, given.value) for key, given in values.items() if key in plan.axes}
     picked = {key: index for key, index in on_axis.items() if index is not None}
     changes = {key: given for key, given in values.items() if key not in picked}
+    if plan.game.competitive and SEAT in changes:
+        raise changes[SEAT].bad(f"is not among the study's seats. Use one of: {', '.join(plan.labels[SEAT])}.")
     plan.check_keys((key, given) for key, given in changes.items() if key != "case")
     by_position, found, baselines = {cell.position: cell for cell in plan.cells}, {}, []
     for cell in plan.cells:
         position = tuple(picked.get(key, index) for key, index in zip(plan.axes, cell.position, strict=True))
-        if position not in found:
+        if position in by_position and position not in found:
             found[position] = plan.changed(by_position[position], changes) if changes else by_position[position]
-        baselines.append(found[position])
+        if position in found and found[position].seat <= found[position].seats:
+            baselines.append((cell, found[position]))
     return baselines
 
 
 def _play(plan: Plan, runner: Runner, baselines: list[Cell]) -> list[tuple[Tally, Tally]]:
     """Each cell's tally and its baseline's. Cells with one baseline play equally many games, so all are paired."""
-    sharing: dict[Match, list[Cell]] = {}
+    sharing: dict[tuple[Match, int], list[Cell]] = {}
     for cell, base in zip(plan.cells, baselines, strict=True):
-        sharing.setdefault(base.match, [base]).append(cell)
+        sharing.setdefault((base.match, base.seat), [base]).append(cell)
     groups = [Group(cells, _widest_effect) for cells in sharing.values()]
     played = play_groups(Ledger(plan, runner), plan.study, groups)
     pairs = {

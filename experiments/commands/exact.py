@@ -6,8 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from boardlab.experiments import registry
-from boardlab.experiments.code import Installed
+from boardlab.experiments.analyses import analysis
 from boardlab.experiments.results import described_metrics
 from boardlab.experiments.run_folder import Destination, open_plan
 from boardlab.experiments.study import Source
@@ -25,10 +24,8 @@ def exact(
 ) -> pd.DataFrame:
     """Each cell's `win_rate` and `mean_rounds`, worked out and not played. A cell that has none is bad input."""
     plan = open_plan(study, set=set, vary=vary)
-    if plan.game.name not in registry.solvers():
-        raise plan.study._game.bad(f"{plan.game.title} has no exact values. Sample it with `boardlab sweep`.")
+    solve, figures = analysis("exact", plan, "no exact values"), {}
     store = Destination(out, overwrite).claim(plan, ["exact"])
-    solve, figures = Installed(registry.solvers()[plan.game.name]).load(), {}
     for match, cell in plan.matches.items():
         try:
             figures[match] = solve(match.setup, {role: player.build() for role, player in match.players})

@@ -63,6 +63,9 @@ def impact_tables(study: Study, show: str | None, runner: Runner, destination: D
     mixes = list(dict.fromkeys([*first, *(mix for name in names for mix in worth.needs(name))]))
     layers = {mix: _layer(study, components, mix) for mix in mixes}
     cells = [{mix: plan.changed(cell, layer) for mix, layer in layers.items()} for cell in plan.cells]
+    if any(len({cell.seats for cell in own.values()}) > 1 for own in cells):
+        raise study._game.bad(f"a {components.noun} changes the number of seats. Sweep that with `boardlab compare`.")
+    plan.check_keys(pair for layer in layers.values() for pair in layer.items())
     store = destination.claim(plan, ["impact"])
     plan.warn()
     caveats = list(dict.fromkeys(note for cell in plan.cells for note in plan.game.component_caveats(cell.rules)))

@@ -53,8 +53,16 @@ def _rows(name: str) -> Iterator[_Row]:
     yield "game", name, "", f"{game.title}. {_summary(type(game))}"
     yield from _settings("rule", game.settings, "")
     for role, declared in game.roles.items():
-        yield "role", role, declared.default, declared.about
-        for agent in registry.agents(game.name, role):
+        if declared.follows:
+            continue
+        others = [name for name, one in game.roles.items() if one.follows == role]
+        yield (
+            "role",
+            role,
+            declared.default,
+            declared.about + (f"; {others[0]} to {others[-1]} name one" if others else ""),
+        )
+        for agent in registry.agents(game.agent_family(role)):
             try:
                 kind = resolver.kind(role, Given(agent, f"the installed {role} {agent}", Path()))
             except BadInput as error:  # one broken plug-in must not hide the others

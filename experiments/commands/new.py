@@ -7,22 +7,33 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from boardlab.experiments import registry
+from boardlab.experiments.analyses import analysis
 from boardlab.experiments.cells import Resolver
+from boardlab.experiments.code import InFile
 from boardlab.experiments.layout import paragraph
-from boardlab.experiments.study import DEFAULT_GAMES
+from boardlab.experiments.plan import Plan
+from boardlab.experiments.run_record import relative
+from boardlab.experiments.study import DEFAULT_GAMES, Study
 from boardlab.experiments.study_file import Given, read_study
 from boardlab.experiments.values import as_toml
 from boardlab.sim.errors import BadInput
 from boardlab.sim.files import shown
 
 
-def new(name: str | PathLike[str], game: str | None = None) -> Path:
-    """Write the study `name`.toml, with every setting of the game explained, and return its path."""
-    text = "\n".join(_lines(game or registry.flagship())) + "\n"
+def new(name: str | PathLike[str], game: str | None = None, *, log: bool = False) -> Path:
+    """Write the study `name`.toml, with every setting of the game explained, and return its path.
+
+    With `log`, it is the blank playtest log `name`.csv.
+    """
+    game, ending = game or registry.flagship(), ".csv" if log else ".toml"
+    if log:
+        text = analysis("calibrate", Plan(Study({"game": game})), "no playtest log").logs["blank"].read_text("utf-8")
+    else:
+        text = "\n".join(_lines(game, Path(name).expanduser().absolute().parent)) + "\n"
     path = Path(name).expanduser()
     if not path.name:
         raise BadInput(f"{name}: is no name for a study. Give one, such as my-study.")
-    path = path if path.suffix == ".toml" else path.with_name(f"{path.name}.toml")
+    path = path if path.suffix == ending else path.with_name(path.name + ending)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
@@ -33,17 +44,21 @@ def new(name: str | PathLike[str], game: str | None = None) -> Path:
     return path
 
 
-def _lines(name: str) -> Iterator[str]:
+def _lines(name: str, folder: Path) -> Iterator[str]:
     resolver = Resolver(Given(name, "--game", Path.cwd()))
     game = resolver.game
     yield f"# A study of {game.title}. Run it with `boardlab sweep` and this file's name."
     yield "# Lines that begin with ## explain. Take the # off a setting to use it."
+    if isinstance(resolver.code, InFile):  # a study's paths start from its own folder
+        name = f"{relative(resolver.code.path, folder.resolve())}:{resolver.code.name}"
     yield f"game = {as_toml(name)}\ngames = {DEFAULT_GAMES:_}  # for each cell\nseed = 1"
     yield "\n[rules]"
     yield from _settings(game.settings, "")
     yield "\n[agents]"
     for role, declared in game.roles.items():
-        yield _comment(f"{declared.about}: {', '.join(registry.agents(game.name, role))}, or file.py:Name")
+        if declared.follows:
+            continue
+        yield _comment(f"{declared.about}: {', '.join(registry.agents(game.agent_family(role)))}, or file.py:Name")
         yield f"{role}.kind = {as_toml(declared.default)}"
         yield from _settings(resolver.kind(role).settings, f"{role}.")
     yield "\n[sweep]"

@@ -7,6 +7,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+
 from boardlab.experiments.blocks import Fault, play_block
 from boardlab.experiments.cells import Cell
 from boardlab.experiments.layout import paragraph, terminal_width
@@ -15,8 +17,9 @@ from boardlab.experiments.run_folder import open_plan
 from boardlab.experiments.study import MAX_GAMES, Source, as_pairs, whole_number
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.values import ANY, label, plain
+from boardlab.sim.arrays import Bools
 from boardlab.sim.errors import BadInput, RunFailed, StudyWarning, suggest
-from boardlab.sim.game import Event
+from boardlab.sim.game import Event, Outcomes
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,12 +67,14 @@ def replay(
 
     events: list[Event] = []
     played = play_block(cell.match, range(index, index + 1), plan.study.seed, events.append)
-    title = ", ".join(filter(None, [f"{plan.game.title}, game {index} of seed {plan.study.seed}", plan.describe(cell)]))
+    title = ", ".join(
+        filter(None, [f"{plan.game.title}, game {index} of seed {plan.study.seed}", plan.describe(cell, seat=False)])
+    )
     if isinstance(played, Fault):
         error = played.error(plan, cell, plan.study.seed)
         error.add_note(_told(title, events, []))
         raise error
-    return Replay(title, index, bool(played.won[0]), int(played.rounds[0]), events, plan.assumptions([cell]))
+    return Replay(title, index, bool(_won(played, cell)[0]), int(played.rounds[0]), events, plan.assumptions([cell]))
 
 
 def _pick_cell(plan: Plan, where: Mapping[str, Any]) -> Cell:
@@ -86,10 +91,17 @@ def _pick_cell(plan: Plan, where: Mapping[str, Any]) -> Cell:
             listed = ", ".join(plan.labels[key][:30])
             raise BadInput(f"--where {key}={label(wanted)}: no cell has this value. Use one of: {listed}.")
         cells = [cell for cell in cells if cell.position[place] == picked]
+    if not cells:
+        raise BadInput("--where: no cell has all these values at once. Choose a seat that the cell has.")
     if len({cell.match for cell in cells}) > 1:
         message = f"{len(cells):,} cells match, and this is the first. Pick one with --where KEY=VALUE."
         warnings.warn(message, StudyWarning, stacklevel=3)
     return cells[0]
+
+
+def _won(played: Outcomes, cell: Cell) -> Bools:
+    """In a competitive game: whether the cell's seat won, alone or with others."""
+    return np.asarray((played.seats[cell.seat - 1] if cell.seat else played).won > 0)
 
 
 def _first(plan: Plan, cell: Cell, ending: str) -> int:
@@ -99,7 +111,7 @@ def _first(plan: Plan, cell: Cell, ending: str) -> int:
         played = play_block(cell.match, games, plan.study.seed)
         if isinstance(played, Fault):
             raise played.error(plan, cell, plan.study.seed)
-        found = played.won == (ending == "win")
+        found = _won(played, cell) == (ending == "win")
         if found.any():
             return start + int(found.argmax())
         start, size = games.stop, min(4 * size, plan.game.block_size(cell.match.setup))

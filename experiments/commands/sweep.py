@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from boardlab.experiments.cells import Cell, Match
 from boardlab.experiments.ledger import Ledger
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.precision import Group, play_groups
@@ -45,5 +46,10 @@ def sweep(
 def sweep_plan(plan: Plan, runner: Runner, destination: Destination) -> Tables:
     store = destination.claim(plan, ["sweep"])
     plan.warn()
-    played = play_groups(Ledger(plan, runner), plan.study, [Group([cell]) for cell in plan.matches.values()])
-    return store(sweep_tables(plan, {match: tally for match, [tally] in zip(plan.matches, played, strict=True)}))
+    # The seats of one game stop together.
+    seats: dict[Match, dict[int, Cell]] = {}
+    for cell in plan.cells:
+        seats.setdefault(cell.match, {})[cell.seat] = cell
+    played = play_groups(Ledger(plan, runner), plan.study, [Group(list(own.values())) for own in seats.values()])
+    tallies = {match: dict(zip(own, one, strict=True)) for (match, own), one in zip(seats.items(), played, strict=True)}
+    return store(sweep_tables(plan, [tallies[cell.match][cell.seat] for cell in plan.cells]))

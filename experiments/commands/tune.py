@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -22,7 +22,7 @@ MOST_FINALISTS = 100
 def tune(
     study: Source = None,
     *,
-    target: float,
+    target: float | Literal["fair"],
     across: str | Sequence[str] = (),
     each: bool = False,
     solve: str | Mapping[str, Sequence[float]] | None = None,
@@ -41,6 +41,7 @@ def tune(
     """The swept settings whose win rate lies nearest `target` at every value of the keys in `across`.
 
     It has a row for each finalist and value, best first, with figures from games that the search never saw.
+    In a competitive game the target holds for every seat, and "fair" is an equal share for each.
     With `each`, every value gets finalists of its own. `solve` names a number to find in place of a search:
     a key, or `{key: (low, high)}`. `games` or `precision` is that of the last look. The rest is as for `sweep`.
     """
@@ -50,9 +51,15 @@ def tune(
         raise BadInput("--each: tunes for each value of a key. Name that key with --across.")
     if solve is not None and finalists is not None:
         raise BadInput("--finalists: --solve finds one number, and has no finalists. Leave one of them out.")
-    goal = Goal(fraction(Given(target, "--target", here), 0, 1), keys, each)
+    fair = target == "fair"
+    goal = Goal(0.5 if fair else fraction(Given(target, "--target", here), 0, 1), keys, each, fair)
     changed = Study(study).changed(set=set, vary=vary, games=games, precision=precision, seed=seed)
-    words = ["tune", "--target", str(goal.target), *(word for key in keys for word in ("--across", key))]
+    words = [
+        "tune",
+        "--target",
+        "fair" if fair else str(goal.target),
+        *(word for key in keys for word in ("--across", key)),
+    ]
     words += ["--each"] * each
     destination = Destination(out, overwrite)
 
@@ -60,6 +67,7 @@ def tune(
         count = DEFAULT_FINALISTS if finalists is None else finalists
         count = whole_number(Given(count, "--finalists", here), 1, MOST_FINALISTS)
         plan = plan_of(changed)
+        goal = goal.fitted_to(plan)
         fields = goal.fields(plan)
         store = destination.claim(plan, [*words, "--finalists", str(count)])
         plan.warn()
@@ -68,4 +76,4 @@ def tune(
     unknown = Unknown(changed, solve, goal)
     store = destination.claim(unknown.plan, [*words, "--solve", "{}={},{}".format(unknown.key, *unknown.span)])
     unknown.plan.warn()
-    return store({"results": solve_for(unknown, runner, goal)})["results"]
+    return store({"results": solve_for(unknown, runner)})["results"]

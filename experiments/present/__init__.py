@@ -17,6 +17,8 @@ _MODULES = {
     "impact": "impact",
     "tune": "tune",
     "check": "check",
+    "cards": "cards",
+    "calibrate": "calibration",
 }
 
 

@@ -10,7 +10,7 @@ from boardlab.experiments.layout import Column
 from boardlab.experiments.present.numbers import counted, listed, percent
 from boardlab.experiments.present.parts import Chart, Record, Sheet, cell_name, key_columns, text_column
 from boardlab.experiments.tables import Tables
-from boardlab.experiments.tally import MEAN_ROUNDS, WIN_RATE
+from boardlab.experiments.tally import WIN_RATE
 
 QUESTION = "Is the balance still inside its bands?"
 _MOST_NAMED = 200
@@ -76,7 +76,7 @@ def explained(row: Record) -> str:
 
 
 def _unit(row: Record) -> str:
-    return "" if row["metric"] == MEAN_ROUNDS.name else "%"
+    return "" if row["metric"].startswith("mean_") else "%"
 
 
 def _figure(row: Record, column: str) -> str:
@@ -84,4 +84,6 @@ def _figure(row: Record, column: str) -> str:
 
 
 def _span(row: Record, low: str, high: str) -> str:
-    return f"{_figure(row, low)} or more" if isinf(row[high]) else f"{_figure(row, low)}-{_figure(row, high)}"
+    if isinf(row[low]) != isinf(row[high]):
+        return f"{_figure(row, high)} or less" if isinf(row[low]) else f"{_figure(row, low)} or more"
+    return f"{_figure(row, low)}{' to ' if row[low] < 0 else '-'}{_figure(row, high)}"

@@ -4,14 +4,15 @@ import base64
 import io
 import shlex
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
-import tomlkit
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from boardlab.experiments.charts.canvas import save
 from boardlab.experiments.present import presenter
 from boardlab.experiments.present.parts import Chart, Sheet
+from boardlab.experiments.run_record import study_as_toml
 from boardlab.experiments.stored_run import StoredRun
 from boardlab.experiments.values import printable
 
@@ -37,7 +38,7 @@ def as_html(run: StoredRun) -> str:
         sheets=list(map(_table, shown.sheets(run.tables))),
         manifest=manifest,
         command=shlex.join(["boardlab", *manifest["command"]]),
-        study=tomlkit.dumps(_as_written(manifest["study"])),
+        study=study_as_toml(manifest["study"]),
     )
 
 
@@ -45,19 +46,19 @@ def _pictures(chart: Chart) -> Iterator[tuple[str, str]]:
     """As SVG with its text left as text, so that the reader's fonts show any script."""
     for size, width in _WIDTHS.items():
         save(chart.draw(width=width, notes=False), picture := io.BytesIO(), "svg")
-        yield size, "data:image/svg+xml;base64," + base64.b64encode(picture.getvalue()).decode()
+        yield size, _inlined(picture.getvalue(), "svg+xml")
+
+
+def _inlined(picture: bytes, kind: str) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
 
 
 def _table(sheet: Sheet) -> dict[str, Any]:
     columns = [*sheet.keys, *sheet.figures]
-    rows = list(zip(*(column.cells for column in columns), strict=True))
+    pictured = (
+        [(text, picture and _inlined(picture, "jpeg")) for text, picture in zip_longest(column.cells, column.pictures)]
+        for column in columns
+    )
+    rows = list(zip(*pictured, strict=True))
     cut = f" These are the first {MOST_ROWS:,} of {len(rows):,} rows; the run folder has all." * (len(rows) > MOST_ROWS)
     return {"title": sheet.title, "columns": columns, "rows": rows[:MOST_ROWS], "note": (sheet.note + cut).strip()}
-
-
-def _as_written(value: Any) -> Any:
-    """Without empty parts. TOML has no null, which in a study stands for the default."""
-    if isinstance(value, dict):
-        kept = {key: item for key, item in value.items() if item or key not in ("rules", "sweep", "case", "band")}
-        return {key: _as_written(item) for key, item in kept.items()}
-    return [_as_written(item) for item in value] if isinstance(value, list) else "default" if value is None else value

@@ -22,6 +22,7 @@ from boardlab.experiments.present.parts import (
     rate_column,
     varied,
 )
+from boardlab.experiments.present.seats import seat_charts, seat_findings
 from boardlab.experiments.stored_run import stored_tallies
 from boardlab.experiments.tables import Tables, columns
 from boardlab.experiments.tally import Tally
@@ -46,7 +47,11 @@ def figure_columns(table: pd.DataFrame) -> list[Column]:
     for metric in table.attrs["metrics"]:
         if not metric["group"] and metric["name"] in table and table[metric["name"]].any():
             heading = "\n".join(metric["heading"].rsplit(" ", 1))
-            figures.append(rate_column(heading, table[metric["name"]], 1 if sampled else decimals))
+            values = table[metric["name"]]
+            if metric["kind"] == "share":
+                figures.append(rate_column(heading, values, 1 if sampled else decimals))
+            else:
+                figures.append(Column(heading, [f"{one:,.{2 * (metric['kind'] == 'mean')}f}" for one in values]))
     return figures
 
 
@@ -88,7 +93,9 @@ def charts(tables: Tables) -> Iterator[Chart]:
         yield Chart("win_rate", f"Win rate against {skill}.", "lines.skill_curve", table)
     if fits_heat_map(table):
         yield Chart("heat_map", "Every cell's win rate.", "heat.heat_map", table)
-    if steps := list(_steps(tables)):
+    if table.attrs["competitive"]:  # an average over the seats would say nothing
+        yield from seat_charts(tables)
+    elif steps := list(_steps(tables)):
         caption = "Each value against its key's first, averaged over the other keys."
         yield Chart("effects", caption, "rows.forest", pd.DataFrame(steps))
     yield Chart("length", "How many rounds a game lasts.", "rows.game_length", table)
@@ -104,6 +111,13 @@ def findings(tables: Tables) -> Iterator[str]:
         interval = f" (95% interval {rate_span(row['ci_low'], row['ci_high'], decimals)}%)" if "ci_low" in row else ""
         return f"{percent(row['win_rate'], decimals)}%{interval}"
 
+    if "unfinished" in table and table["unfinished"].any():
+        share = percent((table["unfinished"] / table["games"]).max(), 1)
+        yield f"Up to {share}% of a cell's games were stopped at the turn limit. Nobody won those."
+    if table.attrs["competitive"]:
+        yield from seat_findings(tables, decimals)
+        yield _length(table)
+        return
     lowest, highest = (pick(rows, key=lambda row: row["win_rate"]) for pick in (min, max))
     if lowest["win_rate"] == highest["win_rate"]:
         yield f"The win rate is {rate(lowest)}{' in each of the cells' * bool(keys)}."
@@ -114,13 +128,17 @@ def findings(tables: Tables) -> Iterator[str]:
         )
     for _, sentence in sorted((_key_finding(tables, key, decimals) for key in keys), reverse=True):
         yield sentence
-    shortest, longest = (f"{rounds:.1f}" for rounds in table["mean_rounds"].agg(["min", "max"]))
-    yield f"A game lasts {shortest if shortest == longest else f'{shortest} to {longest}'} rounds on average."
+    yield _length(table)
     lost = {one["heading"]: table[one["name"]].sum() for one in table.attrs["metrics"] if one["loss"]}
     if total := sum(lost.values()):
         shares = [f"{percent(share / total, 0)}% are {heading}" for heading, share in lost.items() if share]
         only = next(heading for heading, share in lost.items() if share)
         yield f"Of the lost games, {listed(shares)}." if len(shares) > 1 else f'Every loss has one cause: "{only}".'
+
+
+def _length(table: pd.DataFrame) -> str:
+    shortest, longest = (f"{rounds:.1f}" for rounds in table["mean_rounds"].agg(["min", "max"]))
+    return f"A game lasts {shortest if shortest == longest else f'{shortest} to {longest}'} rounds on average."
 
 
 class _Level(NamedTuple):

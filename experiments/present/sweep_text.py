@@ -16,7 +16,7 @@ _OVERVIEW_FROM = 13  # cells; fewer can be taken in as they are
 
 
 def sweep_text(plan: Plan, table: pd.DataFrame, width: int) -> str:
-    rows, keys = _merged(plan, range(len(plan.axes)), [(cell.position, cell.match) for cell in plan.cells])
+    rows, keys = _merged(plan, range(len(plan.axes)), [(cell.position, (cell.match, cell.seat)) for cell in plan.cells])
     kept = table.iloc[rows]
     sheets = [Sheet("", keys, figure_columns(kept), peek_note(kept)), *group_sheets(kept, keys)]
     return framed(table, [*(sheet_text(sheet, width) for sheet in sheets), *_overview(plan, table, width)], width)
@@ -26,7 +26,7 @@ def _overview(plan: Plan, table: pd.DataFrame, width: int) -> Iterator[str]:
     """The win rates alone, with the first axis that has a handful of values laid across."""
     sizes = [len(axis) for axis in plan.axes.values()]
     across = next((place for place, size in enumerate(sizes) if 1 < size <= 8), None)
-    if across is None or len(table) < _OVERVIEW_FROM:
+    if across is None or len(table) < _OVERVIEW_FROM or plan.game.competitive:
         return
     lines: dict[tuple[int, ...], list[int]] = {}
     for row, cell in enumerate(plan.cells):

@@ -40,23 +40,23 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
             figures.append(Column("worst gap\nin points", [percent(gap, 1) for gap in table["worst_gap"]]))
         yield Sheet(title, keys, figures, _FRESH + peek_note(table))
         return
-    across, decimals = _across(table), decimals_for(table["ci_low"], table["ci_high"])
+    decimals = decimals_for(table["ci_low"], table["ci_high"])
     shared = _shared(table)
-    finalists = table.drop_duplicates("rank") if shared else table
-    keys = [text_column(finalists, key) for key in [*(across if not shared else []), "rank", *_choices(table)]]
+    finalists = table.drop_duplicates([*_apart(table), "rank"])
+    keys = [text_column(finalists, key) for key in [*_apart(table), "rank", *_choices(table)]]
     figures = [Column("worst gap\nin points", [percent(gap, decimals) for gap in finalists["worst_gap"]])]
     if shared:
         spans = zip(finalists["gap_low"], finalists["gap_high"], strict=True)
         figures.append(Column("95%\ninterval", [rate_span(*span, decimals) for span in spans]))
     played = f"{counted(table.attrs['games_played'], 'game')} were played in all."
     yield Sheet(
-        f"Nearest to a win rate of {_target(table)}, of {counted(table.attrs['candidates'], 'candidate')}",
+        f"Nearest to {_target(table)}, of {counted(table.attrs['candidates'], 'candidate')}",
         keys,
         figures if shared else [*figures, *_rate_columns(table, "ci")],
         " ".join([_FRESH, _ORDER, _resolution(table), played]) + peek_note(table) * (not shared),
     )
     if shared:
-        keys = [text_column(table, key) for key in ["rank", *shared]]
+        keys = [text_column(table, key) for key in [*_apart(table), "rank", *shared]]
         yield Sheet("The finalists' win rates", keys, _rate_columns(table, "ci"), peek_note(table))
 
 
@@ -72,7 +72,8 @@ def _rate_columns(table: pd.DataFrame, interval: str) -> list[Column]:
 
 def charts(tables: Tables) -> Iterator[Chart]:
     table = tables["results"]
-    caption, shared = f"Win rates on fresh games. The dotted line is the target of {_target(table)}.", _shared(table)
+    caption, shared = "Win rates on fresh games.", _shared(table)
+    caption += f" The dotted line is the target of {_target(table)}." * (not table.attrs["fair"])
     if "estimate" in table:
         key, solved = table["parameter"].iloc[0], _one_row_each(table).dropna(subset="estimate")
         yield Chart(
@@ -80,7 +81,7 @@ def charts(tables: Tables) -> Iterator[Chart]:
         )
         if shared:
             yield Chart("win_rate", caption, "lines.win_rates", table.dropna(subset="win_rate"))
-    elif shared:
+    elif shared and not _apart(table):
         best = table[table["rank"] <= _MOST_LINES]
         names = [f"{row['rank']}: {cell_name(row, _choices(table))}" for row in best.to_dict("records")]
         rates = best[shared].assign(finalist=names).join(best[["win_rate", "ci_low", "ci_high"]])
@@ -100,16 +101,16 @@ def findings(tables: Tables) -> Iterator[str]:
 
 
 def _searched(table: pd.DataFrame) -> Iterator[str]:
-    across, choices, each = _across(table), _choices(table), table.attrs["each"]
+    apart, shared, choices = _apart(table), _shared(table), _choices(table)
     decimals = decimals_for(table["ci_low"], table["ci_high"])
-    for field in [part for _, part in table.groupby(across, sort=False)] if each and across else [table]:
+    for field in [part for _, part in table.groupby(apart, sort=False)] if apart else [table]:
         best, *others = field.drop_duplicates("rank").to_dict("records")
         rates = field.loc[field["rank"] == 1, "win_rate"]
         won = " to ".join(dict.fromkeys(f"{percent(end, decimals)}%" for end in (rates.min(), rates.max())))
-        where = f" at {cell_name(best, across)}" if each else f" at every value of {listed(across)}"
+        where = f" at every value of {listed(shared)}" * bool(shared) + f" at {cell_name(best, apart)}" * bool(apart)
         yield (
             f"Of {counted(table.attrs['candidates'], 'candidate')}, the search picked {cell_name(best, choices)} for "
-            f"{_target(table)}{where * bool(across)}. It is won {won} of the time, so it misses by up to "
+            f"{_target(table)}{where}. It is won {won} of the time, so it misses by up to "
             f"{percent(best['worst_gap'], decimals)} points "
             f"(95% interval {rate_span(best['gap_low'], best['gap_high'], decimals)})."
         )
@@ -140,7 +141,12 @@ def _solved(table: pd.DataFrame) -> Iterator[str]:
 
 def _shared(table: pd.DataFrame) -> list[str]:
     """The keys whose values one choice must serve together."""
-    return [] if table.attrs["each"] else _across(table)
+    return [key for key in _across(table) if key in table.attrs["shared"]]
+
+
+def _apart(table: pd.DataFrame) -> list[str]:
+    """The keys whose values each get a choice of their own."""
+    return [key for key in _across(table) if key not in _shared(table)]
 
 
 def _solved_by(table: pd.DataFrame) -> list[str]:
@@ -157,7 +163,7 @@ def _resolution(table: pd.DataFrame) -> str:
 
 
 def _target(table: pd.DataFrame) -> str:
-    return f"{100 * table.attrs['target']:g}%"
+    return "an equal share" if table.attrs["fair"] else f"{100 * table.attrs['target']:.4g}%"
 
 
 def _across(table: pd.DataFrame) -> list[str]:

@@ -13,16 +13,20 @@ from boardlab.sim.greenville.views import View
 def play(games: Games, seats: Seats, chronicle: Chronicle) -> None:
     chronicle.set_up(games)
     while games.running:
-        play_round(games, seats, chronicle)
+        table = begin_round(games)
+        finish_round(games, table, seats, chronicle)
         games.put_away_finished()
 
 
-def play_round(games: Games, seats: Seats, chronicle: Chronicle) -> None:
+def begin_round(games: Games) -> Table:
     games.round += 1
     stories = tell_stories(games)
-    table = lay_out_cards(games, stories)
+    return lay_out_cards(games, stories)
+
+
+def finish_round(games: Games, table: Table, seats: Seats, chronicle: Chronicle) -> None:
     chronicle.laid_out(games, table)
-    secret = seats.assigner.assign(View(games.board, table))
+    secret = seats.assigner.assign(View(games.board, table.for_guide))
     chronicle.assigned(games, table, secret)
     talk = deliberate(games, seats, table, secret, chronicle)
     reveal(games, table, secret, talk, seats.tactics, chronicle)

@@ -1,12 +1,15 @@
 """Greenville 1989 as the lab sees it."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
 from boardlab.sim.arrays import Ints
+from boardlab.sim.embedding import DEFAULT_MODELS
 from boardlab.sim.game import Components, Event, Game, Metric, Outcomes, Role
 from boardlab.sim.greenville import engine
+from boardlab.sim.greenville.census import Census
 from boardlab.sim.greenville.chronicle import Chronicle
 from boardlab.sim.greenville.deck import Deck, load_deck
 from boardlab.sim.greenville.moves import Seats
@@ -26,6 +29,7 @@ class Greenville(Game[GreenvilleSettings, Rules]):
     rules_version = 1
     settings = GreenvilleSettings
     file_settings = ("deck",)
+    folder_settings = ("model", "guide_model")
     roles: ClassVar[Mapping[str, Role]] = {
         "assigner": Role("similarity", "boardlab.agents.greenville:Assigner", "the guide, who gives out the cards"),
         "guesser": Role("similarity", "boardlab.agents.greenville:Guesser", "the team, which guesses them"),
@@ -44,15 +48,18 @@ class Greenville(Game[GreenvilleSettings, Rules]):
     components = Components("tile", TILES, lambda tiles: {"objects": list(tiles)}, drawn=3)
 
     def __init__(self) -> None:
-        self._decks: dict[str | None, Deck] = {}
+        self._load = cache(load_deck)
 
     def set_up(self, rules: GreenvilleSettings) -> Rules:
-        return resolve(rules, self._deck(rules))
+        return resolve(rules, *self._decks(rules))
 
-    def _deck(self, rules: GreenvilleSettings) -> Deck:
-        if rules.deck not in self._decks:
-            self._decks[rules.deck] = load_deck(rules.deck)
-        return self._decks[rules.deck]
+    def _decks(self, rules: GreenvilleSettings) -> tuple[Deck, Deck]:
+        """As the team sees the cards, and as the guide does."""
+        team = self._load(rules.deck, rules.features, rules.model)
+        kind = rules.guide_features or team.kind
+        if kind == team.kind and not rules.guide_model:
+            return team, team
+        return team, self._load(rules.deck, kind, rules.guide_model)
 
     def play(
         self,
@@ -63,7 +70,8 @@ class Greenville(Game[GreenvilleSettings, Rules]):
         tell: Callable[[Event], None] | None = None,
     ) -> Outcomes:
         block = Games(setup, games, seed)
-        engine.play(block, Seats(agents, seed), Narrator(setup, tell) if tell else Chronicle())
+        census = Census(setup) if setup.census else None
+        engine.play(block, Seats(agents, seed), Narrator(setup, tell) if tell else census or Chronicle())
         finished = block.finished
         counts = {
             "matched": finished.matched,
@@ -74,17 +82,20 @@ class Greenville(Game[GreenvilleSettings, Rules]):
         for bit, tile in enumerate(TILES):
             counts[f"{tile}_taken"] = (finished.held | finished.used) & 1 << bit != 0
             counts[f"{tile}_used"] = finished.used & 1 << bit != 0
-        return Outcomes(finished.ending == WON, finished.rounds, counts)
+        return Outcomes(finished.ending == WON, finished.rounds, counts, sums=census.sums if census else {})
 
     def block_size(self, setup: Rules) -> int:
         return min(100_000, 2_000_000 // (setup.players * setup.table_size))
 
     def assumptions(self, rules: GreenvilleSettings) -> list[str]:
-        assumed = []
+        assumed, (team, guide) = [], self._decks(rules)
+        name = "stand-in deck" if rules.deck is None else f"deck {Path(rules.deck).name}"
         if rules.deck is None:
             assumed.append("The deck is a stand-in of 84 invented scenes, not the published cards.")
-        else:
-            assumed.append(f"The deck {Path(rules.deck).name} is read as {self._deck(rules).reading}.")
+        if rules.deck is not None or rules.features:
+            assumed.append(f"The {name} is read as {team.reading}.")
+        if guide != team:
+            assumed.append(f"Where the guide has features of its own, it reads the {name} as {guide.reading}.")
         if rules.paths == GreenvilleSettings.model_fields["paths"].default:
             assumed.append('Paths of 3, 4 and 4 spaces are assumed; the rulebook says only "3 or 4".')
         if rules.object_spaces is None and rules.objects and rules.variant != "hard":
@@ -105,12 +116,17 @@ class Greenville(Game[GreenvilleSettings, Rules]):
         return caveats
 
     def warnings(self, rules: GreenvilleSettings) -> list[str]:
+        ignored = []
         if rules.variant == "hard" and rules.starting_objects:
-            return ["The hard variant has no tiles, so it ignores starting_objects."]
-        return []
+            ignored.append("The hard variant has no tiles, so it ignores starting_objects.")
+        for key, deck in zip(("model", "guide_model"), self._decks(rules), strict=True):
+            if getattr(rules, key) and deck.kind not in DEFAULT_MODELS:
+                ignored.append(f"Cards that are seen by their {deck.kind} need no model, so {key} is ignored there.")
+        return ignored
 
     def idle_keys(self, setup: Rules, agents: Mapping[str, type]) -> Mapping[str, str]:
         if any(getattr(agents[role], "reads_cards", True) for role in ("guesser", "tactics")):
             return {}
-        keys = ["intent", "assigner"] + ["deck"] * (setup.rounds_in_deck >= setup.longest_game)
+        keys = ["intent", "assigner", "features", "model", "guide_features", "guide_model"]
+        keys += ["deck"] * (setup.rounds_in_deck >= setup.longest_game)
         return dict.fromkeys(keys, "the guesser does not look at the cards")

@@ -5,8 +5,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from boardlab.sim.embedding import DEFAULT_MODELS
 from boardlab.sim.game import Settings, SettingsClash
 from boardlab.sim.greenville.deck import Deck
+from boardlab.sim.greenville.features import Kind
 from boardlab.sim.greenville.pieces import TILES
 
 MAX_PLAYERS, MAX_TABLE = 8, 10
@@ -67,8 +69,23 @@ class GreenvilleSettings(Settings):
     )
     deck: str | None = Field(
         None,
-        description="a CSV or TSV file of cards; left out, the built-in stand-in",
+        description="a table of cards (CSV, TSV, xlsx) or a folder of pictures; left out, the built-in stand-in",
         examples=["cards.csv"],
+    )
+    features: Kind | None = Field(
+        None,
+        description="what the agents see the cards by: pictures, tags, numbers or text; left out, the first of "
+        "these that the deck has",
+        examples=["tags"],
+    )
+    model: str | None = Field(
+        None, description="the name or folder of the model for text or pictures", examples=[DEFAULT_MODELS["text"]]
+    )
+    guide_features: Kind | None = Field(
+        None, description="what the guide sees the cards by, if not as the team does", examples=["tags"]
+    )
+    guide_model: str | None = Field(
+        None, description="the guide's model, if not the team's", examples=[DEFAULT_MODELS["text"]]
     )
 
     @model_validator(mode="after")
@@ -106,6 +123,8 @@ class Rules:
     gnome_lasts: str
     intent: float
     deck: Deck
+    guide_deck: Deck | None = None  # the same cards, if the guide sees them in another way
+    census: str = ""  # "rounds" or "cards": what to count beside the outcomes
 
     @property
     def table_size(self) -> int:
@@ -126,7 +145,7 @@ class Rules:
         return (len(self.deck) - self.players) // self.table_size
 
 
-def resolve(settings: GreenvilleSettings, deck: Deck) -> Rules:
+def resolve(settings: GreenvilleSettings, deck: Deck, guide_deck: Deck) -> Rules:
     spaces = settings.object_spaces or tuple(
         min(2 if path else 1, length - 1) for path, length in enumerate(settings.paths)
     )
@@ -145,12 +164,13 @@ def resolve(settings: GreenvilleSettings, deck: Deck) -> Rules:
         gnome_lasts=settings.gnome_lasts if "gnome" in drawn + starting else "round",
         intent=settings.intent,
         deck=deck,
+        guide_deck=None if guide_deck == deck else guide_deck,
     )
     if rules.rounds_in_deck < 1:
         needed = rules.players + rules.table_size
         raise SettingsClash(
-            f"the deck has {len(deck)} cards, and the first round with {rules.players} players takes {needed}. "
-            "Add cards, or use fewer players or decoys",
+            f"{deck.end}: the deck has {len(deck)} cards, and the first round with {rules.players} players takes "
+            f"{needed}. Add cards, or use fewer players or decoys",
             "deck",
             "players",
         )

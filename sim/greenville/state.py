@@ -4,7 +4,7 @@
 The draw pile lives in `Games`, and the guide's placement is handed from step to step.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -63,6 +63,11 @@ class Table:
     def fit(self) -> Floats:
         """(players, table, games)"""
         return frozen(fit_of_stories(self.rules, self.stories.card, self.stories.intent, self.cards))
+
+    @property
+    def for_guide(self) -> "Table":
+        deck = self.rules.guide_deck
+        return self if deck is None else replace(self, rules=replace(self.rules, deck=deck, guide_deck=None))
 
 
 class Talk:

@@ -65,7 +65,7 @@ class Scene:
     def round(self, secret, guess=None, paths=(), uses=(), revisions=()):
         script = Script(secret, guess or secret, paths, uses, revisions)
         seats = Seats(dict.fromkeys(("assigner", "guesser", "tactics"), script), 1)
-        engine.play_round(self.games, seats, Narrator(self.rules, self.events.append))
+        engine.finish_round(self.games, engine.begin_round(self.games), seats, Narrator(self.rules, self.events.append))
         assert not script.paths, "a scripted path was never asked for"
         assert not script.uses, "a scripted tile was never offered"
         return script

@@ -41,14 +41,14 @@ def solve(rules: Rules, agents: Mapping[str, Any]) -> dict[str, float]:
         )
     table = rules.players + rules.decoys
     return _figures(
-        _miss_chances(rules.players, table, getattr(guesser, "skill", 0)),
+        miss_chances(rules.players, table, getattr(guesser, "skill", 0)),
         lives=max(rules.paths) + (rules.variant == "easy"),
         matches_needed=rules.cards_to_win - 1,
         rounds_in_deck=(len(rules.deck) - rules.players) // table,
     )
 
 
-def _miss_chances(players: int, table: int, skill: float) -> Floats:
+def miss_chances(players: int, table: int, skill: float) -> Floats:
     """By k: the chance that k named characters miss in a round, and all the others match."""
     knows = Fraction(skill)
 
@@ -79,22 +79,22 @@ def _miss_chances(players: int, table: int, skill: float) -> Floats:
     )
 
 
-def _figures(miss_chances: Floats, lives: int, matches_needed: int, rounds_in_deck: int) -> dict[str, float]:
+def _figures(chances: Floats, lives: int, matches_needed: int, rounds_in_deck: int) -> dict[str, float]:
     rounds = min(matches_needed + lives - 1, rounds_in_deck)
-    most_misses, steps = _states(len(miss_chances) - 1, min(lives, rounds + 1))
+    most_misses, steps = _states(len(chances) - 1, min(lives, rounds + 1))
     chance = np.zeros(len(most_misses))
     chance[0] = 1
     mean_rounds = 0.0
     for played in range(rounds):
         mean_rounds += float(chance[most_misses > played - matches_needed].sum())
         # Won games play on here. They stay won, since they cannot use up their lives in the rounds that are left.
-        by_missed = np.zeros((len(miss_chances), len(chance)))
+        by_missed = np.zeros((len(chances), len(chance)))
         by_missed[0] = chance
         for level in steps:
             before = by_missed.copy()
             for missed, source, target, ways in level:
                 by_missed[missed:, target] += ways * before[:-missed, source]
-        chance = miss_chances @ by_missed
+        chance = chances @ by_missed
     won = most_misses <= rounds - matches_needed
     win_rate, lost_deck = min(float(chance[won].sum()), 1.0), float(chance[~won].sum())
     lost_path = max(1 - win_rate - lost_deck, 0.0)

@@ -27,7 +27,7 @@ def test_the_bands_cover_every_variant_and_kind_of_agent():
     cells = Plan(boardlab.Study(BANDS)).cells
     assert {cell.rules.variant for cell in cells} == {"easy", "standard", "hard"}
     for role in Greenville.roles:
-        assert {cell.kinds[role].name for cell in cells} == set(registry.agents("greenville", role))
+        assert {cell.kinds[role].name for cell in cells} == set(registry.agents(f"greenville.{role}"))
 
 
 @pytest.mark.parametrize("cells", [{"case": "hard"}, pytest.param({}, marks=pytest.mark.thorough)])

@@ -36,7 +36,7 @@ def test_a_rounds_chances_agree_with_a_list_of_all_guesses(players, table):
             missed = np.not_equal(guess, range(players))
             if missed[: missed.sum()].all():  # just the first so many
                 chances[missed.sum()] += np.where(known, 0.3, 0.7).prod() / len(guesses)
-    assert exact._miss_chances(players, table, 0.3) == pytest.approx(chances)
+    assert exact.miss_chances(players, table, 0.3) == pytest.approx(chances)
 
 
 @settings(max_examples=30)

@@ -1,0 +1,132 @@
+"""The commands for what users bring: their cards, their logs and their code."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import boardlab
+from boardlab.experiments.cli.options import (
+    BlockSizeOption,
+    Format,
+    FormatOption,
+    GamesOption,
+    JobsOption,
+    OutOption,
+    OverwriteOption,
+    SeedOption,
+    SetOption,
+    VaryOption,
+    changes,
+    number,
+    pairs,
+)
+from boardlab.experiments.cli.output import remark, result, show
+
+
+class CardTable(StrEnum):
+    cards = "cards"
+    pairs = "pairs"
+
+
+class FitTable(StrEnum):
+    fit = "fit"
+    distribution = "distribution"
+    predictions = "predictions"
+
+
+_SHOW = typer.Option("--show", help="One table. Left out: all, or in csv and json the first.")
+
+
+def cards(
+    study: Annotated[str | None, typer.Argument(metavar="[STUDY]", help="Left out: the main game's defaults.")] = None,
+    which: Annotated[CardTable | None, _SHOW] = None,
+    fixed: SetOption = None,
+    vary: VaryOption = None,
+    games: GamesOption = None,
+    seed: SeedOption = None,
+    jobs: JobsOption = None,
+    out: OutOption = None,
+    overwrite: OverwriteOption = False,
+    block_size: BlockSizeOption = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Which cards should be redrawn? How each fares, and which pairs are confused."""
+    from boardlab.experiments.commands.cards import TABLES, cards_tables
+    from boardlab.experiments.run_folder import Destination
+    from boardlab.experiments.runner import Runner
+    from boardlab.experiments.study import plain_game
+
+    changed = boardlab.Study(plain_game(study)).changed(**changes(fixed, vary, games, seed))
+    tables = cards_tables(changed, Runner(jobs, block_size, progress=None), Destination(out, overwrite))
+    show("cards", {TABLES[which]: tables[TABLES[which]]} if which else tables, format, out)
+
+
+def calibrate(
+    log: Annotated[str, typer.Argument(metavar="LOG", help="A playtest log, or `sample` for a simulated one.")],
+    agent: Annotated[str, typer.Option(metavar="KIND", help="The kind of agent to fit.")],
+    study: Annotated[
+        str | None,
+        typer.Option("--study", metavar="STUDY", help="The playtests' rules and deck, and cells to predict."),
+    ] = None,
+    write: Annotated[
+        str | None, typer.Option(metavar="FILE", help="For the fitted study. Left out: a new file named after the log.")
+    ] = None,
+    which: Annotated[FitTable | None, _SHOW] = None,
+    fixed: SetOption = None,
+    vary: VaryOption = None,
+    games: GamesOption = None,
+    seed: SeedOption = None,
+    jobs: JobsOption = None,
+    out: OutOption = None,
+    overwrite: OverwriteOption = False,
+    block_size: BlockSizeOption = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Which agent plays like my testers? Fits one to a log, and writes a study with it."""
+    from boardlab.experiments.commands.calibrate import TABLES, calibration_tables, free_name
+    from boardlab.experiments.present.calibration import cautions
+    from boardlab.experiments.run_folder import Destination
+    from boardlab.experiments.runner import Runner
+    from boardlab.experiments.study import plain_game
+
+    changed = boardlab.Study(plain_game(study)).changed(**changes(fixed, vary, games, seed))
+    file, runner = Path(write) if write else free_name(log), Runner(jobs, block_size, progress=None)
+    tables = calibration_tables(log, agent, changed, file, runner, Destination(out, overwrite))
+    shown = {TABLES[which]: tables[TABLES[which]]} if which else tables
+    show("calibrate", shown, format, out, closing=list(cautions(tables["results"])))
+    remark(f"Wrote the study {file}")
+
+
+def verify(
+    spec: Annotated[str, typer.Argument(metavar="SPEC", help="An agent or a game, as file.py:Name.")],
+    game: Annotated[
+        str | None, typer.Option("--game", metavar="GAME", help="An agent's game or study. Left out: the main game.")
+    ] = None,
+    fixed: SetOption = None,
+    games: Annotated[str | None, typer.Option(metavar="N", help="For each of up to four cells. Left out: 40.")] = None,
+    seed: SeedOption = None,
+    timeout: Annotated[int | None, typer.Option(metavar="SECONDS", help="For one game. Left out: 30.")] = None,
+    format: FormatOption = Format.table,
+) -> None:
+    """Does my agent or game keep the contract? Exits with 1 if it does not."""
+    from boardlab.experiments.commands.verify import verify_text
+    from boardlab.experiments.formats import as_csv, as_json
+    from boardlab.experiments.layout import terminal_width
+
+    options: dict[str, Any] = {
+        "set": pairs("--set", fixed),
+        "games": number("--games", games),
+        "seed": seed,
+        "timeout": timeout,
+    }
+    table = boardlab.verify(spec, game=game, **options)
+    if format == Format.table:
+        result(verify_text(table, terminal_width()))
+    else:
+        result(as_csv(table) if format == Format.csv else as_json(table.to_dict("records")))
+        for note in table.attrs["notes"]:
+            remark(note)
+    if not table.attrs["passed"]:
+        raise typer.Exit(1)

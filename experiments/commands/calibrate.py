@@ -1,0 +1,93 @@
+"""Which agent plays like my testers?"""
+
+from collections.abc import Mapping
+from itertools import count
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+import pandas as pd
+
+from boardlab.experiments.analyses import analysis
+from boardlab.experiments.plan import Plan
+from boardlab.experiments.run_folder import Destination
+from boardlab.experiments.run_record import RunRecord, study_as_toml
+from boardlab.experiments.runner import Runner
+from boardlab.experiments.study import Source, Study, plain_game
+from boardlab.experiments.tables import Tables
+from boardlab.experiments.text_file import TextFile
+from boardlab.sim.errors import BadInput
+from boardlab.sim.files import digest_of, shown
+
+#: What `show` may name, and the table's name in a run folder.
+TABLES = {"fit": "results", "distribution": "distribution", "predictions": "predictions"}
+SAMPLE = "sample"
+
+
+def calibrate(
+    log: str | PathLike[str],
+    *,
+    agent: str,
+    study: Source = None,
+    show: Literal["fit", "distribution", "predictions"] = "fit",
+    write: str | PathLike[str] | None = None,
+    set: Mapping[str, Any] | None = None,
+    vary: Mapping[str, Any] | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    out: str | PathLike[str] | None = None,
+    overwrite: bool = False,
+    block_size: int | None = None,
+    progress: bool | None = None,
+) -> pd.DataFrame:
+    """The `agent`'s setting that fits a playtest log best: overall, and then for each group.
+
+    `study` has the rules and the deck of the playtests, and the cells to predict. `show` picks the observed and the
+    fitted distribution, or the predicted win rates. `write` is a file for the study with the fitted agent.
+    """
+    if show not in TABLES:
+        raise BadInput(f"--show {show}: is not a choice. Use one of: {', '.join(TABLES)}.")
+    runner = Runner(jobs, block_size, progress)
+    changed = Study(plain_game(study)).changed(set=set, vary=vary, games=games, seed=seed)
+    return calibration_tables(log, agent, changed, write, runner, Destination(out, overwrite))[TABLES[show]]
+
+
+def calibration_tables(
+    log: str | PathLike[str],
+    agent: str,
+    study: Study,
+    write: str | PathLike[str] | None,
+    runner: Runner,
+    destination: Destination,
+) -> Tables:
+    if study.precision:
+        raise BadInput(f"{study._document.source}: the log sets the precision of a fit. Give a number with --games.")
+    fitting = analysis("calibrate", Plan(Study(study)), "no agents to fit")
+    path = fitting.logs[SAMPLE] if log == SAMPLE else Path(log).expanduser().resolve()
+    calibration = fitting(path, agent, study)
+    plan: Plan = calibration.plan
+    file = None if write is None else TextFile("--write", write, [".toml"])
+    if file and file.path.exists() and not destination.overwrite:
+        raise BadInput(f"--write {shown(file.path)}: exists already. Name another file, or add --overwrite.")
+    if log != SAMPLE:
+        plan.resolver.files[path] = digest_of(path)
+    store = destination.claim(plan, ["calibrate", "--agent", agent], subject=SAMPLE if log == SAMPLE else path)
+    tables = store(calibration.tables(runner))
+    if file:
+        file.write(_fitted_study(plan, tables["results"].attrs["fitted"], file.path.parent.resolve()))
+    return tables
+
+
+def free_name(log: str) -> Path:
+    """For the fitted study, in the working folder."""
+    names = (Path(f"{Path(log).stem}-fitted{f'-{number}' * (number > 1)}.toml") for number in count(1))
+    return next(name for name in names if not name.exists())
+
+
+def _fitted_study(plan: Plan, fitted: Mapping[str, Any], folder: Path) -> str:
+    study: dict[str, Any] = RunRecord(plan, folder).study() | {"band": []}
+    for role, _, setting in (key.partition(".") for key in fitted["keys"]):
+        study["agents"][role][setting] = fitted["value"]
+    caution = "# Its intervals leave out the fit's own uncertainty, which `boardlab calibrate --study` adds.\n"
+    return f"# A study with the agent that `boardlab calibrate` fitted.\n{caution}{study_as_toml(study)}"

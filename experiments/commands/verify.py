@@ -1,0 +1,121 @@
+"""Does my agent or game keep the contract?"""
+
+import inspect
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from boardlab.agents import Agent
+from boardlab.experiments import registry
+from boardlab.experiments.cells import Cell, Match, Resolver
+from boardlab.experiments.code import Installed, find_code
+from boardlab.experiments.layout import paragraph
+from boardlab.experiments.plan import Plan
+from boardlab.experiments.run_folder import plan_of
+from boardlab.experiments.study import Source, Study, as_pairs, whole_number
+from boardlab.experiments.study_file import Given
+from boardlab.experiments.values import label
+from boardlab.experiments.verifying.contract import ENDS, FIXES, WORKERS, Breach
+from boardlab.experiments.verifying.trial import Trial
+from boardlab.sim.turn.adapter import TurnAdapter
+
+DEFAULT_GAMES, DEFAULT_TIMEOUT = 40, 30
+_MOST_CELLS = 4
+
+
+def verify(
+    spec: Any,
+    *,
+    game: Source = None,
+    set: Mapping[str, Any] | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    timeout: int | None = None,
+) -> pd.DataFrame:
+    """A row for each rule of the contract, with its `verdict`: pass, fail or skipped. `attrs["passed"]` sums it up.
+
+    `spec` is an agent or a game: `file.py:Name`, a class, or an agent itself. An agent plays in `game`, which is a
+    game or a study. Up to four cells play `games` games each, and one game may take `timeout` seconds.
+    """
+    here = Path.cwd()
+    count = whole_number(Given(DEFAULT_GAMES if games is None else games, "--games", here), 2, 100_000)
+    seconds = whole_number(Given(DEFAULT_TIMEOUT if timeout is None else timeout, "--timeout", here), 1, 86_400)
+    plan, is_game = _plan(Given(spec, "verify", here), game, dict(as_pairs("set", set)), seed)
+    cells = _spread(plan)
+    found: dict[str, tuple[Cell, Breach]] = {}
+    with closing(Trial(count, plan.study.seed, seconds)) as trial:
+        trial.warm_up(_built_in_match(plan))
+        for cell in cells:
+            for breach in trial.breaches(cell.match, is_game and isinstance(plan.game, TurnAdapter)):
+                found.setdefault(breach.rule, (cell, breach))
+            if found.keys() & {ENDS, WORKERS}:  # the worker may be gone
+                break
+    table = pd.DataFrame([_row(plan, rule, found.get(rule), rule in trial.open) for rule in FIXES])
+    table = table.astype({"game": "Int64"})
+    notes = [note for kind in cells[0].kinds.values() for note in kind.misspellings()]
+    notes += ["It declares that it peeks, so it may see hidden state."] * cells[0].peeks
+    notes += plan.game.assumptions(cells[0].rules) * is_game
+    table.attrs = {"passed": not found, "subject": label(spec), "notes": list(dict.fromkeys(filter(None, notes)))}
+    return table
+
+
+def verify_text(table: pd.DataFrame, width: int) -> str:
+    lines = []
+    for row in table.to_dict("records"):
+        failed = row["verdict"] == "fail"
+        lines.append(f"{'FAIL' if failed else row['verdict']:<8}{row['rule']}")
+        if failed:
+            details = [f"In game {row['game']}: {row['problem']}", f"Likely fix: {row['fix']}"]
+            lines += [*(paragraph(one, width, " " * 8, " " * 8) for one in details), f"        See it: {row['replay']}"]
+    result = "keeps the contract in these games" if table.attrs["passed"] else "breaks the contract"
+    closing_lines = [f"{table.attrs['subject']} {result}.", *table.attrs["notes"]]
+    return "\n".join([*lines, "", *(paragraph(line, width) for line in closing_lines)]) + "\n"
+
+
+def _plan(spec: Given, game: Source, settings: dict[str, Any], seed: int | None) -> tuple[Plan, bool]:
+    """The study in which to try it, and whether it is a game."""
+    made = find_code(spec, registry.games(), "game or agent").load()
+    agent = made if inspect.isclass(made) else type(made)
+    if not issubclass(agent, Agent):
+        if game is not None:
+            raise spec.bad(f"{label(spec.value)} is no agent, so --game has no use. Leave it out.")
+        study = Study(spec.value if isinstance(spec.value, str) else {"game": spec.value})
+        # Random play reaches more of a game than good play does.
+        careless = {"all": "random"} if isinstance(Resolver(study._game).game, TurnAdapter) else {}
+        return plan_of(study.changed(set=careless | settings, seed=seed)), True
+    study = Study(game)
+    played = Resolver(study._game).game
+    role = next((name for name, one in played.roles.items() if issubclass(agent, Installed(one.base).load())), None)
+    if role is None:
+        raise spec.bad(f"{label(spec.value)} has no role in {played.title}. Name its game with --game file.py:Name.")
+    return plan_of(study.changed(set={role: spec.value} | settings, seed=seed)), False
+
+
+def _spread(plan: Plan) -> list[Cell]:
+    """Evenly spaced cells, which in most studies differ in the first key."""
+    cells = plan.cells[:: -(-len(plan.cells) // _MOST_CELLS)]
+    return list({cell.match: cell for cell in cells}.values())
+
+
+def _built_in_match(plan: Plan) -> Match | None:
+    if isinstance(plan.game, TurnAdapter):
+        return None
+    return Plan(Study({"game": plan.study._game.value})).cells[0].match
+
+
+def _row(plan: Plan, rule: str, found: tuple[Cell, Breach] | None, skipped: bool) -> dict[str, Any]:
+    if not found:
+        return {
+            "rule": rule,
+            "verdict": "skipped" if skipped else "pass",
+            "game": None,
+            "problem": "",
+            "fix": "",
+            "replay": "",
+        }
+    cell, breach = found
+    said = {"game": breach.game, "problem": breach.problem, "fix": breach.fix or FIXES[rule]}
+    return {"rule": rule, "verdict": "fail", **said, "replay": plan.replay_hint(cell, breach.game, plan.study.seed)}

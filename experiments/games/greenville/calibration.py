@@ -1,0 +1,169 @@
+"""Fitting an agent to a playtest log, and what that agent would win."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from boardlab.experiments.cells import Cell
+from boardlab.experiments.games.greenville.match_model import oracle_model, similarity_model
+from boardlab.experiments.games.greenville.playtest_log import Round, read_log
+from boardlab.experiments.intervals import Estimate, win_rate
+from boardlab.experiments.ledger import Ledger
+from boardlab.experiments.likelihood import Counts, Model, chance_of_misfit, merged
+from boardlab.experiments.plan import Plan
+from boardlab.experiments.run_folder import plan_of
+from boardlab.experiments.runner import Runner
+from boardlab.experiments.study import Study
+from boardlab.experiments.study_file import Given
+from boardlab.experiments.tables import Tables, columns, table_of
+from boardlab.sim.errors import BadInput, suggest
+from boardlab.sim.files import shown
+
+OVERALL = "(overall)"
+#: For each kind of agent: the roles that it fills, and the setting that they share.
+_FITTED = {"noisy-oracle": (("guesser",), "skill"), "similarity": (("assigner", "guesser"), "noise")}
+# None of these changes what a round matches before any answer, so the fit holds for all their values.
+_BARE = {"variant": "hard", "paths": [4], "object_spaces": "default", "cards_to_win": 4, "tactics": "safe"}
+_MODEL_GAMES = 20_000
+
+
+class Calibration:
+    """All bad input is found on making it, before any play."""
+
+    logs: ClassVar[Mapping[str, Path]] = {
+        name: Path(__file__).parent / f"logs/{name}.csv" for name in ("blank", "sample")
+    }
+
+    def __init__(self, log: Path, agent: str, study: Study) -> None:
+        if agent not in _FITTED:
+            raise BadInput(f"--agent {agent}: cannot be fitted. {suggest(agent, _FITTED)}")
+        self._name, self._log, self._agent = log.name, read_log(log), agent
+        self._rounds = [one for one in self._log.rounds if not one.answered]
+        if not self._rounds:
+            raise BadInput(
+                f"{shown(log)}: a tile gave answers in every round. Add rounds without the duck, cube or simon."
+            )
+        roles, self._parameter = _FITTED[agent]
+        self._keys = [f"{role}.{self._parameter}" for role in roles]
+        self._counts = sorted({one.players for one in self._rounds})
+        self.plan = self._plan(study, roles)
+        self._check_one_model()
+
+    def tables(self, runner: Runner) -> Tables:
+        ledger, groups = Ledger(self.plan, runner), self._groups()
+        model = self._model(Ledger(self.plan, runner, "calibration"))
+        overall = model.fit_over(list(groups.values()))
+        fits = {OVERALL: overall} | {name: model.fit(counts) for name, counts in groups.items() if name}
+        observed, expected = merged(list(groups.values())), merged([model.expected(one) for one in groups.values()])
+        overall_as_written = overall._replace(value=float(f"{overall.value:.3g}"))
+        fitted = {"keys": self._keys, "value": overall_as_written.value, "note": self._note(overall)}
+        self.plan.study._fitted = fitted
+        predictions = self._predictions(ledger, overall_as_written)
+        results = pd.DataFrame(self._fit_row(name, fit) for name, fit in fits.items())
+        distribution = pd.DataFrame(
+            {"players": players, "matched": matched, "observed": int(seen), "fitted": due}
+            for players in observed
+            for matched, (seen, due) in enumerate(zip(observed[players], expected[players], strict=True))
+        )
+        about = predictions.attrs | {
+            "sample": f"{self._agent} fitted to {self._name}" + " (simulated)" * self._log.simulated,
+            "fitted": fitted,
+            "misfit_p": chance_of_misfit(observed, expected),
+            "range": [float(model.values.min()), float(model.values.max())],
+        }
+        for table in (results, distribution):
+            table.attrs.update(about | {"keys": [], "values": {}})
+        predictions.attrs.update(about)
+        return {"results": results, "distribution": distribution, "predictions": predictions}
+
+    def _plan(self, study: Study, roles: tuple[str, ...]) -> Plan:
+        keys = {f"{role}.{setting}" for own, setting in _FITTED.values() for role in own if role in roles}
+        for case in study._cases.values():
+            for key in case.keys() & {*keys, *roles}:
+                raise case[key].bad("calibrate fits this itself. Take it out of the case.")
+        study = study._without(keys | {*roles} & study._axes.keys(), "calibrate fits it")
+        first = Plan(Study(study)).cells[0]
+        changes: dict[str, Any] = {role: self._agent for role in roles if first.kinds[role].name != self._agent}
+        named = {*study._fixed, *study._axes, *(key for case in study._cases.values() for key in case)}
+        if "assigner" not in roles and not any(key.startswith("assigner") for key in named):
+            changes["assigner"] = "random"  # the oracle wins equally often under any guide, and this one is quickest
+        return plan_of(study.changed(set=changes, vary={} if "players" in named else {"players": self._counts}))
+
+    def _check_one_model(self) -> None:
+        cells = list(self.plan.matches.values())
+        for players in self._counts:
+            # The oracle ignores the cards, and cares only for how many there are.
+            if (
+                len(
+                    {
+                        self._table_size(cell, players)
+                        if self._parameter == "skill"
+                        else self._bare(cell, players, 1).match
+                        for cell in cells
+                    }
+                )
+                > 1
+            ):
+                fix = "Fix the deck, the decoys and the agents' settings with --set, as they were in the playtests."
+                raise BadInput(f"{self.plan.study._document.source}: its cells differ in how a round is guessed. {fix}")
+        without_decoys = {players for players in self._counts if self._table_size(cells[0], players) == players}
+        for one in self._rounds:
+            if one.players in without_decoys and one.matched == one.players - 1:
+                raise BadInput(
+                    f"{one.place}: without decoys one character cannot miss alone. Check the study's decoys."
+                )
+
+    def _at(self, cell: Cell, value: float, **rules: Any) -> Cell:
+        changes = rules | dict.fromkeys(self._keys, value)
+        return self.plan.changed(
+            cell, {key: Given(one, f"{self._name}, {key}", Path()) for key, one in changes.items()}
+        )
+
+    def _bare(self, cell: Cell, players: int, value: float) -> Cell:
+        return self._at(cell, value, players=players, **_BARE)
+
+    def _table_size(self, cell: Cell, players: int) -> int:
+        return int(self._bare(cell, players, 0.5).match.setup.table_size)  # type: ignore[attr-defined]
+
+    def _model(self, ledger: Ledger) -> Model:
+        first = self.plan.cells[0]
+        if self._agent == "noisy-oracle":
+            return oracle_model({players: self._table_size(first, players) for players in self._counts})
+        games = max(_MODEL_GAMES, 10 * len(self._rounds))  # so that the model's own error is small beside the log's
+        return similarity_model(ledger, lambda players, noise: self._bare(first, players, noise), self._counts, games)
+
+    def _groups(self) -> dict[str, Counts]:
+        groups: dict[str, dict[int, Any]] = {}
+        for one in self._rounds:
+            groups.setdefault(one.group, {}).setdefault(one.players, np.zeros(one.players + 1))[one.matched] += 1
+        return dict(groups)
+
+    def _fit_row(self, name: str, fit: Estimate) -> dict[str, Any]:
+        own: list[Round] = [one for one in self._log.rounds if name in (OVERALL, one.group)]
+        left_out = sum(one.answered for one in own)
+        counts = {"games": len({(one.group, one.game) for one in own}), "rounds": len(own) - left_out}
+        return {"group": name, "parameter": self._parameter, **columns("estimate", fit), **counts, "left_out": left_out}
+
+    def _note(self, fit: Estimate) -> str:
+        source = f"the {'simulated ' * self._log.simulated}log {self._name}"
+        figures = f"{fit.value:.3g} (95% interval {fit.low:.3g} to {fit.high:.3g})"
+        if self._parameter == "skill":
+            return f"The oracle's skill of {figures} is fitted to {source}."
+        why = "since a log cannot tell the guide's from the team's. It holds only for that deck and those settings"
+        return f"One noise of {figures} for all seats is fitted to {source}, {why}."
+
+    def _predictions(self, ledger: Ledger, fit: Estimate) -> pd.DataFrame:
+        """A win rate moves one way with the value, so the ends of the value's interval give the ends of its own."""
+        cells = [[self._at(cell, value) for value in fit] for cell in self.plan.cells]
+        tallies = iter(ledger.tallies([(cell, self.plan.study.games) for three in cells for cell in three]))
+
+        def rows() -> Iterator[tuple[Cell, dict[str, Any]]]:
+            for three in cells:
+                rates = [win_rate(next(tallies)) for _ in three]
+                span = Estimate(rates[0].value, min(rate.low for rate in rates), max(rate.high for rate in rates))
+                yield three[0], columns("win_rate", span)
+
+        return table_of(self.plan, rows())

@@ -1,0 +1,1 @@
+"""Whether a user's agent or game keeps the contract."""

@@ -1,0 +1,15 @@
+"""Libraries that only an extra installs."""
+
+from importlib import import_module
+from typing import Any
+
+from boardlab.sim.errors import BadInput
+
+
+def needed(module: str, extra: str, purpose: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError:
+        raise BadInput(
+            f'{purpose} needs the {extra} extra. In boardlab\'s folder, run: pip install ".[{extra}]"'
+        ) from None

@@ -1,0 +1,107 @@
+"""Cards as vectors: by their tags, their columns of numbers, their texts or their pictures."""
+
+import re
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from boardlab.sim.arrays import Floats
+from boardlab.sim.embedding import DEFAULT_MODELS, embed_pictures, embed_texts
+from boardlab.sim.errors import BadInput
+from boardlab.sim.greenville.card_file import CardFile
+from boardlab.sim.table_reader import UserTable
+
+Kind = Literal["tags", "numbers", "text", "pictures"]
+MAX_FEATURES = 4_096
+_NOT_FEATURES = ["name", "text", "id"]
+
+
+def kinds_of(cards: CardFile) -> list[Kind]:
+    """The ways in which these cards can be seen, the most natural first."""
+    table = cards.table
+    # One column of numbers beside texts is more likely a cost or a count than what the cards are about.
+    offered: dict[Kind, object] = {
+        "pictures": cards.pictures,
+        "tags": _tag_column(table),
+        "numbers": len(_numeric_columns(table)) > ("text" in table.columns),
+        "text": "text" in table.columns,
+    }
+    return [kind for kind, there in offered.items() if there]
+
+
+def features_of(cards: CardFile, kind: Kind, model: str | None) -> tuple[Floats, str]:
+    """(cards, features), and how the file was read for them."""
+    table = cards.table
+    if kind in DEFAULT_MODELS:
+        model = model or DEFAULT_MODELS[kind]
+        features = embed_pictures(cards.pictures, model) if kind == "pictures" else embed_texts(_texts(table), model)
+        reading, used = (
+            f"by their {kind}, through the model {Path(model).name if Path(model).is_absolute() else model}",
+            [],
+        )
+    else:
+        tags = _tag_column(table)
+        names, features = _tag_features(table, tags) if kind == "tags" else _numeric_features(table)
+        reading = f"with {len(names)} {'tags' if kind == 'tags' else 'features'} ({_some(names)})"
+        used = [tags] if kind == "tags" else names
+    unused = [column for column in table.columns if column not in used + _NOT_FEATURES]
+    return features, f"{len(features)} cards {reading}" + f", without the columns {_some(unused)}" * bool(unused)
+
+
+def _tag_column(table: UserTable) -> str:
+    return next((column for column in ("tags", "tag") if column in table.columns), "")
+
+
+def _numeric_columns(table: UserTable) -> list[str]:
+    others = (column for column in table.columns if column not in (*_NOT_FEATURES, _tag_column(table)))
+    return [column for column in others if not table.is_prose(column)]
+
+
+def _texts(table: UserTable) -> list[str]:
+    for row in table.rows:
+        if not row.cells["text"]:
+            raise table.problem(row, "this card has no text. Describe it in a sentence, or remove the row.")
+    return [" ".join(row.cells["text"].split()) for row in table.rows]
+
+
+def _tag_features(table: UserTable, column: str) -> tuple[list[str], Floats]:
+    """One feature for each tag. Tags are single words, unless the deck separates them by punctuation."""
+    cells = [row.cells[column].casefold() for row in table.rows]
+    punctuated = [row for row, cell in zip(table.rows, cells, strict=True) if re.search(r"[,;|]", cell)]
+    spaced = sum(" " in cell and not re.search(r"[,;|]", cell) for cell in cells)
+    if 0 < len(punctuated) < spaced:
+        fix = "Separate all cards' tags in the same way."
+        raise table.problem(punctuated[0], f"these tags are separated by punctuation, and most others by spaces. {fix}")
+    separator = r"[,;|\n]" if punctuated else r"\s"
+    cards = [{" ".join(tag.split()) for tag in re.split(separator, cell)} - {""} for cell in cells]
+    places = {tag: place for place, tag in enumerate(sorted(set().union(*cards)))}
+    _check_width(table, len(places))
+    features = np.zeros((len(cards), len(places)))
+    for card, tags in enumerate(cards):
+        features[card, [places[tag] for tag in tags]] = 1
+    return list(places), features
+
+
+def _numeric_features(table: UserTable) -> tuple[list[str], Floats]:
+    columns = _numeric_columns(table)
+    _check_width(table, len(columns))
+    features = np.array(table.numbers(columns))
+    for column, values in zip(columns, features.T, strict=True):
+        if len(values) >= 10 and (np.diff(np.sort(values)) == 1).all():
+            raise BadInput(
+                f'{table.source}: the column "{column}" numbers the cards, and would swamp their features. '
+                'Call it "id", or remove it.'
+            )
+    if len(features) >= 10 and np.allclose(features[-1], features[:-1].sum(axis=0), rtol=1e-3):
+        raise table.problem(table.rows[-1], "this row is the total of the rows above, and no card. Remove it.")
+    return columns, features
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(name[:30] for name in names[:4]) + ", ..." * (len(names) > 4)
+
+
+def _check_width(table: UserTable, features: int) -> None:
+    if features > MAX_FEATURES:
+        raise BadInput(f"{table.source}: has {features:,} features, and the limit is {MAX_FEATURES:,}. Use fewer.")

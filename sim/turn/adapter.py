@@ -1,0 +1,135 @@
+"""A turn game as the lab sees every game: with settings, roles and metrics, and played in blocks."""
+
+import copy
+import inspect
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import combinations
+from typing import Any, ClassVar
+
+import numpy as np
+
+from boardlab.sim.arrays import Ints
+from boardlab.sim.errors import BadInput
+from boardlab.sim.game import SHARE_UNIT, Components, Game, Metric, Outcomes, Role, Settings, SettingsClash
+from boardlab.sim.parameters import identity, settings_model
+from boardlab.sim.turn.driver import MAX_SEATS, SEAT_ROLES, Ending, Tell, play_game
+from boardlab.sim.turn.state import TurnGame, hides_state
+
+_SCORE_UNIT = 10_000
+_AGENT = "boardlab.agents.turn:TurnAgent"
+
+
+@dataclass(frozen=True)
+class TurnSetup:
+    key: str
+    players: int
+    values: dict[str, Any] = field(compare=False)
+
+
+class TurnAdapter(Game[Settings, TurnSetup]):
+    state: ClassVar[type[TurnGame]]
+    roles: ClassVar[Mapping[str, Role]] = {
+        "all": Role("greedy", _AGENT, "every seat that is given no agent of its own", family="turn"),
+        **{name: Role("", _AGENT, "that seat alone", family="turn", follows="all") for name in SEAT_ROLES},
+    }
+    metrics = (
+        Metric("mean_score", of="score", heading="mean score", kind="mean"),
+        Metric("mean_turns", of="turns", heading="mean turns", kind="mean"),
+        Metric("unfinished", of="unfinished", heading="unfinished games", kind="total"),
+    )
+
+    def set_up(self, rules: Settings) -> TurnSetup:
+        values = dict(rules)
+        try:
+            players = self.state(**copy.deepcopy(values)).players
+        except Exception as error:
+            raise SettingsClash(
+                f"{self.state.__name__} refuses these settings ({error!r}). Check them", *values
+            ) from error
+        if type(players) is not int or not 1 <= players <= MAX_SEATS:
+            raise SettingsClash(f"{players!r} players are not possible. Use 1 to {MAX_SEATS}", "players")
+        return TurnSetup(identity(values), players, values)
+
+    def new_state(self, setup: TurnSetup) -> TurnGame:
+        return self.state(**copy.deepcopy(setup.values))
+
+    def seats(self, setup: TurnSetup) -> int:
+        return setup.players
+
+    def roles_in(self, setup: TurnSetup) -> Sequence[str]:
+        return ["all", *SEAT_ROLES[: setup.players]]
+
+    def play(
+        self, setup: TurnSetup, agents: Mapping[str, Any], games: Ints, seed: int, tell: Tell | None = None
+    ) -> Outcomes:
+        seated = [agents[role] for role in SEAT_ROLES[: setup.players]]
+        endings = [play_game(partial(self.new_state, setup), seated, number, seed, tell) for number in games.tolist()]
+        return _outcomes(endings, self.competitive)
+
+    def block_size(self, setup: TurnSetup) -> int:
+        return 100
+
+    def assumptions(self, rules: Settings) -> list[str]:
+        open_handed = f"{self.title} declares no hidden state, so agents see all of it, even a shuffled deck's order."
+        return [self.state.assumption, *[open_handed] * (not hides_state(self.state))]
+
+
+def _outcomes(endings: Sequence[Ending], competitive: bool) -> Outcomes:
+    """Arrays are (games, seats) here, or (games,) where all seats fare alike."""
+    turns = np.array([one.turns for one in endings], np.int64)
+    scores = np.array([one.scores for one in endings], float)
+    shares = np.zeros(turns.shape, np.int64)
+    for row, one in enumerate(endings):
+        shares[row, list(one.winners)] = SHARE_UNIT // max(len(one.winners), 1)
+    rounds, unfinished = turns.max(axis=1), np.array([one.unfinished for one in endings])
+
+    def outcomes(won: Any, score: Any, moves: Ints, units: dict[str, int], seats: Sequence[Outcomes] = ()) -> Outcomes:
+        counts = {"score": np.rint(score * _SCORE_UNIT).astype(np.int64), "turns": moves, "unfinished": unfinished}
+        return Outcomes(won, rounds, counts, {"score": _SCORE_UNIT, **units}, seats)
+
+    seats = [
+        outcomes(shares[:, seat], scores[:, seat], turns[:, seat], {"wins": SHARE_UNIT})
+        for seat in range(turns.shape[1] if competitive else 0)
+    ]
+    return outcomes(shares.any(axis=1), scores.mean(axis=1), turns.sum(axis=1), {}, seats)
+
+
+@cache
+def adapted(state: type[TurnGame]) -> type[TurnAdapter]:
+    _check_declared(state)
+    declared = {
+        "state": state,
+        "name": state.__name__,
+        "title": state.title or state.__name__,
+        "rules_version": state.rules_version,
+        "competitive": not state.cooperative,
+        "settings": settings_model(state, Settings),
+        "components": _components(state.components),
+        "__doc__": state.__doc__,
+    }
+    return type(state.__name__, (TurnAdapter,), declared)
+
+
+def _check_declared(state: type[TurnGame]) -> None:
+    name = state.__name__
+    if missing := sorted(state.__abstractmethods__):
+        signature = ", ".join(inspect.signature(getattr(TurnGame, missing[0])).parameters)
+        raise BadInput(f"{name} lacks a method. Add `def {missing[0]}({signature})`.")
+    if state.cooperative and state.won is TurnGame.won and state.winners is TurnGame.winners:
+        raise BadInput(f"{name} is cooperative, and does not say when it is won. Add `def won(self)`.")
+    if (state.observe is not TurnGame.observe) != hides_state(state):
+        fix = "`redeal(self, seat, rng)`" if not hides_state(state) else "`observe(self, seat)`"
+        raise BadInput(f"{name} hides state only by half, so agents would still see it. Add {fix}.")
+    parts: Any = state.components
+    if not isinstance(parts, Mapping) or not all(isinstance(changes, Mapping) for changes in parts.values()):
+        raise BadInput(f'{name}.components is no dict of dicts. Write it as {{"name": {{"setting": value}}}}.')
+
+
+def _components(declared: Mapping[str, Mapping[str, Any]]) -> Components | None:
+    def settings(names: tuple[str, ...]) -> dict[str, Any]:
+        return {key: value for name in names for key, value in declared[name].items()}
+
+    apart = not any(one.keys() & other.keys() for one, other in combinations(declared.values(), 2))
+    return Components("component", tuple(declared), settings, combine=apart) if declared else None
