@@ -43,11 +43,13 @@ class Model:
             kind: self.chances[kind][at] @ (np.arange(len(pooled[kind])) - mean[kind][at]) ** 2 for kind in pooled
         }
         scale = np.maximum.accumulate(sum(pooled[kind].sum() * mean[kind] for kind in pooled) / _most(pooled))
-        own = np.array([scale[self._log_likelihood(group).argmax()] for group in groups])
+        # Not each group's own estimate: those of small groups pile up at the range's end, which would shift their mean.
+        excess = [sum(own @ (np.arange(len(own)) - mean[kind][at]) for kind, own in one.items()) for one in groups]
+        shares = scale[at] + np.array(excess) / list(map(_most, groups))
         doubt = np.array(
             [(sum(group[kind].sum() * spread[kind] for kind in group) + 1) / _most(group) ** 2 for group in groups]
         )
-        centre, reach = _random_effects(own, doubt)
+        centre, reach = _random_effects(shares, doubt)
         value, *ends = np.interp([centre, centre - reach, centre + reach], scale, self.values).tolist()
         return Estimate(value, min(ends), max(ends))
 
@@ -88,11 +90,14 @@ def _most(counts: Counts) -> float:
 
 
 def _random_effects(own: Floats, doubt: Floats) -> tuple[float, float]:
-    """The mean and its half-width. The groups' own variance is DerSimonian and Laird's."""
-    weights, freedom = 1 / doubt, len(own) - 1
-    excess = weights @ (own - np.average(own, weights=weights)) ** 2 - freedom
-    weights = 1 / (doubt + max(excess, 0) / (weights.sum() - weights @ weights / weights.sum()))
+    """The mean and its half-width.
+
+    The groups' own variance is Sidik and Jonkman's. Estimates that can be 0 give one large group all the weight.
+    """
+    freedom, rough = len(own) - 1, own.var() or doubt.min()
+    weights = 1 / (doubt / rough + 1)
+    weights = 1 / (doubt + weights @ (own - np.average(own, weights=weights)) ** 2 / freedom)
     centre = float(np.average(own, weights=weights))
     variance = weights @ (own - centre) ** 2 / freedom / weights.sum()
-    # Groups that agree by luck must not give a narrower interval than if they were known to be alike.
-    return centre, max(-float(stdtrit(freedom, RISK / 2)) * variance**0.5, normal_z() / weights.sum() ** 0.5)
+    # Groups that agree by luck must not give a smaller variance than if they were known to be alike.
+    return centre, -float(stdtrit(freedom, RISK / 2)) * max(variance, 1 / (1 / doubt).sum()) ** 0.5

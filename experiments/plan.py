@@ -219,6 +219,7 @@ class Plan:
         values = list(values)
         kinds = self._kinds + [(key, self.resolver.kind(key, given)) for key, given in values if key in self.game.roles]
         keys = dict.fromkeys([*self.game.settings.model_fields, *self.game.roles])
+        kinds += [(leader, kind) for role, kind in kinds if (leader := self.game.roles[role].follows)]
         kinds += [(role, kind) for role, one in self.game.roles.items() for own, kind in kinds if own == one.follows]
         keys |= dict.fromkeys(f"{role}.{name}" for role, kind in kinds for name in kind.settings.model_fields)
         for key, given in values:
@@ -241,6 +242,7 @@ class Plan:
             elif key not in keys:
                 owned = " or ".join(f'"{other}"' for other in keys if other.endswith(f".{key}"))
                 fix = f"Did you mean {owned}?" if owned else suggest(key, keys)
+                fix = "Seats count from 1." if role == "seat0" and "seat1" in keys else fix
                 raise given.bad(f'{self.game.title} has no setting "{key}". {fix}')
 
     def _check_overlaps(self) -> None:

@@ -97,7 +97,7 @@ def solve_for(unknown: Unknown, runner: Runner) -> pd.DataFrame:
     found = find_crossings(searching, curves, unknown.span, goal.target, goal.games(plan.study))
     choices, unsolved, reasons = [], [], []
     for cells, curve, estimate in zip(unknown.together, curves, found, strict=True):
-        value = _rounded(estimate, unknown.span)
+        value = _rounded(estimate)
         if jump := curve.jump(goal.target, sampling_error(goal.target, goal.games(plan.study))):
             leap = "from {:.1%} to {:.1%}".format(*jump)
             reasons.append(
@@ -118,12 +118,11 @@ def solve_for(unknown: Unknown, runner: Runner) -> pd.DataFrame:
     return table_of(plan, rows, games_played=played, span=unknown.span, **goal.described(plan))
 
 
-def _rounded(estimate: Estimate, span: tuple[float, float]) -> float:
-    """To a hundredth of its interval or finer, so that it can be typed into a study."""
+def _rounded(estimate: Estimate) -> float:
+    """To a hundredth of its interval, so that it can be typed into a study. At a jump it lands on the round value."""
     nearest_end = min(estimate.value - estimate.low, estimate.high - estimate.value)
-    if isnan(nearest_end):
-        return estimate.value
-    return round(estimate.value, 2 - floor(log10(max(nearest_end, (span[1] - span[0]) / 10_000))))
+    value = round(estimate.value, 2 - floor(log10(nearest_end))) if nearest_end > 0 else estimate.value
+    return float(f"{value:.6g}")
 
 
 def _out_of_reach(unknown: Unknown, cell: Cell, curve: Curve, target: float) -> str:

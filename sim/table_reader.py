@@ -17,6 +17,7 @@ from boardlab.sim.workbook import Number, Records, sheets
 MAX_BYTES = 32 * 2**20
 _HEADER_WITHIN = 30  # rows: titles and notes may stand above the header
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # "1,234" is either 1234 or a little over 1
+_NUMBER_LIKE = re.compile(r"\W*\d[\d.,'\s]*(?:[eE][-+]?\d+)?\W*")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class UserTable:
     rows: list[Row]
     unit: str = "line"  # in a workbook, "row"
     preamble: str = ""  # whatever stands above the header
+    separator: str = ""
 
     def place(self, row: Row) -> str:
         return f"{self.source}, {self.unit} {row.line}"
@@ -40,8 +42,9 @@ class UserTable:
         return BadInput(f"{self.place(row)}: {cause_and_fix}")
 
     def is_prose(self, column: str) -> bool:
-        """Whether no cell of the column begins like a number, as in a column of remarks."""
-        return not any(re.match(r"\W*\d", row.cells[column]) for row in self.rows)
+        """Whether most of what the column holds is no number, as with remarks or dates."""
+        cells = [cell for row in self.rows if (cell := row.cells[column])]
+        return 2 * sum(bool(_NUMBER_LIKE.fullmatch(cell)) for cell in cells) < len(cells) or not cells
 
     def numbers(self, columns: list[str]) -> list[list[float]]:
         """Those columns as numbers, with a decimal point or a decimal comma throughout."""
@@ -52,8 +55,20 @@ class UserTable:
             for mark in ".,"
             if mark in (text := row.cells[column]) and not (isinstance(text, Number) or _GROUPED.fullmatch(text))
         )
-        decimal = "," if marks[","] > marks["."] else "."
+        cells = (row.cells[column] for row in self.rows for column in columns)
+        # Spreadsheets separate cells by semicolons just where the comma is the decimal mark.
+        by_separator = not marks and self.separator == ";" and any("," in cell for cell in cells)
+        decimal = "," if marks[","] > marks["."] or by_separator else "."
+        for column in () if marks else columns:
+            self._check_not_grouped(column)
         return [[self._number(row, column, decimal) for column in columns] for row in self.rows]
+
+    def _check_not_grouped(self, column: str) -> None:
+        if any(re.fullmatch(r"-?\d{3}", row.cells[column]) for row in self.rows):
+            for row in self.rows:
+                if _GROUPED.fullmatch(text := row.cells[column]) and not isinstance(text, Number):
+                    fix = "Write it without a thousands separator, or with another number of decimals."
+                    raise self.problem(row, f'the column "{column}" holds "{text}", which may mean thousands. {fix}')
 
     def _number(self, row: Row, column: str, decimal: str) -> float:
         text = row.cells[column]
@@ -73,14 +88,15 @@ class UserTable:
 
 def read_table(path: Path, key_column: str, max_rows: int) -> UserTable:
     """The rows under the first header that names `key_column`. Empty rows and columns are passed over."""
-    source, ending = shown(path), path.suffix.lower()
+    source, ending, separator = shown(path), path.suffix.lower(), ""
     if ending in (".xls", ".ods", ".numbers"):
         raise BadInput(f"{source}: this kind of workbook cannot be read. Save it as xlsx or CSV.")
     if ending in (".xlsx", ".xlsm"):
         (source, records), unit = _find_sheet(read_bytes(path, MAX_BYTES), source, key_column), "row"
     else:
         text = read_text(path, MAX_BYTES)
-        records, unit = _records(text, source, _find_delimiter(text, source, key_column)), "line"
+        separator = _find_delimiter(text, source, key_column)
+        records, unit = _records(text, source, separator), "line"
     above = list(islice(records, _HEADER_WITHIN))
     at = _find_header(above, key_column)
     if at is None:
@@ -89,7 +105,7 @@ def read_table(path: Path, key_column: str, max_rows: int) -> UserTable:
     columns = [name for name in header if name]
     if twice := next((name for place, name in enumerate(columns) if name in columns[:place]), None):
         raise BadInput(f'{source}, {unit} {above[at][0]}: two columns are called "{twice}". Rename one.')
-    table = UserTable(source, columns, [], unit, " ".join(cell for _, cells in above[:at] for cell in cells))
+    table = UserTable(source, columns, [], unit, " ".join(cell for _, cells in above[:at] for cell in cells), separator)
     for line, cells in chain(above[at + 1 :], records):
         if not any(cells) or _headings(cells) == header:  # a header is often repeated on each page
             continue

@@ -1,6 +1,7 @@
 """The rows of an xlsx workbook, as texts."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -42,13 +43,20 @@ def _records(sheet: Any, written: Any, source: str) -> Records:
     sheet.reset_dimensions()  # some programs state them wrongly
     written.reset_dimensions()
     last = 0
+    merging: list[tuple[int, int, str]] = []  # the last row, the column and the text
     try:
+        merged = _merged_down(sheet)
         for number, (cells, typed) in enumerate(zip(sheet.iter_rows(), written.iter_rows(), strict=False), 1):
             for cell, formula in zip(cells, typed, strict=False):
                 if cell.value is None and formula.data_type == "f" and cell.data_type != "str":
                     fix = "Open the workbook in a spreadsheet program and save it, or type the value in."
                     raise BadInput(f"{source}, cell {formula.coordinate}: is a formula with no saved value. {fix}")
             texts = [_text(cell.value) for cell in cells]
+            merging = [span for span in merging if span[0] >= number]
+            for _, column, text in merging:
+                texts += [""] * (column + 1 - len(texts))
+                texts[column] = text
+            merging += [(end, column, texts[column]) for column, end in merged.get(number, ()) if column < len(texts)]
             last = number if any(texts) else last
             if number - last > _MOST_EMPTY_ROWS:
                 return
@@ -57,6 +65,21 @@ def _records(sheet: Any, written: Any, source: str) -> Records:
         raise
     except Exception:
         raise _damaged(source) from None
+
+
+def _merged_down(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By their first row: the column, from 0, and the last row of cells that are merged over several rows.
+
+    Such a cell holds for each of them. openpyxl does not tell of them while it streams.
+    """
+    from openpyxl.utils.cell import range_boundaries
+
+    merged: dict[int, list[tuple[int, int]]] = {}
+    with sheet._get_source() as source:
+        for span in re.findall(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', source.read()):
+            left, top, _, bottom = (int(edge or 0) for edge in range_boundaries(span.decode()))
+            merged.setdefault(top, []).append((left - 1, bottom))
+    return merged
 
 
 def _text(value: Any) -> str:

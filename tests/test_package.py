@@ -79,15 +79,15 @@ def follow_the_tutorial(program, folder):
     folder.mkdir()
     said = {}
     for language, block in blocks("docs/own-game.md"):
-        if language != "sh":
+        if block.startswith("# tide_pools"):
             (folder / block.split()[1]).write_text(block)
             assert block.count("\n") < 100
         for line in block.splitlines() if language == "sh" else ():
             said.setdefault(line.split()[1], []).append(run(program, *shlex.split(line)[1:], cwd=folder).stdout)
     assert "That is an advantage" in (folder / "runs/first/report.html").read_text()
     assert 55 < float(re.search(r"^2 +1 +([\d.]+)%", said["sweep"][0], re.MULTILINE)[1]) < 59
-    assert re.search(r"^1 +1.0 ", said["tune"][0], re.MULTILINE)
-    assert abs(float(re.search(r"^2 +1 +[\d.]+% +([\d.]+)%", said["compare"][0], re.MULTILINE)[1]) - 50) < 2
+    assert re.search(r"^1 +1 ", said["tune"][0], re.MULTILINE)
+    assert abs(float(re.search(r"^1 +[\d.]+% +([\d.]+)%", said["compare"][0], re.MULTILINE)[1]) - 50) < 2
     assert float(re.search(r"^2 +([\d.]+)%", said["sweep"][1], re.MULTILINE)[1]) > 90
 
 

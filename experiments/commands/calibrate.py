@@ -14,14 +14,18 @@ from boardlab.experiments.run_folder import Destination
 from boardlab.experiments.run_record import RunRecord, study_as_toml
 from boardlab.experiments.runner import Runner
 from boardlab.experiments.study import Source, Study, plain_game
+from boardlab.experiments.study_file import MAX_BYTES
 from boardlab.experiments.tables import Tables
 from boardlab.experiments.text_file import TextFile
 from boardlab.sim.errors import BadInput
-from boardlab.sim.files import digest_of, shown
+from boardlab.sim.files import digest_of, read_text, shown
 
 #: What `show` may name, and the table's name in a run folder.
 TABLES = {"fit": "results", "distribution": "distribution", "predictions": "predictions"}
 SAMPLE = "sample"
+_HEADING = (
+    "# A study with the agent that `boardlab calibrate` fitted. `--write` may replace it while this line stands.\n"
+)
 
 
 def calibrate(
@@ -68,8 +72,8 @@ def calibration_tables(
     calibration = fitting(path, agent, study)
     plan: Plan = calibration.plan
     file = None if write is None else TextFile("--write", write, [".toml"])
-    if file and file.path.exists() and not destination.overwrite:
-        raise BadInput(f"--write {shown(file.path)}: exists already. Name another file, or add --overwrite.")
+    if file and file.path.exists() and not read_text(file.path, MAX_BYTES).startswith(_HEADING):
+        raise BadInput(f"--write {shown(file.path)}: exists already, and is not calibrate's. Name another file.")
     if log != SAMPLE:
         plan.resolver.files[path] = digest_of(path)
     store = destination.claim(plan, ["calibrate", "--agent", agent], subject=SAMPLE if log == SAMPLE else path)
@@ -90,4 +94,4 @@ def _fitted_study(plan: Plan, fitted: Mapping[str, Any], folder: Path) -> str:
     for role, _, setting in (key.partition(".") for key in fitted["keys"]):
         study["agents"][role][setting] = fitted["value"]
     caution = "# Its intervals leave out the fit's own uncertainty, which `boardlab calibrate --study` adds.\n"
-    return f"# A study with the agent that `boardlab calibrate` fitted.\n{caution}{study_as_toml(study)}"
+    return f"{_HEADING}{caution}{study_as_toml(study)}"

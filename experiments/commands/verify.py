@@ -77,6 +77,8 @@ def verify_text(table: pd.DataFrame, width: int) -> str:
 
 def _plan(spec: Given, game: Source, settings: dict[str, Any], seed: int | None) -> tuple[Plan, bool]:
     """The study in which to try it, and whether it is a game."""
+    if isinstance(spec.value, str) and spec.value.endswith(".toml"):
+        raise spec.bad(f"{spec.value} is a study. Name an agent or a game as file.py:Name, and the study with --game.")
     made = find_code(spec, registry.games(), "game or agent").load()
     agent = made if inspect.isclass(made) else type(made)
     if not issubclass(agent, Agent):

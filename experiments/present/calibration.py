@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from boardlab.experiments.layout import Column
-from boardlab.experiments.present.numbers import counted, percent, rate_span
+from boardlab.experiments.present.numbers import counted, listed, percent, rate_span
 from boardlab.experiments.present.parts import Chart, Sheet, key_columns, peek_note, rate_column, text_column
 from boardlab.experiments.tables import Tables
 
@@ -59,25 +59,34 @@ def findings(tables: Tables) -> Iterator[str]:
         least, *_, most = (f"{row.estimate:.3g} ({row.group})" for row in groups.sort_values("estimate").itertuples())
         yield f"The groups run from {least} to {most}."
     yield from cautions(fits)
-    span = " to ".join(dict.fromkeys(f"{percent(end, 0)}%" for end in rates["win_rate"].agg(["min", "max"])))
-    reach = 100 * max((rates["ci_high"] - rates["win_rate"]).max(), (rates["win_rate"] - rates["ci_low"]).max())
-    yield f"That agent wins {span} of its games, give or take up to {reach:.0f} points."
+    rows = sorted(rates.to_dict("records"), key=lambda row: row["win_rate"])
+    ends = (
+        f"{percent(row['win_rate'], 0)}% ({rate_span(row['ci_low'], row['ci_high'], 0)})" for row in (rows[0], rows[-1])
+    )
+    yield f"With 95% intervals, that agent wins {' to '.join(dict.fromkeys(ends))} of its games."
 
 
 def cautions(fits: pd.DataFrame) -> Iterator[str]:
     """How far to trust the fit."""
     overall, chance = fits.iloc[0], fits.attrs["misfit_p"]
     if chance is None:
-        yield "The log has too few rounds to test how well the model fits."
+        yield "The rounds are too few or too alike to test how well the model fits."
     elif chance < BAD_FIT:
         yield (
             f"The model fits badly (p = {chance:.1g}): the rounds' matches are not spread as this agent's would be, so "
             "distrust the intervals and the predictions. Try the other agent, or name the groups in the log."
         )
     else:
-        yield f"No misfit shows in how the rounds' matches are spread (p = {chance:.2f})."
+        some = "No" if chance > 0.05 else "Some"
+        yield f"{some} misfit shows in how the rounds' matches are spread (p = {chance:.2f})."
     if min(abs(overall["estimate"] - end) for end in fits.attrs["range"]) < 1e-9:
         yield f"The {overall['parameter']} is at the end of its range, so this agent may not play like the testers."
+    if len(groups := fits[1:]) in (2, 3):
+        yield f"With {len(groups)} groups little is known of how groups differ. More would narrow the overall fit."
+    if names := fits.attrs["unfitted_groups"]:
+        yield f"A tile gave answers in every round of {listed(names)}, so there is no fit for them."
+    if names := fits.attrs["passed_over"]:
+        yield f"These columns of the log were passed over: {listed(names)}."
     if left_out := int(overall["left_out"]):
         yield (
             f"{counted(left_out, 'round')} of {left_out + int(overall['rounds']):,} left out, since a tile gave "

@@ -88,7 +88,7 @@ def findings(tables: Tables) -> Iterator[str]:
             cards["matched"].sum() / cards["assigned"].sum(),
             1 - cards["assigned"].sum() / cards["laid_out"].sum(),
         )
-        twins = _named(_twins(pairs).assign(card=pairs["card"] + '" with "' + pairs["other"]), "confusion_rate")
+        twins = _named(_twins(pairs.assign(card=pairs["card"] + '" with "' + pairs["other"])), "confusion_rate")
         reasons = [
             ("Redraw one of each pair that the team confuses most when they meet", twins, pairs["usual_rate"].iloc[0]),
             ("These cards are matched least when they are assigned", _named(_missed(cards), "match_rate"), match),

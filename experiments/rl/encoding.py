@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from enum import Enum
+from math import inf, isfinite
 from numbers import Real
 from random import Random
 from typing import Any
@@ -37,7 +38,8 @@ class Encoding:
                     break
                 actions.update(legal := table.actions())
                 table.play(rng.choice(legal))
-        self.actions = list(table.state.all_actions() or sorted(actions, key=repr))
+        self.actions = list(table.state.all_actions() or sorted(actions, key=_in_order))
+        self.players = table.state.players
         self._numbers = {action: number for number, action in enumerate(self.actions)}
         self.places = {place: index for index, place in enumerate(sorted(places))}
 
@@ -53,6 +55,11 @@ class Encoding:
         return {"observation": vector, "action_mask": mask}
 
 
+def _in_order(action: Hashable) -> tuple[float, str]:
+    """Numbers first and by size, so that the actions 0, 1, 2, ... keep those numbers."""
+    return (float(action), "") if isinstance(action, Real) else (inf, repr(action))
+
+
 def _features(seen: Any, seat: int) -> Iterator[tuple[_Place, float]]:
     yield ("seat", str(seat)), 1
     yield from _flattened(seen, ("seen",))
@@ -61,7 +68,7 @@ def _features(seen: Any, seat: int) -> Iterator[tuple[_Place, float]]:
 def _flattened(value: Any, place: _Place) -> Iterator[tuple[_Place, float]]:
     value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     if isinstance(value, Real):
-        yield place, float(value)
+        yield (place, float(value)) if isfinite(value) else ((*place, repr(value)), 1)
     elif isinstance(value, set | frozenset):
         yield from (((*place, repr(member)), 1) for member in value)
     elif isinstance(value, Mapping):

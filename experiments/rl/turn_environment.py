@@ -59,5 +59,7 @@ class PolicyPlayer(TurnAgent):
         self._encoding, self._policy = encoding, policy
 
     def act(self, view: TurnView, rng: Random) -> Hashable:
+        if view.players != self._encoding.players:
+            raise ValueError(f"this policy's environment had {self._encoding.players} players. Sweep it with that many")
         number = int(self._policy(self._encoding.observation(view.observation, view.seat, view.actions)))
         return self._encoding.actions[number] if 0 <= number < len(self._encoding.actions) else f"number {number}"

@@ -62,7 +62,7 @@ def load_deck(file: str | None = None, kind: Kind | None = None, model: str | No
     if pairs.std() < 1e-5:
         raise BadInput(
             f"{table.source}: all pairs of cards are equally alike, so no card fits better than another. "
-            "Let some cards share features that others lack."
+            f"Let some cards share features that others lack. It was read as {reading}."
         )
     names, texts = (tuple(str(row.cells.get(column, "")) for row in table.rows) for column in ("name", "text"))
     return Deck(

@@ -46,7 +46,12 @@ def features_of(cards: CardFile, kind: Kind, model: str | None) -> tuple[Floats,
         reading = f"with {len(names)} {'tags' if kind == 'tags' else 'features'} ({_some(names)})"
         used = [tags] if kind == "tags" else names
     unused = [column for column in table.columns if column not in used + _NOT_FEATURES]
-    return features, f"{len(features)} cards {reading}" + f", without the columns {_some(unused)}" * bool(unused)
+    reading = f"{len(features)} cards {reading}" + f", without the columns {_some(unused)}" * bool(unused)
+    if kind == "numbers":
+        reading += '; set features = "text" to use its texts instead' * ("text" in table.columns) + _swamping(
+            used, features
+        )
+    return features, reading
 
 
 def _tag_column(table: UserTable) -> str:
@@ -88,14 +93,31 @@ def _numeric_features(table: UserTable) -> tuple[list[str], Floats]:
     _check_width(table, len(columns))
     features = np.array(table.numbers(columns))
     for column, values in zip(columns, features.T, strict=True):
-        if len(values) >= 10 and (np.diff(np.sort(values)) == 1).all():
+        if len(values) >= 10 and _numbers_the_cards(values):
             raise BadInput(
                 f'{table.source}: the column "{column}" numbers the cards, and would swamp their features. '
                 'Call it "id", or remove it.'
             )
-    if len(features) >= 10 and np.allclose(features[-1], features[:-1].sum(axis=0), rtol=1e-3):
+    # Among a few cards one may be the sum of the others by chance, so there its name must say so too.
+    named_so = re.search("total|sum|gesamt", table.rows[-1].cells["name"].casefold())
+    if (len(features) >= 10 or named_so) and np.allclose(features[-1], features[:-1].sum(axis=0), rtol=1e-3):
         raise table.problem(table.rows[-1], "this row is the total of the rows above, and no card. Remove it.")
     return columns, features
+
+
+def _numbers_the_cards(values: Floats) -> bool:
+    """Whole numbers, each once, and with few gaps where cards were cut."""
+    steps = np.diff(np.sort(values))
+    return bool((values % 1 == 0).all() and steps.min() >= 1 and (steps == 1).mean() > 0.7)
+
+
+def _swamping(names: list[str], features: Floats) -> str:
+    """A remark if one column of numbers nearly sets every card's direction by itself."""
+    sizes = np.abs(features).mean(axis=0)
+    others = np.delete(sizes, sizes.argmax())
+    if not len(others) or sizes.max() < 10 * others.max():
+        return ""
+    return f'; "{names[sizes.argmax()]}" is over ten times the others\' size and swamps them, so scale or remove it'
 
 
 def _some(names: list[str]) -> str:

@@ -4,6 +4,7 @@ import copy
 import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cache, partial
 from itertools import combinations
 from typing import Any, ClassVar
@@ -71,6 +72,21 @@ class TurnAdapter(Game[Settings, TurnSetup]):
     def block_size(self, setup: TurnSetup) -> int:
         return 100
 
+    def warnings(self, rules: Settings) -> list[str]:
+        own, optional = vars(self.state).keys() - vars(TurnGame).keys(), vars(TurnGame).keys() - vars(self.state).keys()
+        notes = [
+            f"{self.name} defines `{name}`, which boardlab never uses. Did you mean `{near[0]}`?"
+            for name in sorted(own)
+            if not name.startswith("_")
+            and name not in type(rules).model_fields
+            and (near := get_close_matches(name, optional, 1, 0.9))
+        ]
+        if self.competitive and self.state.winners is TurnGame.winners and self.set_up(rules).players == 1:
+            notes.append(
+                "A seat alone always has the highest score, and so always wins. Define `winners`, or see the score."
+            )
+        return notes
+
     def assumptions(self, rules: Settings) -> list[str]:
         open_handed = f"{self.title} declares no hidden state, so agents see all of it, even a shuffled deck's order."
         return [self.state.assumption, *[open_handed] * (not hides_state(self.state))]
@@ -119,6 +135,12 @@ def _check_declared(state: type[TurnGame]) -> None:
         raise BadInput(f"{name} lacks a method. Add `def {missing[0]}({signature})`.")
     if state.cooperative and state.won is TurnGame.won and state.winners is TurnGame.winners:
         raise BadInput(f"{name} is cooperative, and does not say when it is won. Add `def won(self)`.")
+    if not state.cooperative and state.won is not TurnGame.won and state.winners is TurnGame.winners:
+        raise BadInput(f"{name} defines `won`, which only cooperative and solo games use. Add `cooperative = True`.")
+    if inspect.get_annotations(state).keys() - vars(TurnGame).keys() and state.__init__ is object.__init__:
+        raise BadInput(
+            f"{name} has annotated fields and no constructor, so none is a setting. Put @dataclass above it."
+        )
     if (state.observe is not TurnGame.observe) != hides_state(state):
         fix = "`redeal(self, seat, rng)`" if not hides_state(state) else "`observe(self, seat)`"
         raise BadInput(f"{name} hides state only by half, so agents would still see it. Add {fix}.")

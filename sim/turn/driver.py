@@ -1,21 +1,24 @@
 """Playing a turn game, move by move."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from random import Random
 from typing import Any
 
+import numpy as np
+
 from boardlab.sim.errors import AgentCrash, BrokenGame, IllegalMove
 from boardlab.sim.game import Event
 from boardlab.sim.rng import stream_key
-from boardlab.sim.turn.state import TurnGame, seat_scores
+from boardlab.sim.turn.state import TurnGame, copied, seat_scores
 from boardlab.sim.turn.view import TurnView
 
 MAX_SEATS = 8
 MAX_SCORE = 10**9
 SEAT_ROLES = tuple(f"seat{seat + 1}" for seat in range(MAX_SEATS))
+_METHODS = {name for name, value in vars(TurnGame).items() if callable(value)}
 Tell = Callable[[Event], None]
 
 
@@ -34,6 +37,23 @@ class Table:
         self.state, self.number, self.turns = state, number, [0] * state.players
         self._luck = Random(stream_key(seed, "rules", number))
         state.start(self._luck)
+        self._check_start()
+
+    def _check_start(self) -> None:
+        """Slips that would otherwise give a wrong table, or an error that blames an agent."""
+        state = self.state
+        for name, value in vars(state).items():
+            if isinstance(value, Random | np.random.Generator):
+                fix = "Use the `rng` that `play` is given"
+                raise self._broken(f"`{name}` keeps a generator, from which agents could foresee the luck. {fix}")
+            if name in _METHODS:
+                raise self._broken(f"`self.{name}` is set, and hides the method of that name. Call it something else")
+        if state.over() is None:
+            raise self._broken("`over` gave None. Return True or False")
+        self._scores()
+        if not state.over() and not all(isinstance(one, int | str) or copied(one) == one for one in self.actions()):
+            fix = "Use numbers, texts, tuples or frozen dataclasses"
+            raise self._broken(f"an action is an object that is not equal to its copy. {fix}")
 
     @property
     def running(self) -> bool:
@@ -59,15 +79,19 @@ class Table:
 
     def ending(self) -> Ending:
         state, seats = self.state, range(len(self.turns))
-        scores = list(seat_scores(state))
-        if len(scores) != len(seats) or not all(
-            isinstance(one, Real) and math.fabs(one) <= MAX_SCORE for one in scores
-        ):
-            raise self._broken(f"`scores` gave {scores!r:.60}. Give each seat a number within ±{MAX_SCORE:,}")
-        winners = list(state.winners()) if state.over() else []
+        scores, named = self._scores(), state.winners() if state.over() else []
+        winners = list(named) if isinstance(named, Iterable) else [named, named]  # one seat alone is no list
         if len(set(winners)) < len(winners) or not all(one in seats and not isinstance(one, bool) for one in winners):
-            raise self._broken(f"`winners` gave {winners!r:.60}. List each winning seat once, counted from 0")
+            raise self._broken(f"`winners` gave {named!r:.60}. List each winning seat once, counted from 0")
         return Ending(winners, scores, self.turns, not state.over())
+
+    def _scores(self) -> list[float]:
+        given = seat_scores(self.state)
+        scores = [] if isinstance(given, Mapping) else list(given)
+        numbers = all(isinstance(one, Real | np.bool_) and math.fabs(one) <= MAX_SCORE for one in scores)
+        if len(scores) != len(self.turns) or not numbers:
+            raise self._broken(f"`scores` gave {given!r:.60}. Return a list with a number for each seat, within ±10^9")
+        return scores
 
     def _broken(self, rule: str) -> BrokenGame:
         return BrokenGame(self.number, rule)

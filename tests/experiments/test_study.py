@@ -249,7 +249,7 @@ def test_list_shows_all_that_a_study_can_name(command):
     names = boardlab.list().groupby("kind").name.agg(set)
     assert names["agent"] == {"random", "noisy-oracle", "similarity", "safe", "eager", "careful"}
     assert {"guesser.team", "assigner.skill"} <= names["setting"]
-    assert names["study"] == names["game"] == {"greenville"}
+    assert (names["game"], names["study"]) == ({"greenville"}, {"greenville", "greenville-cross-play"})
     assert (code, len(names["rule"])) == (0, 11)
     assert all(name in out for group in names for name in group)
     assert max(map(len, out.splitlines())) <= 80

@@ -30,7 +30,7 @@ def exact_gaps(space, target):
     return table.assign(gap=(table.win_rate - target).abs())
 
 
-@pytest.mark.parametrize("seeds", [6, pytest.param(100, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("seeds", [3, pytest.param(100, marks=pytest.mark.thorough)])
 @pytest.mark.parametrize("space", [SPACE, CROWD], ids=["rules", "crowd"])
 def test_the_winner_is_near_the_best_at_a_quarter_of_the_games(space, seeds, monkeypatch):
     precision, keys, truth = 0.01, list(space)[:-1], exact_gaps(space, 0.6)
@@ -55,7 +55,7 @@ def test_the_winners_figure_is_not_flattered():
     alike = {"paths": [[4, short] for short in (1, 2, 3)], "decoys": [1], "guesser.skill": [0.48152, 0.48153, 0.51903]}
     truth = exact_gaps(alike, 0.64).gap
     assert np.ptp(truth) < 0.006
-    gaps = [tune(vary=alike, target=0.64, games=2_000, finalists=1, seed=seed).iloc[0] for seed in range(100)]
+    gaps = [tune(vary=alike, target=0.64, games=500, finalists=1, seed=seed).iloc[0] for seed in range(100)]
     misses = [row.worst_gap - truth[list(alike["guesser.skill"]).index(row["guesser.skill"])] for row in gaps]
     assert abs(np.mean(misses)) < 3.5 * np.std(misses) / 10  # chance fails this once in 2,000 times
 

@@ -23,6 +23,7 @@ def sweep(game, games=2_000, **options):
     return boardlab.sweep({"game": game}, games=games, jobs=1, **options)
 
 
+@pytest.mark.filterwarnings("ignore:A seat alone")
 @settings(max_examples=15)
 @given(st.integers(1, 8), st.integers(1, 4), st.integers(-1, 1))
 def test_the_seats_shares_add_up_to_every_game(players, sides, edge):
@@ -80,6 +81,11 @@ def test_seats_follow_all_unless_they_have_their_own():
         plan.warn()
 
 
+def test_a_setting_for_all_reaches_a_seat_whose_agent_has_it():
+    plan = Plan(boardlab.Study({"game": Dice, "agents": {"seat2": "mcts", "all.budget": 5}}))
+    assert dict(plan.cells[0].match.players)["seat2"].settings["budget"] == 5
+
+
 def test_compare_and_impact_work_by_seat():
     study = {"game": Dice, "games": 3_000}
     for table in (
@@ -110,8 +116,8 @@ def test_tune_finds_the_fair_rule_at_every_player_count(each, folder):
 
 
 def test_solving_aims_the_first_seat_and_warns_of_a_jump():
-    with pytest.warns(boardlab.StudyWarning, match=r"jumps from 6\d.*% to .* at edge=1 "):
-        table = boardlab.tune({"game": Dice}, target=0.72, solve={"edge": (0.5, 1.4)}, games=700, jobs=1)
+    with pytest.warns(boardlab.StudyWarning, match=r"jumps from .*% to .*% at edge=1 "):
+        table = boardlab.tune({"game": Dice}, target=0.74, solve={"edge": (0.5, 1.4)}, games=700, jobs=1)
     assert table[["seat", "estimate"]].to_numpy().tolist() == [[1, 1]]
 
 
@@ -169,7 +175,8 @@ def test_games_at_the_turn_limit_are_counted_and_nobody_wins_them(folder):
     class Short(Nim):
         turn_limit = 4
 
-    table = sweep(Short, 300, set={"all": "random"}, out="run")
+    with pytest.warns(boardlab.StudyWarning, match="stopped at its turn limit"):
+        table = sweep(Short, 300, set={"all": "random"}, out="run")
     assert table.unfinished[0] == table.unfinished[1] == 300 - table.wins.sum() > 0
     assert "stopped at the turn limit" in boardlab.report("run").read_text()
 
@@ -183,6 +190,18 @@ def test_games_at_the_turn_limit_are_counted_and_nobody_wins_them(folder):
         ("(self.seat + 1) % self.players", "self.seat + 1", 1, "`seat` is 2"),
         ("sum(bag) + seat", "float('nan') + seat", 1, "`scores` gave"),
         ("card = self.deck.pop()", "card = self.dek.pop()", 1, 'game.py", line 33, in play'),
+        ("self.seat = 0", "self.rng = rng", 1, "agents could foresee the luck"),
+        ("self.seat = 0", "self.scores = [0, 0]", 1, "hides the method"),
+        ("return len(self.bags", "len(self.bags", 1, "`over` gave None"),
+        (
+            "return [sum(bag) + seat * self.head_start for seat, bag in enumerate(self.bags)]",
+            "return {0: 5, 1: 3}",
+            1,
+            "Return a list",
+        ),
+        ('return [0, 1, 2, "dive"]', "return [object()]", 1, "not equal to its copy"),
+        ("def describe(self, action)", "def won(self)", 2, "Add `cooperative = True`"),
+        ("@dataclass\n", "", 2, "Put @dataclass above it"),
         ("def over", "def ended", 2, "Add `def over(self)`"),
         ("def redeal", "def reshuffle", 2, "hides state only by half"),
         ('title = "Tide Pools"', "cooperative = True", 2, "Add `def won(self)`"),

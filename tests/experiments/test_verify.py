@@ -1,8 +1,10 @@
 import json
 import shlex
+from collections import deque
 
+import numpy as np
 import pytest
-from toys import TIDE_POOLS
+from toys import TIDE_POOLS, Bids
 
 import boardlab
 from boardlab.agents.turn import Mcts
@@ -102,6 +104,36 @@ def test_a_turn_agents_faults(failures, move, rules):
 def test_a_games_faults(failures, old, new, rules):
     assert old in TIDE_POOLS
     assert failures(TIDE_POOLS.replace(old, new), "TidePools") == rules
+
+
+class TellsTheBid(Bids):
+    def redo_bid(self, other, rng): ...
+
+
+class ShufflesApart(Bids):
+    def redeal(self, seat, rng):
+        rng.shuffle(self.deck)
+        rng.shuffle(self.hands[1 - seat])
+        self.redo_bid(1 - seat, rng)
+
+
+class Slotted:
+    __slots__ = ("worth",)
+
+
+class OddlyBuilt(Bids):
+    def start(self, rng):
+        super().start(rng)
+        self.board, self.queue = np.full(3, np.nan), deque([Slotted(), object()])
+
+
+@pytest.mark.parametrize(
+    ("game", "leak"), [(Bids, ""), (OddlyBuilt, ""), (TellsTheBid, "laid[0]"), (ShufflesApart, "hands[1]")]
+)
+def test_hidden_hands_and_choices(game, leak):
+    table = boardlab.verify(game, games=8).set_index("rule")
+    assert table.attrs["passed"] == (not leak)
+    assert leak in table.problem[NO_LEAK]
 
 
 def test_people_get_the_rule_the_game_the_fix_and_a_replay_that_shows_it(command, folder):

@@ -92,3 +92,39 @@ class Doors(TurnGame):
 
     def redeal(self, seat, rng):
         self.prize = rng.choice(self.actions())
+
+
+@dataclass
+class Bids(TurnGame):
+    """Each lays a card from a hidden hand face down, and the higher one wins."""
+
+    def start(self, rng):
+        self.deck = rng.sample(range(12), 12)
+        self.hands = {seat: [self.deck.pop() for _ in range(3)] for seat in range(2)}
+        self.laid = [None, None]
+
+    def actions(self):
+        return sorted(self.hands[self.seat])
+
+    def play(self, action, rng):
+        self.laid[self.seat], self.seat = action, 1
+
+    def over(self):
+        return None not in self.laid
+
+    def scores(self):
+        return self.laid if self.over() else [0, 0]
+
+    def observe(self, seat):
+        return sorted(self.hands[seat]), self.laid[seat]
+
+    def redeal(self, seat, rng):
+        hand = self.hands[1 - seat]
+        self.deck += hand
+        rng.shuffle(self.deck)
+        hand[:] = [self.deck.pop() for _ in hand]
+        self.redo_bid(1 - seat, rng)
+
+    def redo_bid(self, other, rng):
+        if self.laid[other] is not None:
+            self.laid[other] = rng.choice(self.hands[other])

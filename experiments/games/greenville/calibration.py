@@ -71,6 +71,8 @@ class Calibration:
         about = predictions.attrs | {
             "sample": f"{self._agent} fitted to {self._name}" + " (simulated)" * self._log.simulated,
             "fitted": fitted,
+            "passed_over": self._log.passed_over,
+            "unfitted_groups": sorted({one.group for one in self._log.rounds} - groups.keys()),
             "misfit_p": chance_of_misfit(observed, expected),
             "range": [float(model.values.min()), float(model.values.max())],
         }
@@ -152,7 +154,9 @@ class Calibration:
         figures = f"{fit.value:.3g} (95% interval {fit.low:.3g} to {fit.high:.3g})"
         if self._parameter == "skill":
             return f"The oracle's skill of {figures} is fitted to {source}."
-        why = "since a log cannot tell the guide's from the team's. It holds only for that deck and those settings"
+        deck = Path(getattr(self.plan.cells[0].rules, "deck", None) or "stand-in").name
+        why = "since a log cannot tell the guide's from the team's."
+        why += f" It holds only for that deck ({deck}) and those settings"
         return f"One noise of {figures} for all seats is fitted to {source}, {why}."
 
     def _predictions(self, ledger: Ledger, fit: Estimate) -> pd.DataFrame:

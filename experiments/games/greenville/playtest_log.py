@@ -13,6 +13,8 @@ from boardlab.sim.table_reader import Row, UserTable, read_table
 MAX_ROUNDS, MAX_GROUPS = 200_000, 200
 _NEEDED = ("game", "round", "players", "matched")
 _OPTIONAL = ("group", "objects_used")
+_LIKELY = dict.fromkeys(["group", "groups", "gruppe", "team"], "group")
+_LIKELY |= dict.fromkeys(["object", "objects", "tile", "tiles", "item", "items"], "objects_used")
 _CARRIED = ("group", "game", "players")
 _NO_TILE = {"", "-", "\N{EN DASH}", "\N{EM DASH}", "none", "no", "0", "false", "n/a", "na", "keine", "nein"}
 _SOME_TILE = {"yes", "ja", "true", "x", "1", "2", "3", "4", "5"}
@@ -32,6 +34,7 @@ class Round:
 class Log:
     rounds: list[Round]
     simulated: bool
+    passed_over: list[str]  # columns
 
 
 def read_log(path: Path) -> Log:
@@ -43,7 +46,7 @@ def read_log(path: Path) -> Log:
     spelled: dict[str, str] = {}
     for row, number in _filled_down(table):
         group = spelled.setdefault(row.cells.get("group", "").casefold(), str(row.cells.get("group", "")))
-        game, players = str(row.cells["game"]), _whole(table, row, "players", 2, MAX_PLAYERS)
+        game, players = re.sub(r"^(\d+)[.,]0$", r"\1", row.cells["game"]), _whole(table, row, "players", 2, MAX_PLAYERS)
         matched = _whole(table, row, "matched", 0, 99)
         if matched > players:
             raise table.problem(
@@ -61,7 +64,8 @@ def read_log(path: Path) -> Log:
         raise BadInput(f"{next(one for one in rounds if not one.group).place}: names no group, and others do. Add it.")
     if len(spelled) > MAX_GROUPS:
         raise BadInput(f"{table.source}: has {len(spelled):,} groups, and the limit is {MAX_GROUPS}. Merge some.")
-    return Log(rounds, "simulated" in table.preamble.casefold())
+    simulated = bool(re.search(r"(?<!not )\bsimulated", table.preamble.casefold()))
+    return Log(rounds, simulated, [column for column in table.columns if column not in _NEEDED + _OPTIONAL])
 
 
 def _check_columns(table: UserTable) -> None:
@@ -71,8 +75,7 @@ def _check_columns(table: UserTable) -> None:
             raise BadInput(f'{table.source}: has no column "{column}". Add it: a log has {", ".join(_NEEDED)}.')
     # Passed over, a misspelt one of these would silently change the fit.
     for column in unknown:
-        meant = {"groups": "group", "gruppe": "group", "team": "group"}.get(column)
-        meant = meant or ("objects_used" if re.search("object|tile", column) else None)
+        meant = next((_LIKELY[word] for word in re.findall("[a-z]+", column) if word in _LIKELY), None)
         if meant and meant not in table.columns:
             raise BadInput(
                 f'{table.source}: the column "{column}" would be passed over. Call it "{meant}", or "notes".'
@@ -83,6 +86,8 @@ def _filled_down(table: UserTable) -> Iterator[tuple[Row, int]]:
     """Each row and its round. Within one game, people often leave out what stays the same, or merge those cells."""
     above, last = Row(0, {}), 0
     for row in table.rows:
+        if not row.cells["round"]:
+            raise table.problem(row, "this row names no round. Give it one, or remove it if it is a total or a note.")
         number = _whole(table, row, "round", 1, 999)
         if number > last > 0 and row.cells["game"] in ("", above.cells["game"]):
             row = Row(
@@ -111,7 +116,7 @@ def _answered(table: UserTable, row: Row) -> bool:
     text = row.cells.get("objects_used", "").casefold()
     if text in _NO_TILE | _SOME_TILE:
         return text in _SOME_TILE
-    names = set(re.findall(r"\w+", text)) - {"and"}
+    names = set(re.findall(r"\w+", text)) - {"and", "und"}
     if unknown := names - set(TILES) or ({text} if not names else None):
         word = min(unknown)
         raise table.problem(row, f'objects_used names "{word[:40]}", which is no tile. {suggest(word, TILES)}')

@@ -36,6 +36,8 @@ def test_the_stand_in_has_84_different_scenes():
         NUMBERS.encode("utf-16"),
         NUMBERS.replace("wet", "wet,remarks").replace("3,4", "3,4,redraw in 1990"),
         NUMBERS.encode("cp1252"),
+        "name;dark;wet\nTür;1,500;0\nWell;1,000;8,000\nMoon;-1,000;1\nFog;3,000;4,000\n",
+        NUMBERS.replace("wet", "wet,drawn,note").replace("3,4", "3,4,2026-01-01,2nd draft").replace(",2\n", ",2,,ok\n"),
         "Name,Ann\n" + NUMBERS.replace("Moon", "name,dark,wet\nMoon"),
         NUMBERS.replace("\n", "\r\n"),
         NUMBERS.replace(",", "\t"),
@@ -60,6 +62,9 @@ def test_tags_are_features(folder, both):
     ("content", "message"),
     [
         (NUMBERS.replace("Moon", "Well"), 'line 4: the name "Well" is on line 3 too'),
+        ("name,nr,x\n" + "".join(f"c{n},{n},0.5\n" for n in range(14) if n != 6), '"nr" numbers the cards'),
+        ("name;a;b\nA;850;1\nB;1.234;2\nC;3;3\nD;4;1\n", "line 3: .* may mean thousands"),
+        (NUMBERS + "Total,3.75,7", "line 6: this row is the total"),
         (NUMBERS.replace("Moon", ""), "line 4: this card has no name"),
         (NUMBERS.replace("-1,", ","), 'line 4: the column "dark" is empty'),
         (NUMBERS.replace("-1,", "nan,"), 'line 4: the column "dark" holds "nan"'),
@@ -89,6 +94,12 @@ def test_a_bad_deck_is_named_with_its_line(folder, content, message):
 def test_a_deck_says_how_it_was_read(folder):
     deck = deck_of(folder, "name,tags,size\nA,dark,1\nB,dark wet,2\nC,wet,3\nD,dry,4\n")
     assert deck.reading == "4 cards with 3 tags (dark, dry, wet), without the columns size"
+
+
+def test_a_reading_that_may_not_be_meant_says_so(folder):
+    deck = deck_of(folder, "name,text,cost,size\nA,a,1,90\nB,b,2,70\nC,c,3,30\nD,d,1,50\n")
+    assert 'set features = "text"' in deck.reading
+    assert '"size" is over ten times' in deck.reading
 
 
 def workbook(folder, *sheets):

@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from known import assert_mostly
@@ -9,6 +10,7 @@ from logs import sample, simulated_log
 
 import boardlab
 from boardlab.experiments.games.greenville.calibration import Calibration
+from boardlab.experiments.games.greenville.match_model import oracle_model
 from boardlab.experiments.games.greenville.playtest_log import read_log
 
 LOG = """\
@@ -47,6 +49,39 @@ def test_intervals_cover_the_truth_for_one_group_and_for_five_unlike_ones(parame
         )
     print(parameter, "coverage of one group, the mean of five, and one of five:", np.mean(hits, axis=0))
     assert_mostly(hits)
+
+
+@pytest.mark.parametrize(
+    ("rounds", "truth", "spread"), [([120, 8, 8, 8, 8], 0.5, 0.1), ([140, 10], 0.5, 0.1), ([1] * 150, 0.15, 0)]
+)
+def test_the_overall_interval_covers_for_lopsided_and_tiny_groups(rounds, truth, spread):
+    model, rng, hits = oracle_model({4: 5}), np.random.default_rng(2), []
+    for _ in range(300):
+        places = np.searchsorted(model.values, rng.normal(truth, spread, len(rounds)).clip(0, 1))
+        fit = model.fit_over(
+            [{4: rng.multinomial(n, model.chances[4][at])} for n, at in zip(rounds, places, strict=True)]
+        )
+        hits.append(fit.low <= truth <= fit.high)
+    print(rounds[:5], "coverage", np.mean(hits))
+    assert_mostly(hits)
+
+
+def test_cells_that_are_merged_hold_for_each_of_their_rows():
+    book = openpyxl.Workbook()
+    for row in (
+        ["Not simulated"],
+        ["Group", "Game", "Round", "Players", "Matched", "Objects used", "Hostile"],
+        ["A", 1, 1, 4, 2, "duck"],
+        [None, 1, 2, 4, 3],
+        [None, 2, 1, 4, 0],
+    ):
+        book.active.append(row)
+    for span in ("A1:E1", "A3:A5", "F3:F4"):
+        book.active.merge_cells(span)
+    book.save("log.xlsx")
+    log = read_log(Path("log.xlsx"))
+    assert [(one.group, one.answered) for one in log.rounds] == [("A", True), ("A", True), ("A", False)]
+    assert (log.simulated, log.passed_over) == (False, ["hostile"])
 
 
 def test_the_fitted_distribution_is_the_engines():

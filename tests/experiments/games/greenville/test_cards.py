@@ -60,3 +60,10 @@ def test_intervals_cover_and_nothing_is_flagged_where_all_cards_are_alike():
 def test_a_guesser_that_ignores_the_cards_is_refused():
     with pytest.raises(boardlab.BadInput, match="does not look at the cards"):
         boardlab.cards(set={"guesser": "noisy-oracle"})
+
+
+def test_few_games_condemn_no_card(folder):
+    boardlab.cards(games=3, jobs=1, out="run")
+    page = boardlab.report("run").read_text()
+    assert "None of the 84 cards stands out" in page
+    assert "Redraw one" not in page
