@@ -22,6 +22,7 @@ PUBLIC = [
     "boardlab.experiments.charts",
     "boardlab.agents.turn",
 ]
+BARE_ORACLE = ["--set=variant=hard", "--set=paths=[4,4,4]", "--set=guesser=noisy-oracle"]
 
 
 def run(*words, **options):
@@ -91,30 +92,37 @@ def follow_the_tutorial(program, folder):
     assert float(re.search(r"^2 +([\d.]+)%", said["sweep"][1], re.MULTILINE)[1]) > 90
 
 
-@pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
-def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, source, tmp_path, command, monkeypatch):
-    # The new environment borrows this one's libraries, but not its link to the checkout.
-    venv.create(tmp_path / "env", symlinks=True)
-    python = tmp_path / "env/bin/python"
-    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", sources[source])
+def installed(source, folder):
+    """The command, and the package's files. The new environment borrows this one's libraries, but not the checkout."""
+    venv.create(folder, symlinks=True)
+    python = folder / "bin/python"
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-compile", source)
     site = Path(run(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))").stdout.strip())
     (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    assert run(python, "-c", "import boardlab.sim as s; print(s.__file__)", cwd=tmp_path).stdout.startswith(str(site))
-    assert (site / "boardlab/py.typed").exists()
+    files = [*site.glob("boardlab/**/*.*"), *site.glob("boardlab-*/entry_points.txt")]
+    contents = {file.relative_to(site): file.read_bytes() for file in files}
+    assert run(python, "-c", "import boardlab.sim as s; print(s.__file__)", cwd=folder).stdout.startswith(str(site))
+    return python.with_name("boardlab"), contents
+
+
+def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, tmp_path, command, monkeypatch):
+    program, files = installed(sources["wheel"], tmp_path / "wheel")
+    data = [file for ending in ("jinja", "csv", "toml") for file in ROOT.glob(f"experiments/**/*.{ending}")]
+    assert {Path("boardlab/py.typed"), *("boardlab" / file.relative_to(ROOT) for file in data)} <= files.keys()
+    # Each install would compile anew, so the other two show that they hold the very same files.
+    for source in ("sdist", "git"):
+        other, same = installed(sources[source], tmp_path / source)
+        assert same == files
+        assert "63.9371%" in run(other, "exact", *BARE_ORACLE, cwd=tmp_path).stdout
     words = ["sweep", "--games=60", "--format=csv"]
-    if source != "wheel":  # each install compiles anew, and without tiles that takes half as long
-        words.append("--set=variant=hard")
     expected = command(*words)[1]
     monkeypatch.setenv("BOARDLAB_CACHE", str(tmp_path / "cache"))
-    assert run(python.with_name("boardlab"), *words, cwd=tmp_path).stdout == expected
+    assert run(program, *words, cwd=tmp_path).stdout == expected
+    follow_the_tutorial(program, tmp_path / "empty")
     monkeypatch.setenv("NUMBA_DEBUG_CACHE", "1")
-    later = run(python.with_name("boardlab"), *words, cwd=tmp_path)
+    later = run(program, *words, cwd=tmp_path)
     assert "data loaded" in later.stderr
     assert "data saved" not in later.stderr + later.stdout
-    run(python.with_name("boardlab"), "exact", "--set=variant=hard", "--set=guesser=random", "--out=run", cwd=tmp_path)
-    if source == "wheel":  # the tutorial, as typed, in an empty folder
-        follow_the_tutorial(python.with_name("boardlab"), tmp_path / "empty")
-    assert len(list(site.glob("boardlab/**/*.jinja"))) == len(list(ROOT.glob("experiments/**/*.jinja"))) > 0
 
 
 @pytest.mark.parametrize("page", ["README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md")))])

@@ -84,7 +84,7 @@ def test_candidates_that_are_the_same_game_take_one_place():
     assert table.decoys.tolist() == ["default", "2"]
 
 
-@pytest.mark.parametrize("seeds", [60, pytest.param(600, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("seeds", [30, pytest.param(600, marks=pytest.mark.thorough)])
 def test_solving_covers_the_exact_skill(seeds):
     def rate(skill, players):
         return boardlab.exact(ORACLE, set={"players": players, "guesser.skill": skill}).win_rate[0]

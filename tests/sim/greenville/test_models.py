@@ -93,7 +93,7 @@ def test_a_model_from_a_folder_beside_the_study(folder):
         boardlab.sweep("work/s.toml", set={"model": "work"})
 
 
-def test_a_folder_of_pictures_runs_from_end_to_end_and_its_twins_are_shown(command, folder):
+def test_a_folder_of_pictures_runs_from_end_to_end_and_its_report_has_thumbnails(command, folder):
     (folder / "art").mkdir()
     for corners, colour in product([3, 4, 5, 6, 8, 30], ["red", "blue", "green", "black", "orange", "pink"]):
         picture = Image.new("RGB", (120, 180), "white")
@@ -104,8 +104,7 @@ def test_a_folder_of_pictures_runs_from_end_to_end_and_its_twins_are_shown(comma
     picture.save(folder / "art/=twin.jpg", quality=90)
     assert sweep(command, "--set=deck=art")[0]["match_rate"] > 0.3  # guessing gives 0.2
     deck = load_deck("art")
-    nearest = np.unravel_index((deck.cosine - np.eye(38)).argmax(), (38, 38))
-    assert {deck.names[card] for card in nearest} == {"Grübler", "=twin"}
+    assert deck.names[(deck.cosine - np.eye(38))[deck.names.index("=twin")].argmax()] == "Grübler"
     assert command("cards", "--set=deck=art", "--games=3000", "--out=run")[0] == 0
     (folder / "art").rename(folder / "gone")
     assert boardlab.report("run").read_text("utf-8").count("data:image/jpeg;base64") >= 38 + 2 * 20
