@@ -22,24 +22,44 @@ Array = TypeVar("Array", bound=NDArray[Any])
 np.empty(31 * 2**20, np.uint8)
 
 
+# A small block calls these a thousand times, and numpy's own wrappers would cost more than the work.
+_FEW = 2_000
+
+
 def games_first(array: NDArray[Any]) -> NDArray[Any]:
     return array.T if array.ndim < 3 else array.transpose(-1, *range(array.ndim - 1))
 
 
 def games_last(array: ArrayLike, dtype: DTypeLike | None = None) -> NDArray[Any]:
     """Always read-only, so that a kernel is compiled once for views' arrays and for fresh ones."""
-    rows = np.asarray(array)
-    columns = rows.T if rows.ndim < 3 else rows.transpose(*range(1, rows.ndim), 0)
-    return frozen(np.ascontiguousarray(columns, dtype))
+    rows = array if type(array) is np.ndarray else np.asarray(array)
+    columns = np.ascontiguousarray(rows.T if rows.ndim < 3 else rows.transpose(*range(1, rows.ndim), 0), dtype)
+    columns.setflags(False)
+    return columns
 
 
 def frozen(array: Array) -> Array:
-    array.setflags(write=False)
+    array.setflags(False)
     return array
+
+
+def filled(shape: int | tuple[int, ...], value: float, dtype: DTypeLike) -> NDArray[Any]:
+    """`np.full`"""
+    array = np.empty(shape, dtype)
+    array.fill(value)
+    return array
+
+
+def rows_where(mask: NDArray[Any]) -> Ints:
+    """`np.flatnonzero`, for one axis."""
+    return mask.nonzero()[0]
 
 
 def take(array: NDArray[Any], columns: Ints, dtype: DTypeLike | None = None) -> NDArray[Any]:
     """`array[..., columns]`, several times faster. The columns must exist, and be int64."""
+    if len(columns) * array.size < _FEW * array.shape[-1]:
+        few = array.take(columns, -1)
+        return few if dtype is None else few.astype(dtype)
     taken = np.empty((*array.shape[:-1], len(columns)), dtype or array.dtype)
     _take(frozen(array.ravel()), array.shape[-1], columns, taken.ravel())
     return taken
@@ -53,3 +73,11 @@ def _take(source: NDArray[Any], width: int, columns: Ints, taken: NDArray[Any]) 
             games, kept = source[row * width :], taken[row * len(columns) + start :]
             for place in range(len(some)):
                 kept[place] = games[np.uint64(some[place])]
+
+
+@kernel
+def put(array: NDArray[Any], columns: Ints, values: NDArray[Any]) -> None:
+    """`array[:, columns] = values`"""
+    for row in range(len(array)):
+        for place in range(len(columns)):
+            array[row, np.uint64(columns[place])] = values[row, place]

@@ -47,7 +47,8 @@ class Rng:
     def integers(self, high: ArrayLike, shape: Shape = ()) -> Ints:
         """Uniform in 0 .. high - 1. `high` is a number, or one for each game. Shape: (games, *shape)."""
         bounds = np.asarray(high)
-        if bounds.dtype.kind not in "iu" or (bounds.size and not 1 <= bounds.min() <= bounds.max() < 2**31):
+        least, most = (high, high) if type(high) is int else (bounds.min(initial=1), bounds.max(initial=1))
+        if bounds.dtype.kind not in "iu" or not 1 <= least <= most < 2**31:
             raise ValueError("rng.integers(high, shape) takes whole numbers from 1 to 2**31 - 1 as `high`")
         for_each_game = np.empty(len(self._games), np.uint32)
         for_each_game[:] = bounds

@@ -5,10 +5,12 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from boardlab.sim.arrays import Array, Bools, Ints
+from boardlab.sim.arrays import Array, Bools, Ints, filled
 from boardlab.sim.errors import AgentCrash, IllegalMove
 from boardlab.sim.rng import Rng, stream_key
 from boardlab.sim.view import BatchView
+
+_INDEX = np.dtype(np.int32)
 
 
 class Seat:
@@ -51,7 +53,9 @@ class Seat:
     def indices(self, move: Any, what: str, game: Ints, *axes: int) -> Ints:
         """Like `numbers`, for whole numbers. They come back as int32, and none wraps around."""
         if type(move) is int and not axes and abs(move) < 2**31:
-            return np.full(len(game), move, np.int32)
+            return filled(len(game), move, np.int32)
+        if type(move) is np.ndarray and move.dtype is _INDEX and move.shape == (len(game), *axes):
+            return move
         array = self.numbers(move, what, game, *axes)
         if array.dtype.kind not in "iu":
             self.refuse(f"{what} must hold whole numbers, not {array.dtype}", game)
@@ -60,7 +64,7 @@ class Seat:
         return array.astype(np.int32, copy=False)
 
     def require(self, legal: Bools, rule: str, game: Ints, move: NDArray[Any]) -> None:
-        if not legal.all():
+        if np.count_nonzero(legal) < len(legal):
             row = int(legal.argmin())
             self.refuse(f"{rule}, but the move was {move[row].tolist()}", game[row:])
 

@@ -1,6 +1,7 @@
 """The base of all batch views: read-only, one row a game, and fetched only when an agent looks."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Generic, Self, TypeVar, overload
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from boardlab.sim.arrays import Ints, frozen, games_first, take
 
 Value = TypeVar("Value")
-_WIDE = np.dtype(np.int32)
+_BYTE, _WIDE = np.dtype(np.int8), np.dtype(np.int32)
 
 
 class BatchView:
@@ -21,7 +22,7 @@ class BatchView:
 
     def __init__(self, game: Ints, rows: Ints | None) -> None:
         # `_open` is shared with the view's subsets, and emptied when the move is over.
-        vars(self).update(_rows=rows, _open=[True], game=frozen(game.copy() if rows is None else take(game, rows)))
+        self.__dict__.update(_rows=rows, _open=[True], game=frozen(game.copy() if rows is None else game[rows]))
 
     def __len__(self) -> int:
         return len(self.game)
@@ -31,23 +32,34 @@ class BatchView:
 
     def subset(self, rows: ArrayLike | slice) -> Self:
         """The view of some of these rows, given as indices, a mask or a slice."""
-        picked = np.ascontiguousarray(np.arange(len(self))[rows if isinstance(rows, slice) else np.asarray(rows)])
-        part = object.__new__(type(self))
-        vars(part).update((name, value) for name, value in vars(self).items() if not hasattr(type(self), name))
-        own = picked if self._rows is None else take(self._rows, picked)
-        vars(part).update(_rows=own, game=frozen(take(self.game, picked)))
+        picked = np.ascontiguousarray(np.arange(len(self.game))[rows if isinstance(rows, slice) else np.asarray(rows)])
+        part, fetched = object.__new__(type(self)), _seen_names(type(self))
+        vars(part).update(
+            {name: value for name, value in vars(self).items() if name not in fetched},
+            _rows=picked if self._rows is None else self._rows[picked],
+            game=frozen(self.game[picked]),
+        )
         return part
 
     def _fetch(self, state: NDArray[Any]) -> NDArray[Any]:
         """A read-only copy of this view's games. Bytes are widened, so that an agent's sums do not wrap."""
-        dtype = _WIDE if state.dtype.char == "b" else state.dtype
+        wide = _WIDE if state.dtype is _BYTE else None
         if self._rows is not None:
-            return games_first(frozen(take(state, self._rows, dtype)))
-        unchanging = state.dtype == dtype and not state.flags.writeable
-        return games_first(state if unchanging else frozen(state.astype(dtype)))
+            state = take(state, self._rows, wide)
+        elif wide is not None:
+            state = state.astype(wide)
+        elif state.flags.writeable:
+            state = state.copy()
+        state.setflags(False)
+        return state.T if state.ndim < 3 else games_first(state)
 
     def _expire(self) -> None:
         self._open.clear()
+
+
+@cache
+def _seen_names(view: type) -> frozenset[str]:
+    return frozenset(dir(view))
 
 
 class seen(Generic[Value]):
@@ -68,5 +80,5 @@ class seen(Generic[Value]):
         if not view._open:
             # The game has moved on, so the answer would be a later state under an earlier view's name.
             raise RuntimeError(f"this view's move is over; read `{self.name}` during the move, and keep that")
-        value = vars(view)[self.name] = self.fetch(view)
+        value = view.__dict__[self.name] = self.fetch(view)
         return value

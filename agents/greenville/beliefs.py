@@ -1,16 +1,14 @@
 """From a guesser's scores and the guide's answers to placements and chances. Every guesser shares this."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from boardlab.agents.greenville.lattice import highest_total, pair_chances
-from boardlab.sim.arrays import Bools, Floats, Ints, games_first, games_last, take
+from boardlab.sim.arrays import Bools, Floats, Ints, filled, frozen, games_first, games_last, rows_where, take
 from boardlab.sim.greenville.pieces import ECTOPLASM, HIDDEN
 from boardlab.sim.greenville.settings import MAX_PLAYERS, MAX_TABLE
 from boardlab.sim.greenville.views import GuessView
-from boardlab.sim.kernel import kernel, select
+from boardlab.sim.kernel import helper, kernel, select
 from boardlab.sim.rng import Rng
 
 # Scores count up to this size, so that an infinite one is outweighed only by the guide's own word.
@@ -52,9 +50,9 @@ def revised_placement(view: GuessView, rng: Rng) -> Ints:
     answers, lying, allowed = view.answers, games_last(view.placement), _allowed(view)
     revised = lying.copy()
     characters, cards = _shuffles(rng, view.players, view.table_size)
-    possible = np.asarray((allowed >= _tokens(lying, view.table_size)).all(axis=(0, 1)))
     for rows, weights, count in _by_simon(view, allowed):
-        best = _best(weights, view.players, count, take(characters, rows), take(cards, rows))
+        orders = (characters, cards) if len(rows) == len(view) else (take(characters, rows), take(cards, rows))
+        best = _best(weights, view.players, count, *orders)
         if count is None:
             # An answer that only confirms a token is no reason to move.
             better_left = (answers.cube_swap == answers.cube_card)[rows]
@@ -64,49 +62,30 @@ def revised_placement(view: GuessView, rng: Rng) -> Ints:
             _is_better(
                 pair_chances(weights, view.players, count), games_last(view.lives), lying, best, rows, better_left
             )
-        moving = np.flatnonzero(~(possible[rows] & better_left))
-        revised[:, rows[moving]] = take(best, moving)
+        _move_tokens(rows, allowed, better_left, best, revised)
     return games_first(revised)
-
-
-def _tokens(placement: Ints, table_size: int) -> Bools:
-    """(players + 1, table, games): where each character's token lies, and in the last row the ectoplasm."""
-    characters = placement.astype(np.int8)[:, None] == np.arange(table_size, dtype=np.int8)[:, None]
-    return np.concatenate([characters, ~characters.any(axis=0, keepdims=True)])
 
 
 def _allowed(view: GuessView) -> Bools:
     """(players + 1, table, games): the pairs of token and card that the duck and the cube leave open."""
-    answers = view.answers
-    token = np.array([*range(view.players), ECTOPLASM], np.int8)[:, None, None]
-    card = np.arange(view.table_size, dtype=np.int8)[:, None]
-    allowed = np.ones((view.players + 1, view.table_size, len(view)), np.bool_)
-    for known_token, known_card in (
-        (answers.duck_character, answers.duck_card),
-        (answers.cube_token, answers.cube_card),
-    ):
-        if known_card.max(initial=HIDDEN) != HIDDEN:
-            is_token, is_card = token == known_token.astype(np.int8), card == known_card.astype(np.int8)
-            allowed &= is_token >= is_card
-            allowed[:-1] &= is_card >= is_token[:-1]
-    # The guide fetches only a misplaced ectoplasm token, so the card under it is a character's.
-    fetched = np.flatnonzero((answers.cube_token == ECTOPLASM) & (answers.cube_swap != answers.cube_card))
-    allowed[-1, answers.cube_swap[fetched], fetched] = False
+    said, allowed = view.answers, np.empty((view.players + 1, view.table_size, len(view)), np.bool_)
+    _allow(said.duck_character, said.duck_card, said.cube_token, said.cube_card, said.cube_swap, allowed)
     return allowed
 
 
-def _by_simon(view: GuessView, allowed: Bools) -> Iterator[tuple[Ints, Floats, Ints | None]]:
+def _by_simon(view: GuessView, allowed: Bools) -> list[tuple[Ints, Floats, Ints | None]]:
     """The rows without and with the simon's answer, each with their weights for the lattice and their counts."""
-    answers = view.answers
-    weights = _weights(games_last(view.scores), allowed)
-    counted = answers.simon_count != HIDDEN
-    if len(rows := np.flatnonzero(~counted)):
-        yield rows, (take(weights, rows) if counted.any() else weights)[None], None
-    if len(rows := np.flatnonzero(counted)):
-        same = _tokens(take(answers.simon_placement.T, rows), view.table_size)
-        planes = np.empty((2, *same.shape), np.float32)
-        _split(take(weights, rows).ravel(), same.ravel(), planes[0].ravel(), planes[1].ravel())
-        yield rows, planes, answers.simon_count[rows]
+    answers, weights = view.answers, _weights(games_last(view.scores), allowed)
+    rows = rows_where(answers.simon_count != HIDDEN)
+    if not len(rows):
+        return [(np.arange(len(view)), weights[None], None)]
+    planes = np.empty((2, view.players + 1, view.table_size, len(rows)), np.float32)
+    _split(take(weights, rows), take(answers.simon_placement.T, rows), planes)
+    counted = rows, planes, answers.simon_count[rows]
+    if len(rows) == len(view):
+        return [counted]
+    rest = rows_where(answers.simon_count == HIDDEN)
+    return [(rest, take(weights, rest)[None], None), counted]
 
 
 def _weights(scores: Floats, allowed: Bools) -> Floats:
@@ -119,14 +98,15 @@ def _shuffles(rng: Rng, players: int, cards: int) -> tuple[Ints, Ints]:
     return games_last(rng.permutation(players)), games_last(rng.permutation(cards))
 
 
-def _floors(weights: Floats) -> Floats:
+def _floors(weights: Floats, players: int) -> Floats:
     """(games,) the lowest weight that counts.
 
     When certainties conflict, one must give way, and its vast weight would swallow the other characters' in the sum.
     So weights stop at -_VAST, unless every character's scores are on a vast scale.
     """
-    floors = np.full(weights.shape[3], -_VAST)
-    if ((weights < -_VAST) & (weights > -np.inf)).any():
+    floors = filled(weights.shape[3], -_VAST, np.float32)
+    if _any_vast(weights.reshape(-1)):
+        weights = weights[:, :players]
         ranges = -np.where(weights > -_CERTAIN / 2, weights, 0).min(axis=(0, 2))
         narrowest = np.where(ranges > 0, ranges, np.inf).min(axis=0)
         return np.where(narrowest < np.inf, np.minimum(floors, -1000 * narrowest), floors)
@@ -137,8 +117,8 @@ def _best(weights: Floats, players: int, count: Ints | None, characters: Ints, c
     """Solved with characters and cards in random order, so that no tie goes by seat or position."""
     if characters.shape[1] != weights.shape[3]:
         raise ValueError("the scores and the rng must cover the same games; use `rng.subset(rows)`")
-    characters, cards, shuffled = games_last(characters.T), games_last(cards.T), np.empty_like(weights)
-    _shuffle(weights, characters, cards, _floors(weights[:, :players]), shuffled)
+    characters, cards, shuffled = frozen(characters), frozen(cards), np.empty(weights.shape, np.float32)
+    _shuffle(weights, characters, cards, _floors(weights, players), shuffled)
     placement = np.empty(characters.shape, np.int32)
     _unshuffle(highest_total(shuffled, players, count), characters, cards, placement)
     return placement
@@ -167,11 +147,73 @@ def _below_best(scores: Floats, allowed: Bools, best: Floats, weights: Floats) -
 
 
 @kernel
-def _split(weights: Floats, same: Bools, elsewhere: Floats, as_counted: Floats) -> None:
-    never = np.float32(-np.inf)
+def _allow(duck_token: Ints, duck_card: Ints, cube_token: Ints, cube_card: Ints, swap: Ints, allowed: Bools) -> None:
+    players = len(allowed) - 1
+    for card in range(allowed.shape[1]):
+        here = np.int32(card)
+        for seat in range(players):
+            own = np.int32(seat)
+            for game in range(len(swap)):
+                by_duck = (duck_token[game] == own) == (duck_card[game] == here)
+                allowed[seat, card, game] = by_duck & ((cube_token[game] == own) == (cube_card[game] == here))
+        for game in range(len(swap)):
+            # The guide fetches only a misplaced ectoplasm token, so the card under it is a character's.
+            is_ectoplasm, pointed_at = cube_token[game] == np.int32(ECTOPLASM), cube_card[game] == here
+            ruled_out = (pointed_at > is_ectoplasm) | is_ectoplasm & ((swap[game] == here) > pointed_at)
+            allowed[players, card, game] = (duck_card[game] != here) > ruled_out
+
+
+@kernel
+def _move_tokens(rows: Ints, allowed: Bools, better_left: Bools, best: Ints, placement: Ints) -> None:
+    """Tokens stay only where that is better, and where no answer rules it out."""
+    players = len(placement)
+    for index in range(len(rows)):
+        game, stay, covered = np.uint64(rows[index]), better_left[index], 0
+        for seat in range(players):
+            stay &= allowed[seat, np.uint32(placement[seat, game]), game]
+            covered |= 1 << placement[seat, game]
+        for card in range(allowed.shape[1]):
+            stay &= allowed[players, card, game] | (covered >> card & 1 == 1)
+        for seat in range(players):
+            placement[seat, game] = select(stay, placement[seat, game], best[seat, index])
+
+
+@kernel
+def _any_vast(weights: Floats) -> bool:
+    count = 0
     for index in range(len(weights)):
-        elsewhere[index] = select(same[index], never, weights[index])
-        as_counted[index] = select(same[index], weights[index], never)
+        count += (weights[index] < -_VAST) & (weights[index] > np.float32(-np.inf))
+    return count > 0
+
+
+@kernel
+def _split(weights: Floats, counted: Ints, planes: Floats) -> None:
+    """Plane 1 gets the pairs that lie as they were counted, and plane 0 the others."""
+    players, never = len(counted), np.float32(-np.inf)
+    for card in range(weights.shape[1]):
+        elsewhere, as_counted = planes[0, players, card], planes[1, players, card]
+        for game in range(len(elsewhere)):
+            elsewhere[game], as_counted[game] = never, weights[players, card, game]
+        for seat in range(players):
+            _split_pair(weights[seat, card], counted[seat], card, planes[0, seat, card], planes[1, seat, card])
+            _cover(weights[players, card], counted[seat], card, elsewhere, as_counted)
+
+
+@helper
+def _split_pair(weight: Floats, counted: Ints, card: int, elsewhere: Floats, as_counted: Floats) -> None:
+    never = np.float32(-np.inf)
+    for game in range(len(weight)):
+        same = counted[game] == np.int32(card)
+        elsewhere[game], as_counted[game] = select(same, never, weight[game]), select(same, weight[game], never)
+
+
+@helper
+def _cover(weight: Floats, counted: Ints, card: int, elsewhere: Floats, as_counted: Floats) -> None:
+    """No ectoplasm was counted on a card that had a character's token."""
+    for game in range(len(weight)):
+        same = counted[game] == np.int32(card)
+        elsewhere[game] = select(same, weight[game], elsewhere[game])
+        as_counted[game] = select(same, -np.inf, as_counted[game])
 
 
 @kernel

@@ -15,7 +15,7 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
-from boardlab.sim.arrays import Floats, Ints, frozen
+from boardlab.sim.arrays import Floats, Ints, filled, frozen
 from boardlab.sim.kernel import helper, kernel, select
 from boardlab.sim.octet import WIDTH, load, spread, store
 
@@ -81,26 +81,18 @@ def pair_chances(weights: Floats, players: int, count: Ints | None = None) -> Fl
     planes, _, cards, games = weights.shape
     lattice = _lattice(players, cards, planes)
     chances = np.zeros((players * cards, games), np.float32)
-    lanes, shares = np.zeros((2, lattice.rows, _SUM_LANES), np.float32)
-    before, after = np.empty((2, lattice.states, _SUM_LANES), np.float32)
-    # A product of all characters' factors, summed over all placements, must stay within float32.
-    floor = np.float32(-(_HEADROOM + _FOOTROOM) / players)
-    scales = np.tile(np.repeat([2.0 ** (int(_HEADROOM / log(2)) // players), 1], [players * cards, cards]), planes)
-    ends = _ends(lattice, count, games)
-    _pair_chances(
-        _flat(weights),
-        planes,
-        floor,
-        scales.astype(np.float32),
-        lattice.edges,
-        ends,
-        lanes,
-        before,
-        after,
-        shares,
-        chances,
-    )
+    lanes, shares = (np.zeros((lattice.rows, _SUM_LANES), np.float32) for _ in range(2))
+    before, after = (np.empty((lattice.states, _SUM_LANES), np.float32) for _ in range(2))
+    walk = lattice.edges, _ends(lattice, count, games)
+    _pair_chances(_flat(weights), planes, *_range(players, cards, planes), *walk, lanes, before, after, shares, chances)
     return chances.reshape(players, cards, games)
+
+
+@cache
+def _range(players: int, cards: int, planes: int) -> tuple[np.float32, Floats]:
+    """The lowest weight, and each row's scale: all characters' factors, over all placements, must fit float32."""
+    scales = np.tile(np.repeat([2.0 ** (int(_HEADROOM / log(2)) // players), 1], [players * cards, cards]), planes)
+    return np.float32(-(_HEADROOM + _FOOTROOM) / players), scales.astype(np.float32)
 
 
 def _flat(weights: Floats) -> Floats:
@@ -109,7 +101,7 @@ def _flat(weights: Floats) -> Floats:
 
 
 def _ends(lattice: _Lattice, count: Ints | None, games: int) -> Indices:
-    return np.full(games, lattice.ends[0]) if count is None else lattice.ends[count]
+    return filled(games, lattice.ends[0], np.uint32) if count is None else lattice.ends[count]
 
 
 @helper

@@ -7,8 +7,9 @@ import numpy as np
 from boardlab.agents.greenville.outlook import ALIVE, DONE, EARLY, futures, match_rate
 from boardlab.sim.arrays import Bools, Floats, Ints, frozen, games_last
 from boardlab.sim.greenville.pieces import CENTRE, D20
+from boardlab.sim.greenville.settings import Rules
 from boardlab.sim.greenville.views import PathView
-from boardlab.sim.kernel import kernel, select
+from boardlab.sim.kernel import helper, kernel, select
 
 # All three are tuned by play.
 # What getting each tile adds to the odds of winning, as a share of them: none, duck, cube, simon, gnome, d20.
@@ -18,18 +19,25 @@ _CUSHION = 0.25  # tiles rescue pawns: with n of them, a life is worth its odds 
 
 
 def best_paths(view: PathView) -> Ints:
-    rules = view.rules
+    spaces, length_odds, owed = _tables(view.rules, view.round)
+    path, space, tiles = games_last(view.path), games_last(view.space), games_last(view.tiles)
+    pawns = np.zeros((2, 1 + len(tiles), len(view)), np.int32)  # the first row is the centre
+    chosen = np.empty(len(view), np.int32)
+    _best_paths(
+        path, space, games_last(view.cards), tiles, games_last(view.held), spaces, length_odds, owed, pawns, chosen
+    )
+    return chosen
+
+
+@lru_cache(maxsize=64)
+def _tables(rules: Rules, round: int) -> tuple[Ints, Floats, Floats]:
     rate = match_rate(rules)
     tiles_in_game = min(len(rules.objects), sum(map(bool, rules.object_spaces))) + len(rules.starting_objects)
-    length_odds = _length_odds(rules.cards_to_win, rules.path_lives, rules.players, view.round, rate, tiles_in_game)
-    owed = _owed(rules.cards_to_win, max(rules.path_lives), rules.object_spaces, rules.players, rate)
-    path, space, tiles = map(games_last, (view.path, view.space, view.tiles))
-    d20_in_play = (tiles == D20).any(axis=0) | view.held[:, D20]
-    company, furthest = np.zeros((2, 1 + len(tiles), len(view)), np.int32)  # the first row is the centre
-    _count_pawns(path, space, company, furthest)
-    chosen, spaces = np.empty(len(view), np.int32), np.array(rules.object_spaces)
-    _best_paths(view.cards.T.min(axis=0), company, furthest, tiles, d20_in_play, spaces, length_odds, owed, chosen)
-    return chosen
+    return (
+        np.array(rules.object_spaces),
+        _length_odds(rules.cards_to_win, rules.path_lives, rules.players, round, rate, tiles_in_game),
+        _owed(rules.cards_to_win, max(rules.path_lives), rules.object_spaces, rules.players, rate),
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -74,7 +82,7 @@ def _owed(cards_to_win: int, longest: int, object_spaces: tuple[int, ...], playe
     return frozen(owed)
 
 
-@kernel
+@helper
 def _count_pawns(path: Ints, space: Ints, company: Ints, furthest: Ints) -> None:
     for place in range(len(company)):
         for seat in range(len(path)):
@@ -86,24 +94,31 @@ def _count_pawns(path: Ints, space: Ints, company: Ints, furthest: Ints) -> None
 
 @kernel
 def _best_paths(
-    fewest: Ints,
-    company: Ints,
-    furthest: Ints,
+    paths: Ints,
+    spaces: Ints,
+    hands: Ints,
     tiles: Ints,
-    d20_in_play: Bools,
+    held: Bools,
     object_spaces: Ints,
     length_odds: Floats,
     owed: Floats,
+    scratch: Ints,
     chosen: Ints,
 ) -> None:
-    one = np.float32(1)
+    one, company, furthest = np.float32(1), scratch[0], scratch[1]
+    _count_pawns(paths, spaces, company, furthest)
     for game in range(len(chosen)):
-        cards, best, choice = np.uint32(fewest[game]), -one, 0
+        fewest, d20_in_play = hands[0, game], held[D20, game]
+        for seat in range(1, len(hands)):
+            fewest = min(fewest, hands[seat, game])
+        for path in range(len(tiles)):
+            d20_in_play |= tiles[path, game] == D20
+        cards, best, choice = np.uint32(fewest), -one, 0
         for path in range(len(tiles)):
             pawns = company[1 + path, game]
             rivals = select(object_spaces[path] == 1, company[0, game], pawns)
             share = owed[cards, path, np.uint32(furthest[1 + path, game]), np.uint32(rivals)]
             odds = length_odds[cards, path] * (one + _TILE_WORTH[np.uint32(tiles[path, game] + 1)] * share)
-            odds *= one + _COMPANY * np.float32(pawns * d20_in_play[game])
+            odds *= one + _COMPANY * np.float32(pawns * d20_in_play)
             choice, best = select(odds > best, path, choice), select(odds > best, odds, best)
         chosen[game] = choice

@@ -13,9 +13,9 @@ from boardlab.agents.greenville.urgency import own_and_rival
 from boardlab.sim.arrays import Bools, Floats, Ints, games_last
 from boardlab.sim.greenville.pieces import CUBE, D20, DUCK, GNOME, SIMON, TILES
 from boardlab.sim.greenville.views import GuessView
-from boardlab.sim.kernel import kernel, select
+from boardlab.sim.kernel import helper, kernel, select
 
-_TINY = np.float32(1e-9)
+_ONE, _TINY = np.float32(1), np.float32(1e-9)
 
 
 @dataclass
@@ -24,86 +24,125 @@ class Prospects:
     target: Ints  # (tiles, games); the d20's is -1 where it would protect nobody
 
 
-def prospects(view: GuessView, wanted: Bools, need: Ints, lives_after_miss: Ints, future: Floats) -> Prospects:
-    """`wanted` says by tile which estimates to make."""
-    believed, placement = games_last(chances(view)), games_last(view.placement)
-    found = Prospects(np.zeros((1 + GNOME, *need.shape), np.float32), np.zeros((len(TILES), len(view)), np.int32))
-    chance, answered = found.chance[0], found.chance[1:]
-    runner_up = np.zeros_like(chance)
-    _own_and_runner_up(believed, placement, chance, runner_up)
-    doubt = 1 - chance
-
-    stake = np.empty_like(chance)
-    _stakes(chance, need.max(axis=0), need, games_last(view.lives), lives_after_miss, future, stake)
-    at_risk = stake * doubt
-
-    if wanted[DUCK]:
-        found.target[DUCK] = _greatest(at_risk)
-        # A token that lies on the named character's card moves on to its own next best.
-        _duck_gain(believed, placement, found.target[DUCK], runner_up / (doubt + _TINY), answered[DUCK])
-    if wanted[CUBE]:
-        worth = np.zeros(believed.shape[1:], np.float32)
-        _cube_worth(believed, placement, runner_up, stake, worth)
-        found.target[CUBE] = _greatest(worth)
-        _cube_gain(believed, placement, runner_up, found.target[CUBE], answered[CUBE])
-    if wanted[SIMON]:
-        # A count settles one doubt, and says less about each the more there are.
-        answered[SIMON] = runner_up / np.maximum(np.minimum(2 * doubt, 1).sum(axis=0), 1)
-    if wanted[D20]:
-        by_path = np.zeros((1 + len(view.rules.paths), len(view)), np.float32)  # the first row is for no path
-        _sum_by_path(at_risk, games_last(view.path), by_path[1:])
-        found.target[D20] = _greatest(by_path) - 1
-    _add_up_to_one(chance, answered)
+def prospects(view: GuessView, urgent: Bools, need: Ints, lives_after_miss: Ints, future: Floats) -> Prospects:
+    """`urgent` is (tiles, games). A tile that is urgent in no game gets no estimates."""
+    believed, games = games_last(chances(view)), len(view)
+    found = Prospects(np.zeros((1 + GNOME, *need.shape), np.float32), np.zeros((len(TILES), games), np.int32))
+    pawns = games_last(view.placement), need, games_last(view.lives), lives_after_miss, games_last(view.path)
+    by_seat = np.zeros((3, *need.shape), np.float32)
+    by_card, by_path = (np.zeros((rows, games), np.float32) for rows in (view.table_size, 1 + len(view.rules.paths)))
+    _estimate(believed, urgent, *pawns, future, by_seat, by_card, by_path, found.chance, found.target)
     return found
 
 
-def _greatest(values: Floats) -> Ints:
-    """`values.argmax(axis=0)`, several times faster."""
-    best, index = values[0].copy(), np.zeros(values.shape[1], np.int32)
-    _keep_greatest(values, best, index)
-    return index
-
-
 @kernel
-def _keep_greatest(values: Floats, best: Floats, index: Ints) -> None:
+def _estimate(
+    believed: Floats,
+    urgent: Bools,
+    placement: Ints,
+    need: Ints,
+    lives: Ints,
+    lives_after_miss: Ints,
+    path: Ints,
+    future: Floats,
+    by_seat: Floats,
+    by_card: Floats,
+    by_path: Floats,
+    expected: Floats,
+    target: Ints,
+) -> None:
+    chance, answered, runner_up, stake, at_risk = expected[0], expected[1:], by_seat[0], by_seat[1], by_seat[2]
+    _own_and_runner_up(believed, placement, chance, runner_up)
+    _stakes(chance, need, lives, lives_after_miss, future, stake, at_risk)
+    if _any(urgent[CUBE]):
+        _cube_worth(believed, placement, runner_up, stake, by_card)
+        _greatest(by_card, 0, target[CUBE])
+        _cube_gain(believed, placement, runner_up, target[CUBE], answered[CUBE])
+    if _any(urgent[SIMON]):
+        _simon_gain(chance, runner_up, answered[SIMON])
+    if _any(urgent[D20]):
+        _sum_by_path(at_risk, path, by_path[1:])  # the first row is for no path
+        _greatest(by_path, -1, target[D20])
+    if _any(urgent[DUCK]):
+        _greatest(at_risk, 0, target[DUCK])
+        _duck_gain(believed, placement, target[DUCK], chance, runner_up, answered[DUCK])
+    _add_up_to_one(chance, answered)
+
+
+@helper
+def _any(flags: Bools) -> bool:
+    found = False
+    for game in range(len(flags)):
+        found |= flags[game]
+    return found
+
+
+@helper
+def _greatest(values: Floats, first: int, index: Ints) -> None:
+    """Each game's greatest row, counted from `first`. The top row is used up."""
+    best = values[0]
+    for game in range(len(best)):
+        index[game] = first
     for row in range(1, len(values)):
-        for game in range(len(best)):
-            greater = values[row, game] > best[game]
-            best[game], index[game] = select(greater, values[row, game], best[game]), select(greater, row, index[game])
+        _keep_greater(values[row], first + row, best, index)
 
 
-@kernel
+@helper
+def _keep_greater(value: Floats, number: int, best: Floats, index: Ints) -> None:
+    for game in range(len(best)):
+        greater = value[game] > best[game]
+        best[game], index[game] = select(greater, value[game], best[game]), select(greater, number, index[game])
+
+
+@helper
 def _own_and_runner_up(believed: Floats, placement: Ints, own: Floats, runner_up: Floats) -> None:
     for seat in range(len(believed)):
         for card in range(believed.shape[1]):
             own_and_rival(believed[seat, card], placement[seat], card, own[seat], runner_up[seat])
 
 
-@kernel
+@helper
 def _stakes(
-    chance: Floats, rounds: Ints, need: Ints, lives: Ints, lives_after_miss: Ints, future: Floats, stake: Floats
+    chance: Floats, need: Ints, lives: Ints, lives_after_miss: Ints, future: Floats, stake: Floats, at_risk: Floats
 ) -> None:
     """By how much a match, against a miss, raises a player's chance to last the game; of equals, who needs cards."""
-    for seat in range(len(stake)):
-        for game in range(len(rounds)):
-            matched = future[0, np.uint32(lives[seat, game]), ALIVE, np.uint32(rounds[game])]
-            missed = future[0, np.uint32(lives_after_miss[seat, game]), ALIVE, np.uint32(rounds[game])]
+    for game in range(stake.shape[1]):
+        rounds = need[0, game]
+        for seat in range(1, len(stake)):
+            rounds = max(rounds, need[seat, game])
+        for seat in range(len(stake)):
+            matched = future[0, np.uint32(lives[seat, game]), ALIVE, np.uint32(rounds)]
+            missed = future[0, np.uint32(lives_after_miss[seat, game]), ALIVE, np.uint32(rounds)]
             lasting = missed + chance[seat, game] * (matched - missed) + _TINY
             stake[seat, game] = (matched - missed) / lasting + np.float32(1e-3) * np.float32(need[seat, game])
+            at_risk[seat, game] = stake[seat, game] * (_ONE - chance[seat, game])
 
 
-@kernel
-def _duck_gain(believed: Floats, placement: Ints, named: Ints, then_right: Floats, gain: Floats) -> None:
+@helper
+def _duck_gain(believed: Floats, placement: Ints, named: Ints, chance: Floats, runner_up: Floats, gain: Floats) -> None:
+    """A token that lies on the named character's card moves on to its own next best."""
     for seat in range(len(gain)):
         for game in range(len(named)):
             displaced = believed[np.uint32(named[game]), np.uint32(placement[seat, game]), game]
-            gain[seat, game] = select(named[game] == seat, 1, displaced * then_right[seat, game])
+            then_right = runner_up[seat, game] / (_ONE - chance[seat, game] + _TINY)
+            gain[seat, game] = select(named[game] == seat, 1, displaced * then_right)
+
+
+@helper
+def _simon_gain(chance: Floats, runner_up: Floats, gain: Floats) -> None:
+    """A count settles one doubt, and says less about each the more there are."""
+    for game in range(gain.shape[1]):
+        doubts = np.float32(0)
+        for seat in range(len(gain)):
+            doubts += min(np.float32(2) * (_ONE - chance[seat, game]), _ONE)
+        for seat in range(len(gain)):
+            gain[seat, game] = runner_up[seat, game] / max(doubts, _ONE)
 
 
 # With the cube, the token on the card gets a second try. Any other gains if the card is its own.
 
 
-@kernel
+@helper
 def _cube_worth(believed: Floats, placement: Ints, runner_up: Floats, stake: Floats, worth: Floats) -> None:
     for card in range(len(worth)):
         for seat in range(len(believed)):
@@ -114,7 +153,7 @@ def _cube_worth(believed: Floats, placement: Ints, runner_up: Floats, stake: Flo
                 )
 
 
-@kernel
+@helper
 def _cube_gain(believed: Floats, placement: Ints, runner_up: Floats, pointed: Ints, gain: Floats) -> None:
     for seat in range(len(gain)):
         for game in range(len(pointed)):
@@ -122,7 +161,7 @@ def _cube_gain(believed: Floats, placement: Ints, runner_up: Floats, pointed: In
             gain[seat, game] = select(placement[seat, game] == pointed[game], runner_up[seat, game], there)
 
 
-@kernel
+@helper
 def _sum_by_path(values: Floats, path: Ints, sums: Floats) -> None:
     for option in range(len(sums)):
         for seat in range(len(path)):
@@ -130,10 +169,10 @@ def _sum_by_path(values: Floats, path: Ints, sums: Floats) -> None:
                 sums[option, game] += values[seat, game] * np.float32(path[seat, game] == np.int32(option))
 
 
-@kernel
+@helper
 def _add_up_to_one(chance: Floats, gains: Floats) -> None:
     for question in range(len(gains)):
         for seat in range(len(chance)):
             for game in range(chance.shape[1]):
                 total = gains[question, seat, game] + chance[seat, game]
-                gains[question, seat, game] = select(total < 1, total, np.float32(1))
+                gains[question, seat, game] = select(total < 1, total, _ONE)

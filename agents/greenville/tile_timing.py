@@ -14,7 +14,7 @@ from boardlab.agents.greenville.outlook import (
 )
 from boardlab.agents.greenville.prospects import prospects
 from boardlab.agents.greenville.urgency import urgent_tiles
-from boardlab.sim.arrays import Bools, Floats, Ints, games_last, take
+from boardlab.sim.arrays import Bools, Floats, Ints, filled, games_last, rows_where, take
 from boardlab.sim.greenville.moves import Use
 from boardlab.sim.greenville.pieces import D20, GNOME, NO_TILE
 from boardlab.sim.greenville.views import GuessView
@@ -29,9 +29,9 @@ _NOTICEABLE = 1 + 2e-5  # a smaller factor on the win chance may be rounding
 
 
 def best_uses(view: GuessView) -> Use:
-    tile, target = np.full(len(view), NO_TILE, np.int32), np.zeros(len(view), np.int32)
+    tile, target = filled(len(view), NO_TILE, np.int32), np.zeros(len(view), np.int32)
     urgent = urgent_tiles(view)
-    rows = np.flatnonzero(urgent.any(axis=0))
+    rows = rows_where(np.logical_or.reduce(urgent))
     if len(rows):
         tile[rows], target[rows] = _weigh(view.subset(rows), take(urgent, rows))
     return Use(tile, target)
@@ -44,14 +44,23 @@ def _weigh(view: GuessView, urgent: Bools) -> tuple[Ints, Ints]:
     placement, lives, path, usable, gnome = map(
         games_last, (view.placement, view.lives, view.path, view.usable, view.gnome)
     )
-    need, lives_after_miss = np.maximum(rules.cards_to_win - view.cards.T, 0), lives - (path != view.shield)
-    expected = prospects(view, np.asarray(urgent.any(axis=1)), need, lives_after_miss, future)
+    need, lives_after_miss = np.empty(lives.shape, np.int32), np.empty(lives.shape, np.int32)
+    _standing(games_last(view.cards), rules.cards_to_win, lives, path, view.shield, need, lives_after_miss)
+    expected = prospects(view, urgent, need, lives_after_miss, future)
     gnome_for_free = rules.gnome_lasts == "game" or rounds_in_deck == 0
     pawns, tiles = (placement, need, lives, lives_after_miss, path), (usable, urgent, gnome, gnome_for_free)
     scratch = np.empty((3, view.players), np.int32), np.empty(view.players, np.int32)
-    tile, target = np.empty((2, len(view)), np.int32)
+    tile, target = np.empty(len(view), np.int32), np.empty(len(view), np.int32)
     _best_uses(*pawns, *tiles, expected.chance, expected.target, future, *scratch, tile, target)
     return tile, target
+
+
+@kernel
+def _standing(cards: Ints, goal: int, lives: Ints, path: Ints, shield: Ints, need: Ints, after_miss: Ints) -> None:
+    for seat in range(len(cards)):
+        for game in range(len(shield)):
+            need[seat, game] = max(goal - cards[seat, game], 0)
+            after_miss[seat, game] = lives[seat, game] - (path[seat, game] != shield[game])
 
 
 @kernel

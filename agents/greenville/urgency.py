@@ -15,25 +15,34 @@ def urgent_tiles(view: GuessView) -> Bools:
     rules = view.rules
     if rules.rounds_in_deck < rules.longest_game:  # the deck is a danger too
         return view.usable.T
-    lives, doubtful = np.full(len(view), 127, np.int32), np.zeros(len(view), np.int32)
-    scores, placement, all_lives = map(games_last, (view.scores, view.placement, view.lives))
-    _find_doubts(scores, placement, all_lives, np.zeros((2, len(view)), np.float32), lives, doubtful)
-    urgent = view.usable.T.copy()
-    urgent[DUCK] &= lives <= 1
-    urgent[CUBE] &= (lives <= 2) | (lives == 3) & (doubtful <= 2)
-    urgent[SIMON] &= (lives <= 2) | (lives == 3) & (doubtful == 1)
-    urgent[D20] &= (lives <= 1) | (lives == 2) & (doubtful >= 3)
-    if urgent[GNOME].any() and rules.gnome_lasts == "round":
-        cards, goal = view.cards.T, rules.cards_to_win
-        can_win, has_won = ((cards < enough).sum(axis=0, dtype=np.int8) <= 1 for enough in (goal - 1, goal))
-        urgent[GNOME] &= can_win & (lives <= 1) | has_won
+    doubts, urgent = np.empty((2, len(view)), np.int32), view.usable.T.copy()
+    scores, placement, lives, cards = map(games_last, (view.scores, view.placement, view.lives, view.cards))
+    _find_doubts(scores, placement, lives, np.zeros((2, len(view)), np.float32), doubts[0], doubts[1])
+    _keep_urgent(doubts[0], doubts[1], cards, rules.cards_to_win, rules.gnome_lasts == "game", urgent)
     return urgent
+
+
+@kernel
+def _keep_urgent(fewest: Ints, doubtful: Ints, cards: Ints, goal: int, gnome_for_free: bool, urgent: Bools) -> None:
+    for game in range(len(fewest)):
+        lives, doubts = fewest[game], doubtful[game]
+        urgent[DUCK, game] &= lives <= 1
+        urgent[CUBE, game] &= (lives <= 2) | (lives == 3) & (doubts <= 2)
+        urgent[SIMON, game] &= (lives <= 2) | (lives == 3) & (doubts == 1)
+        urgent[D20, game] &= (lives <= 1) | (lives == 2) & (doubts >= 3)
+        short = far = 0
+        for seat in range(len(cards)):
+            short += cards[seat, game] < goal
+            far += cards[seat, game] < goal - 1
+        urgent[GNOME, game] &= gnome_for_free | (far <= 1) & (lives <= 1) | (short <= 1)
 
 
 @kernel
 def _find_doubts(scores: Floats, placement: Ints, lives: Ints, scratch: Floats, fewest: Ints, doubtful: Ints) -> None:
     """Count the tokens that are in doubt, and find the fewest lives among their pawns."""
     own, rival = scratch[0], scratch[1]
+    for game in range(len(fewest)):
+        fewest[game], doubtful[game] = 127, 0
     for seat in range(len(scores)):
         for game in range(len(fewest)):
             rival[game] = -np.inf

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from boardlab.sim.arrays import Ints
+from boardlab.sim.arrays import Ints, put, rows_where
 from boardlab.sim.greenville.chronicle import Chronicle
 from boardlab.sim.greenville.moves import Seats
 from boardlab.sim.greenville.objects import EFFECTS
 from boardlab.sim.greenville.pieces import GNOME, NO_TILE, TILES
 from boardlab.sim.greenville.state import Games, Table, Talk
 from boardlab.sim.greenville.views import GuessView, View
+from boardlab.sim.kernel import kernel
 
 
 def deliberate(games: Games, seats: Seats, table: Table, secret: Ints, chronicle: Chronicle) -> Talk:
@@ -21,32 +22,44 @@ def deliberate(games: Games, seats: Seats, table: Table, secret: Ints, chronicle
         talk.gnome |= board.used & 1 << GNOME != 0
     chronicle.guessed(games, table, talk)
 
-    deciding = np.flatnonzero(board.held != 0)
+    deciding = rows_where(board.held != 0)
     for turn in range(len(TILES)):
         if not len(deciding):
             break
         view = GuessView(board, table, talk, tactics.glimpse(secret), deciding)
         tile, target = tactics.use_object(view, turn)
-        using = np.flatnonzero(tile != NO_TILE)
+        using = rows_where(tile != NO_TILE)
         if not len(using):
             break
         rows, tile, target = deciding[using], tile[using], target[using]
         _use(games, talk, secret, rows, tile, target)
         chronicle.used(games, table, talk, tile)
-        answered = rows.compress(tile < GNOME)
+        answered = rows[rows_where(tile < GNOME)]
         if len(answered):
             view = GuessView(board, table, talk, guesser.glimpse(secret), answered)
-            talk.placement[:, answered] = guesser.revise(view, turn)
+            put(talk.placement, answered, guesser.revise(view, turn))
             chronicle.revised(games, table, talk)
-        deciding = rows.compress(talk.usable(board)[rows] != 0)
+        deciding = rows[rows_where(talk.usable(board)[rows] != 0)]
     return talk
 
 
 def _use(games: Games, talk: Talk, secret: Ints, rows: Ints, tile: Ints, target: Ints) -> None:
-    bit = (1 << tile).astype(np.int8)
-    games.board.held[rows] ^= bit
-    games.board.used[rows] |= bit
+    kinds = _spend(rows, tile, games.board.held, games.board.used)
     for kind, effect in EFFECTS.items():
-        using = np.flatnonzero(tile == kind)
-        if len(using):
+        if kinds == 1 << kind:
+            effect(games, talk, secret, rows, target)
+        elif kinds >> kind & 1:
+            using = rows_where(tile == kind)
             effect(games, talk, secret, rows[using], target[using])
+
+
+@kernel
+def _spend(rows: Ints, tile: Ints, held: Ints, used: Ints) -> int:
+    """It gives a bit for each tile that some game uses."""
+    kinds = 0
+    for index in range(len(rows)):
+        game, bit = np.uint64(rows[index]), 1 << tile[index]
+        held[game] ^= bit
+        used[game] |= bit
+        kinds |= bit
+    return kinds

@@ -6,11 +6,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boardlab.sim.arrays import Bools, Floats, Ints, frozen, games_last
+from boardlab.sim.arrays import Bools, Floats, Ints, filled, frozen, games_last
 from boardlab.sim.greenville.pieces import CUBE, D20, DUCK, NO_TILE, TILES
 from boardlab.sim.greenville.views import GuessView, PathView, View
 from boardlab.sim.kernel import kernel
 from boardlab.sim.seat import Seat
+
+_TARGETS = {
+    DUCK: "the duck names a character",
+    CUBE: "the cube points at a table position",
+    D20: "the d20 names a path",
+}
 
 
 class Guess(NamedTuple):
@@ -74,19 +80,15 @@ class Tactics(Seat):
         move = self.ask("use_object", view, view.round, turn)
         tile, target = move if isinstance(move, tuple) and len(move) == 2 else (move, 0)
         tile, target = self.indices(tile, "tiles", view.game), self.indices(target, "targets", view.game)
-        known = (tile >= NO_TILE) & (tile < len(TILES))
-        self.require(known, f"a tile is 0 to {len(TILES) - 1}, or NO_TILE", view.game, tile)
-        refused = (tile == np.arange(len(TILES), dtype=np.int32)[:, None]) > usable.T
-        if refused.any():
-            row = refused.any(axis=0).argmax()
-            self.refuse(f"only a tile in `view.usable` may be used, and the {TILES[tile[row]]} is not", view.game[row:])
-        for kind, what, count in (
-            (DUCK, "the duck names a character", view.players),
-            (CUBE, "the cube points at a table position", view.table_size),
-            (D20, "the d20 names a path", len(view.rules.paths)),
-        ):
-            legal = (tile != kind) | (target.view(np.uint32) < count)
-            self.require(legal, f"{what}, 0 to {count - 1}", view.game, target)
+        targets = {DUCK: view.players, CUBE: view.table_size, D20: len(view.rules.paths)}
+        tile, target = games_last(tile), games_last(target)
+        if (row := _first_illegal_use(tile, target, games_last(usable), *targets.values())) >= 0:
+            kind, game = int(tile[row]), view.game[row:]
+            if not 0 <= kind < len(TILES):
+                self.refuse(f"a tile is 0 to {len(TILES) - 1}, or NO_TILE, but the move was {kind}", game)
+            if not usable[row, kind]:
+                self.refuse(f"only a tile in `view.usable` may be used, and the {TILES[kind]} is not", game)
+            self.refuse(f"{_TARGETS[kind]}, 0 to {targets[kind] - 1}, but the move was {target[row]}", game)
         return tile, target
 
 
@@ -106,11 +108,22 @@ def _depth(move: Any) -> int:
 
 def _placement(seat: Seat, move: Any, view: View) -> Ints:
     given = seat.indices(move, "a placement", view.game, view.players)
-    placement, legal = np.empty(given.shape[::-1], np.int8), np.ones(len(given), np.bool_)
+    placement, legal = np.empty(given.shape[::-1], np.int8), filled(len(given), True, np.bool_)
     _check_placement(games_last(given), view.table_size, placement, legal)
     rule = f"a placement gives each character a different table position, 0 to {view.table_size - 1}"
     seat.require(legal, rule, view.game, given)
     return frozen(placement)
+
+
+@kernel
+def _first_illegal_use(tile: Ints, target: Ints, usable: Bools, players: int, table_size: int, paths: int) -> int:
+    for game in range(len(tile)):
+        kind = tile[game]
+        if kind != NO_TILE:
+            count = players if kind == DUCK else table_size if kind == CUBE else paths if kind == D20 else 0
+            if not (0 <= kind < len(usable) and usable[kind, game]) or (count and not 0 <= target[game] < count):
+                return game
+    return -1
 
 
 @kernel

@@ -2,28 +2,20 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
-from boardlab.sim.arrays import Floats, Ints, take
+from boardlab.sim.arrays import Floats, Ints
 from boardlab.sim.greenville.pieces import CUBE, D20, DUCK, ECTOPLASM, GNOME, SIMON
 from boardlab.sim.greenville.state import Games, Talk
-from boardlab.sim.kernel import kernel
+from boardlab.sim.kernel import helper, kernel, select
 
 _AFTER_QUESTIONS = 1 << GNOME | 1 << D20
 
 
-def tokens_on_cards(placement: Ints, table_size: int) -> Ints:
-    """(table, games) from (players, games): the same tokens, listed by card."""
-    tokens = np.full((table_size, placement.shape[1]), ECTOPLASM, np.int8)
-    _lay(placement, tokens)
-    return tokens
-
-
-@kernel
-def _lay(placement: Ints, tokens: Ints) -> None:
+@helper
+def _token_on(card: int, placement: Ints, game: int) -> int:
+    token = ECTOPLASM
     for seat in range(len(placement)):
-        for game in range(placement.shape[1]):
-            tokens[np.uint8(placement[seat, game]), game] = seat
+        token = select(placement[seat, game] == card, seat, token)
+    return token
 
 
 def duck(games: Games, talk: Talk, secret: Ints, rows: Ints, character: Ints) -> None:
@@ -33,38 +25,49 @@ def duck(games: Games, talk: Talk, secret: Ints, rows: Ints, character: Ints) ->
 
 def cube(games: Games, talk: Talk, secret: Ints, rows: Ints, card: Ints) -> None:
     """The guide helps: a wrong token is swapped with a misplaced one of the kind that belongs there."""
-    placement = take(talk.placement, rows)
-    token, source = np.empty((2, len(rows)), np.int8)
-    lying, belonging = (tokens_on_cards(one, games.rules.table_size) for one in (placement, take(secret, rows)))
-    _swap(card, lying, belonging, games.luck("cube").subset(rows).random(), placement, token, source)
-    talk.placement[:, rows] = placement
-    talk.cube_card[rows], talk.cube_token[rows], talk.cube_swap[rows] = card, token, source
+    talk.cube_card[rows] = card
+    lot, answers = games.luck("cube").subset(rows).random(), (talk.cube_card, talk.cube_token, talk.cube_swap)
+    _swap(rows, games.rules.table_size, secret, lot, talk.placement, *answers)
 
 
 @kernel
-def _swap(card: Ints, lying: Ints, belonging: Ints, lot: Floats, placement: Ints, token: Ints, source: Ints) -> None:
-    for game in range(len(card)):
-        token[game], source[game] = belonging[card[game], game], card[game]
-        if lying[card[game], game] != token[game]:
-            misplaced = 0
-            for place in range(len(lying)):
-                misplaced += lying[place, game] == token[game] != belonging[place, game]
-            to_pass = int(lot[game] * misplaced)
-            for place in range(len(lying)):
-                if lying[place, game] == token[game] != belonging[place, game]:
+def _swap(
+    rows: Ints, table_size: int, secret: Ints, lot: Floats, placement: Ints, card: Ints, token: Ints, source: Ints
+) -> None:
+    for index in range(len(rows)):
+        game = rows[index]
+        lying, belonging = _token_on(card[game], placement, game), _token_on(card[game], secret, game)
+        token[game], source[game] = belonging, card[game]
+        if lying != belonging:
+            misplaced = count = 0  # a bit for each card, and their number
+            for place in range(table_size):
+                is_misplaced = _token_on(place, placement, game) == belonging != _token_on(place, secret, game)
+                misplaced |= is_misplaced << place
+                count += is_misplaced
+            to_pass = int(lot[index] * count)
+            for place in range(table_size):
+                if misplaced >> place & 1:
                     source[game] = place if to_pass == 0 else source[game]
                     to_pass -= 1
-            if lying[card[game], game] != ECTOPLASM:
-                placement[lying[card[game], game], game] = source[game]
-            if token[game] != ECTOPLASM:
-                placement[token[game], game] = card[game]
+            if lying != ECTOPLASM:
+                placement[lying, game] = source[game]
+            if belonging != ECTOPLASM:
+                placement[belonging, game] = card[game]
 
 
 def simon(games: Games, talk: Talk, secret: Ints, rows: Ints, target: Ints) -> None:
-    size, placement = games.rules.table_size, take(talk.placement, rows)
-    right = tokens_on_cards(placement, size) == tokens_on_cards(take(secret, rows), size)
-    talk.simon_count[rows] = right.sum(axis=0, dtype=np.int8)
-    talk.simon_placement[:, rows] = placement
+    _count_right(rows, games.rules.table_size, secret, talk.placement, talk.simon_count, talk.simon_placement)
+
+
+@kernel
+def _count_right(rows: Ints, table_size: int, secret: Ints, placement: Ints, count: Ints, counted: Ints) -> None:
+    for index in range(len(rows)):
+        game, right = rows[index], 0
+        for card in range(table_size):
+            right += _token_on(card, placement, game) == _token_on(card, secret, game)
+        count[game] = right
+        for seat in range(len(placement)):
+            counted[seat, game] = placement[seat, game]
 
 
 def gnome(games: Games, talk: Talk, secret: Ints, rows: Ints, target: Ints) -> None:

@@ -8,7 +8,7 @@ from boardlab.sim.greenville.moves import Tactics
 from boardlab.sim.greenville.pieces import CENTRE, ECTOPLASM, LOST_ON_PATH, NO_TILE, RUNNING, WON
 from boardlab.sim.greenville.state import Games, Table, Talk
 from boardlab.sim.greenville.views import PathView
-from boardlab.sim.kernel import kernel, select
+from boardlab.sim.kernel import helper, kernel, select
 
 _NOBODY = -1
 
@@ -18,39 +18,52 @@ def reveal(games: Games, table: Table, secret: Ints, talk: Talk, tactics: Tactic
     path_lives, object_spaces = np.array(rules.path_lives), np.array(rules.object_spaces)
     mover, short = np.empty((2, len(board.game)), np.int8)
     movers, leavers = np.empty((2, len(board.game)), np.int64)
+    tokens = secret, talk.placement, talk.revealed, talk.shield
+    pawns = board.path, board.space, board.lives, board.tiles, board.held
 
     _find_wins(board.cards, rules.cards_to_win, talk.gnome, short, board.ending)
     for position in range(rules.table_size):
         chronicle.before_card(games)
-        _turn_over(position, secret, talk.revealed[position])
-        _award_card(position, table.cards[position], secret, talk.placement, board.ending, board.cards, board.story)
-        _find_mover(position, secret, talk.placement, board.ending, board.path, talk.shield, mover)
-        moving, leaving = _list_movers(mover, board.path, movers, leavers)
+        moving, leaving = _reveal_card(
+            position, table.cards, *tokens, board.ending, board.cards, board.story, board.path, mover, movers, leavers
+        )
         if leaving:
             rows = leavers[:leaving]
             view = PathView(board, table, talk, tactics.glimpse(secret), rows, position, mover)
             _take_paths(rows, mover, tactics.choose_path(view), path_lives, board.path, board.lives)
-        _move_pawns(
-            movers[:moving],
-            mover,
-            object_spaces,
-            board.path,
-            board.space,
-            board.lives,
-            board.tiles,
-            board.held,
-            board.ending,
-        )
+        _move_pawns(movers[:moving], mover, object_spaces, *pawns, board.ending)
         _find_wins(board.cards, rules.cards_to_win, talk.gnome, short, board.ending)
         chronicle.after_card(games, table, talk, position)
     # The whole table counts, since stopping at an ending would bias the match rate.
     board.matched += (talk.placement == secret).sum(axis=0, dtype=np.int8)
 
 
+@kernel
+def _reveal_card(
+    position: int,
+    table: Ints,
+    secret: Ints,
+    guess: Ints,
+    revealed: Ints,
+    shield: Ints,
+    ending: Ints,
+    cards: Ints,
+    story: Ints,
+    path: Ints,
+    mover: Ints,
+    movers: Ints,
+    leavers: Ints,
+) -> tuple[int, int]:
+    _turn_over(position, secret, revealed[position])
+    _award_card(position, table[position], secret, guess, ending, cards, story)
+    _find_mover(position, secret, guess, ending, path, shield, mover)
+    return _list_movers(mover, path, movers, leavers)
+
+
 # The loops over games below hold no branches, and so they vectorise.
 
 
-@kernel
+@helper
 def _turn_over(position: int, secret: Ints, token: Ints) -> None:
     for game in range(len(token)):
         token[game] = ECTOPLASM
@@ -59,7 +72,7 @@ def _turn_over(position: int, secret: Ints, token: Ints) -> None:
             token[game] = select(secret[seat, game] == np.int8(position), seat, token[game])
 
 
-@kernel
+@helper
 def _award_card(position: int, card: Ints, secret: Ints, guess: Ints, ending: Ints, cards: Ints, story: Ints) -> None:
     here = np.int8(position)
     for seat in range(len(secret)):
@@ -69,7 +82,7 @@ def _award_card(position: int, card: Ints, secret: Ints, guess: Ints, ending: In
             story[seat, game] = select(match, card[game], story[seat, game])
 
 
-@kernel
+@helper
 def _find_mover(position: int, secret: Ints, guess: Ints, ending: Ints, path: Ints, shield: Ints, mover: Ints) -> None:
     """The character whose guess token lies wrongly on this card, unless the d20 protects their pawn."""
     here = np.int8(position)
@@ -82,7 +95,7 @@ def _find_mover(position: int, secret: Ints, guess: Ints, ending: Ints, path: In
             mover[game] = select(moves, seat, mover[game])
 
 
-@kernel
+@helper
 def _list_movers(mover: Ints, path: Ints, movers: Ints, leavers: Ints) -> tuple[int, int]:
     """List the games in which a pawn moves, and those in which it leaves the centre. Count both."""
     moving = leaving = 0

@@ -1,6 +1,7 @@
 """The settings as a study writes them, and the rules that they resolve to."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -126,21 +127,21 @@ class Rules:
     guide_deck: Deck | None = None  # the same cards, if the guide sees them in another way
     census: str = ""  # "rounds" or "cards": what to count beside the outcomes
 
-    @property
+    @cached_property
     def table_size(self) -> int:
         return self.players + self.decoys
 
-    @property
+    @cached_property
     def path_lives(self) -> tuple[int, ...]:
         """For each path, the move that loses the game."""
         return tuple(length + (self.variant == "easy") for length in self.paths)
 
-    @property
+    @cached_property
     def longest_game(self) -> int:
         """In rounds. Each one gives every player a card or a move, but for the d20's."""
         return self.cards_to_win - 2 + max(self.path_lives) + ("d20" in self.objects + self.starting_objects)
 
-    @property
+    @cached_property
     def rounds_in_deck(self) -> int:
         return (len(self.deck) - self.players) // self.table_size
 

@@ -4,12 +4,12 @@
 The draw pile lives in `Games`, and the guide's placement is handed from step to step.
 """
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from boardlab.sim.arrays import Bools, Floats, Ints, frozen, games_last, take
+from boardlab.sim.arrays import Bools, Floats, Ints, filled, frozen, games_last, rows_where, take
 from boardlab.sim.greenville.fit import fit_of_stories
 from boardlab.sim.greenville.pieces import CENTRE, HIDDEN, NO_PATH, NO_TILE, RUNNING, TILES
 from boardlab.sim.greenville.settings import Rules
@@ -34,8 +34,7 @@ class Board:
     ending: Ints  # (games,) RUNNING, WON, ...
 
     def keep(self, rows: Ints) -> None:
-        for field in fields(self):
-            setattr(self, field.name, take(getattr(self, field.name), rows))
+        vars(self).update({name: take(array, rows) for name, array in vars(self).items()})
 
 
 class Stories:
@@ -79,12 +78,12 @@ class Talk:
         if placement is not None:
             self.first_placement = placement
             self.placement = placement.copy()  # (players, games) the table position of each character's token
-        self.allowed = np.full(games, -1, np.int8)  # a bit for each tile whose time has not passed
+        self.allowed = filled(games, -1, np.int8)  # a bit for each tile whose time has not passed
         self.gnome: Bools = np.zeros(games, np.bool_)  # all players but one are enough
-        self.shield = np.full(games, NO_PATH, np.int8)  # the d20's path
-        self.revealed = np.full((rules.table_size, games), HIDDEN, np.int8)  # the guide's token on each card
+        self.shield = filled(games, NO_PATH, np.int8)  # the d20's path
+        self.revealed = filled((rules.table_size, games), HIDDEN, np.int8)  # the guide's token on each card
         # What was asked and answered, or HIDDEN. The named parts are rows of one array.
-        self.answers = np.full((ANSWERS + rules.players, games), HIDDEN, np.int8)
+        self.answers = filled((ANSWERS + rules.players, games), HIDDEN, np.int8)
         self.duck_character, self.duck_card, self.cube_card, self.cube_token, self.cube_swap = self.answers[:5]
         self.simon_count, self.simon_placement = self.answers[5], self.answers[ANSWERS:]
 
@@ -114,14 +113,14 @@ class Games:
             first_guide=self._luck(numbers, "guide").integers(rules.players).astype(np.int8),
             story=self.pile[: rules.players].copy(),
             cards=np.ones(seats, np.int8),
-            path=np.full(seats, CENTRE, np.int8),
+            path=filled(seats, CENTRE, np.int8),
             space=np.zeros(seats, np.int8),
-            lives=np.full(seats, max(rules.path_lives), np.int8),
+            lives=filled(seats, max(rules.path_lives), np.int8),
             tiles=self._draw_tiles(numbers),
-            held=np.full(len(numbers), sum(1 << TILES.index(tile) for tile in rules.starting_objects), np.int8),
+            held=filled(len(numbers), sum(1 << TILES.index(tile) for tile in rules.starting_objects), np.int8),
             used=np.zeros(len(numbers), np.int8),
             matched=np.zeros(len(numbers), np.int32),
-            ending=np.full(len(numbers), RUNNING, np.int8),
+            ending=filled(len(numbers), RUNNING, np.int8),
         )
         self.finished = Finished(len(numbers))
 
@@ -135,9 +134,9 @@ class Games:
 
     def put_away_finished(self) -> None:
         over = self.board.ending != RUNNING
-        if over.any():
-            self.finished.add(self.board, self.slot, np.flatnonzero(over), self.round)
-            running = np.flatnonzero(~over)
+        if np.count_nonzero(over):
+            self.finished.add(self.board, self.slot, rows_where(over), self.round)
+            running = rows_where(~over)
             self.board.keep(running)
             self.slot = take(self.slot, running)
 
@@ -147,7 +146,7 @@ class Games:
     def _draw_tiles(self, numbers: Ints) -> Ints:
         """The draw's tiles in random order go to the object spaces in random order, until either runs out."""
         rules = self.rules
-        tiles = np.full((len(rules.paths), len(numbers)), NO_TILE, np.int8)
+        tiles = filled((len(rules.paths), len(numbers)), NO_TILE, np.int8)
         if rules.objects:
             draw = np.array([TILES.index(tile) for tile in rules.objects], np.int8)
             paths = np.flatnonzero(rules.object_spaces)

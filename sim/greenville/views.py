@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from boardlab.sim.arrays import Bools, Floats, Ints, frozen, games_first, take
+from boardlab.sim.arrays import Bools, Floats, Ints, frozen, take
 from boardlab.sim.greenville.fit import SHORTEST_STORY
 from boardlab.sim.greenville.pieces import TILES
 from boardlab.sim.greenville.settings import Rules
 from boardlab.sim.greenville.state import ANSWERS, Board, Table, Talk
 from boardlab.sim.view import BatchView, seen
 
-_TILE_BITS = 1 << np.arange(len(TILES), dtype=np.int8)[:, None]
+_BY_TILE = np.arange(1 << len(TILES)) >> np.arange(len(TILES))[:, None] & 1 != 0  # (tiles, sets of tiles)
 
 
 class View(BatchView):
@@ -28,8 +28,15 @@ class View(BatchView):
     def __init__(self, board: Board, table: Table, secret: Ints | None = None, rows: Ints | None = None):
         super().__init__(board.game, rows)
         rules = table.rules
-        vars(self).update(rules=rules, round=table.round, players=rules.players, table_size=rules.table_size)
-        vars(self).update(_board=board, _table=table, _secret=secret)
+        self.__dict__.update(
+            rules=rules,
+            round=table.round,
+            players=rules.players,
+            table_size=rules.table_size,
+            _board=board,
+            _table=table,
+            _secret=secret,
+        )
 
     @seen
     def fit(self) -> Floats:
@@ -107,7 +114,7 @@ class View(BatchView):
         return self._fetch(self._secret)
 
     def _by_tile(self, bits: Ints) -> Bools:
-        return games_first(frozen((bits if self._rows is None else take(bits, self._rows)) & _TILE_BITS != 0))
+        return frozen(take(_BY_TILE, (bits if self._rows is None else take(bits, self._rows)).astype(np.int64))).T
 
 
 @dataclass(frozen=True)
@@ -130,7 +137,7 @@ class GuessView(View):
 
     def __init__(self, board: Board, table: Table, talk: Talk, secret: Ints | None, rows: Ints | None = None):
         super().__init__(board, table, secret, rows)
-        vars(self)["_talk"] = talk
+        self.__dict__["_talk"] = talk
 
     @seen
     def scores(self) -> Floats:
@@ -144,8 +151,8 @@ class GuessView(View):
 
     @seen
     def answers(self) -> Answers:
-        answers = self._fetch(self._talk.answers)
-        return Answers(*answers.T[:ANSWERS], simon_placement=answers[:, ANSWERS:])  # type: ignore[misc]
+        rows = self._fetch(self._talk.answers).T
+        return Answers(rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[ANSWERS:].T)
 
     @seen
     def usable(self) -> Bools:
@@ -180,7 +187,7 @@ class PathView(GuessView):
         mover: Ints,
     ):
         super().__init__(board, table, talk, secret, rows)
-        vars(self).update(position=position, _mover=mover)
+        self.__dict__.update(position=position, _mover=mover)
 
     @seen
     def seat(self) -> Ints:
