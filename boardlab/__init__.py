@@ -8,6 +8,7 @@ from boardlab.sim.lazy import lazy_names
 if TYPE_CHECKING:
     from boardlab.experiments import (
         Replay,
+        Run,
         Study,
         assert_balanced,
         calibrate,
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
         exact,
         impact,
         list,
+        load_run,
         new,
         replay,
         report,
@@ -33,6 +35,7 @@ __all__ = [
     "BadInput",
     "IllegalMove",
     "Replay",
+    "Run",
     "RunFailed",
     "Study",
     "StudyWarning",
@@ -47,6 +50,7 @@ __all__ = [
     "exact",
     "impact",
     "list",
+    "load_run",
     "new",
     "replay",
     "report",

@@ -20,10 +20,12 @@ if TYPE_CHECKING:
     from boardlab.experiments.commands.sweep import sweep
     from boardlab.experiments.commands.tune import tune
     from boardlab.experiments.commands.verify import verify
+    from boardlab.experiments.storage.stored_run import Run, load_run
     from boardlab.experiments.study import Study
 
 __all__ = [
     "Replay",
+    "Run",
     "Study",
     "assert_balanced",
     "calibrate",
@@ -35,6 +37,7 @@ __all__ = [
     "exact",
     "impact",
     "list",
+    "load_run",
     "new",
     "replay",
     "report",
@@ -46,6 +49,8 @@ __getattr__ = lazy_names(
     __name__,
     {
         "Replay": "boardlab.experiments.commands.replay",
+        "Run": "boardlab.experiments.storage.stored_run",
+        "load_run": "boardlab.experiments.storage.stored_run",
         "Study": "boardlab.experiments.study",
         "assert_balanced": "boardlab.experiments.commands.check",
         "charts": "boardlab.experiments.charts",

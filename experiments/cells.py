@@ -9,15 +9,17 @@ from typing import Any
 
 from boardlab.experiments import registry
 from boardlab.experiments.checking import blame, check, check_alone
-from boardlab.experiments.code import Code, InFile, find_code, load_game, locate
+from boardlab.experiments.code import Code, InFile, Installed, find_code, load_game, locate, reads_noted
+from boardlab.experiments.data_files import read_by
 from boardlab.experiments.lineup import Kind, Player, find_kind
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.values import DEFAULT, label
 from boardlab.sim.errors import BadInput, suggest
-from boardlab.sim.files import digest_of
+from boardlab.sim.files import digest_of, read_bytes
 from boardlab.sim.game import Game, Settings, SettingsClash
 
 Layer = Mapping[str, Given]
+_MAX_TRAVELLING = 512 * 2**20
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,9 @@ class Resolver:
             raise game.bad(f"{label(game.value)} is not a game. {fix}")
         self.game: Game[Any, Any] = made()
         self.files: dict[Path, str] = {}  # the user's, each with its SHA-256
+        self.data_files: dict[Path, str] = {}  # those of them that the user's code reads itself
+        self.packages: dict[str, str] = {}
+        self._sources: dict[Path, bytes] = {}
         self.applied: set[int] = set()  # the ids of the values that some cell uses
         self._note_file(self.code)
         self._defaults = {name: replace(game, value=role.default) for name, role in self.game.roles.items()}
@@ -116,6 +121,10 @@ class Resolver:
             for name in given.value.keys() - {"kind"}:
                 check_alone(self.kind(key, given).settings, name, _setting_in(given, name))
 
+    def travelling(self) -> dict[Path, bytes]:
+        """What a worker without the caller's disk needs. Decks are not among these: they travel as arrays."""
+        return self._sources | {path: read_bytes(path, _MAX_TRAVELLING) for path in self.data_files}
+
     def _rules(self, values: dict[str, Given]) -> tuple[Settings, Hashable]:
         key = tuple(map(id, values.values()))
         if key not in self._setups:
@@ -125,11 +134,13 @@ class Resolver:
             located = {name: replace(values[name], value=str(path)) for name, path in paths.items()}
             rules = check(self.game.settings, values | located, self._named)
             try:
-                self._setups[key] = rules, self.game.set_up(rules)
+                with reads_noted(self.code):
+                    self._setups[key] = rules, self.game.set_up(rules)
             except SettingsClash as clash:
                 raise blame(clash, values, self._named) from None
             except BadInput as error:
                 raise next(iter(located.values()), self._named).bad(str(error)) from None
+            self._note_data(self.code)
             for path in paths.values():
                 if path not in self.files:
                     self.files[path] = digest_of(path)
@@ -155,11 +166,20 @@ class Resolver:
                 for name, given in sources.items()
             }
             self._players[identity] = kind.player(settings, named)
+            self._note_data(kind.code)
         return self._players[identity]
 
     def _note_file(self, code: Code) -> None:
+        if isinstance(code, Installed):
+            self.packages |= code.packages
+        elif isinstance(code, InFile):
+            self._sources |= code.program.sources
+            self.files |= {path: hashlib.sha256(source).hexdigest() for path, source in code.program.sources.items()}
+
+    def _note_data(self, code: Code) -> None:
         if isinstance(code, InFile):
-            self.files[code.path] = hashlib.sha256(code.source).hexdigest()
+            self.data_files |= read_by(code.program)
+            self.files |= read_by(code.program)
 
 
 def _setting_in(table: Given, name: str) -> Given:

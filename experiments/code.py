@@ -1,33 +1,42 @@
 """A game's or an agent's code in a form that reaches a worker: by import, as a file's bytes, or pickled."""
 
-import hashlib
 import importlib
 import inspect
 import pickle
 import sys
 import sysconfig
 import traceback
-from contextlib import redirect_stdout
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from functools import cache, reduce
+from functools import reduce
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import cloudpickle
 
+from boardlab.experiments.data_files import noting_reads, reload_if_changed
+from boardlab.experiments.fingerprint import package_digest
 from boardlab.experiments.study_file import Given
+from boardlab.experiments.user_modules import Program, read_program
 from boardlab.sim.errors import BadInput, suggest
-from boardlab.sim.files import read_bytes, shown
+from boardlab.sim.files import shown
 from boardlab.sim.turn.adapter import adapted
 from boardlab.sim.turn.state import TurnGame
-
-_MAX_SOURCE = 8 * 2**20
 
 
 @dataclass(frozen=True)
 class Installed:
     target: str  # module:Name
+
+    @property
+    def packages(self) -> dict[str, str]:
+        """The one that holds it, with the digest of its source, unless that is boardlab."""
+        package = self.target.partition(":")[0].partition(".")[0]
+        return {} if package == "boardlab" else {package: package_digest(package)}
+
+    @property
+    def essence(self) -> object:
+        return self.target, self.packages
 
     def load(self) -> Any:
         module, _, name = self.target.partition(":")
@@ -38,12 +47,20 @@ class Installed:
 class InFile:
     """Workers run these bytes, whatever becomes of the file."""
 
-    path: Path
+    file: str
     name: str
-    source: bytes = field(repr=False)
+    program: Program
+
+    @property
+    def path(self) -> Path:
+        return Path(self.program.folder, self.file)
+
+    @property
+    def essence(self) -> object:
+        return self.name, [[source for _, source in unit.sources] for unit in self.program.units]
 
     def load(self) -> Any:
-        return getattr(_module(self.path, self.source), self.name)
+        return getattr(self.program.load(), self.name)
 
 
 @dataclass(frozen=True)
@@ -102,35 +119,30 @@ def locate(given: Given, file: str) -> Path:
         raise given.bad(f"{file!r:.80} is not a usable path ({error}). Check it.") from None
 
 
+def reads_noted(code: Code) -> AbstractContextManager[None]:
+    return noting_reads(code.program) if isinstance(code, InFile) else nullcontext()
+
+
 def _in_file(given: Given, path: Path, name: str) -> InFile:
     try:
-        code = InFile(path, name, read_bytes(path, _MAX_SOURCE))
+        code = InFile(path.name, name, read_program(path))
     except BadInput as error:
         raise given.bad(str(error)) from None
+    reload_if_changed(code.program)
     try:
-        module = _module(path, code.source)
+        with reads_noted(code):
+            module = code.program.load()
     except (Exception, SystemExit) as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
-        line = lines[-1] if lines else getattr(error, "lineno", None)
+        places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+        places += [(error.filename or "", error.lineno)] if isinstance(error, SyntaxError) else []
+        file, line = next((one for one in reversed(places) if Path(one[0]) in code.program.sources), (str(path), 1))
         cause = f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
-        raise given.bad(f"{shown(path)}, line {line}: {cause}. Mend the file, so that Python can import it.") from error
+        fix = "Mend the file, so that Python can import it."
+        raise given.bad(f"{shown(Path(file))}, line {line}: {cause}. {fix}") from error
     if not hasattr(module, name):
         own = (key for key, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__)
         raise given.bad(f'{shown(path)} defines no "{name}". {suggest(name, own, otherwise="Add that class.")}')
     return code
-
-
-@cache
-def _module(path: Path, source: bytes) -> ModuleType:
-    """Named after its content, so that it shadows nothing and an edited file is a new module."""
-    module = ModuleType(f"_boardlab_user_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))  # last: it may import its neighbours, and they hide no library
-    with redirect_stdout(sys.stderr):
-        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    return module
 
 
 def _pickled(given: Given) -> Pickled:

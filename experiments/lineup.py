@@ -14,7 +14,7 @@ from pydantic import BaseModel, create_model
 from boardlab.agents import Agent
 from boardlab.experiments import registry
 from boardlab.experiments.checking import check
-from boardlab.experiments.code import Code, Installed, find_code
+from boardlab.experiments.code import Code, Installed, find_code, reads_noted
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.values import label
 from boardlab.sim.game import Game
@@ -29,6 +29,11 @@ class Player:
     code: Code
     settings: dict[str, Any] = field(compare=False)
     settings_key: str
+
+    @property
+    def essence(self) -> object:
+        """For a key that outlives the process, which the addresses in `settings_key` do not."""
+        return self.code, self.settings
 
     def build(self) -> Any:
         made = self.code.load()
@@ -59,7 +64,7 @@ class Kind:
         values = dict(check(self.settings, settings, owner))
         player = Player(self.name, self.code, values, identity(values))
         try:
-            with redirect_stdout(sys.stderr):
+            with redirect_stdout(sys.stderr), reads_noted(self.code):
                 player.build()
         except Exception as error:
             call = f"{self.name}({', '.join(f'{name}={value!r}' for name, value in values.items())})"

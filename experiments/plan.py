@@ -162,13 +162,9 @@ class Plan:
 
     @cached_property
     def python_objects(self) -> list[str]:
-        """The game and agents that no file or entry point holds."""
-        named = [self.study._game.value] + [
-            given.value["kind"] if isinstance(given.value, dict) else given.value
-            for key, given in self._values()
-            if key in self.game.roles
-        ]
-        return sorted({label(value) for value in named if not isinstance(value, str)})
+        """The game, agents and settings that no file or entry point holds."""
+        values = [self.study._game.value, *(given.value for _, given in self._values())]
+        return sorted({label(part) for value in values for part in _objects_in(value)})
 
     def assumptions(self, cells: Sequence[Cell] | None = None) -> list[str]:
         notes: dict[str, None] = {}
@@ -302,13 +298,13 @@ def _labels(axis: list[Given]) -> list[str]:
     for given in axis:
         text = label(given.value)
         seen[text] += 1
-        if seen[text] > 1 and _is_data(given.value):
+        if seen[text] > 1 and not _objects_in(given.value):
             raise given.bad(f"lists {text[:60]} twice. Keep one.")
         labels.append(text if seen[text] == 1 else f"{text} #{seen[text]}")
     return labels
 
 
-def _is_data(value: Any) -> bool:
+def _objects_in(value: Any) -> list[Any]:
     if isinstance(value, list | dict):
-        return all(map(_is_data, value.values() if isinstance(value, dict) else value))
-    return isinstance(value, str | int | float | None)
+        return [part for item in (value.values() if isinstance(value, dict) else value) for part in _objects_in(item)]
+    return [] if isinstance(value, str | int | float | None) else [value]

@@ -11,16 +11,16 @@ import pandas as pd
 from boardlab.experiments.paired import difference, unpaired_difference
 from boardlab.experiments.present.numbers import listed
 from boardlab.experiments.present.parts import cell_name, varied
-from boardlab.experiments.run_folder import Destination
-from boardlab.experiments.stored_run import StoredRun, read_run, stored_tallies
+from boardlab.experiments.session import Session
+from boardlab.experiments.storage.stored_run import Run, finished_run, stored_tallies
 from boardlab.experiments.tables import columns
 from boardlab.experiments.values import label
 from boardlab.sim.errors import BadInput, StudyWarning
 from boardlab.sim.files import shown
 
 
-def compare_runs(first: str | PathLike[str], second: str | PathLike[str], destination: Destination) -> pd.DataFrame:
-    before, after = read_run(first), read_run(second)
+def compare_runs(first: str | PathLike[str], second: str | PathLike[str], session: Session) -> pd.DataFrame:
+    before, after = finished_run(first), finished_run(second)
     _check_comparable(before, after)
     old, new = before.tables["results"], after.tables["results"]
     # A key that neither run varies is a setting, and may be the very change that is measured.
@@ -33,7 +33,7 @@ def compare_runs(first: str | PathLike[str], second: str | PathLike[str], destin
             f"{shown(before.path)} and {shown(after.path)}: have no cell in common. "
             f"Sweep the same values of {', '.join(keys)} in both."
         )
-    store = destination.claim_comparison(before, after)
+    store = session.claim_comparison(before, after)
     old_rows, new_rows = (list(side) for side in zip(*rows, strict=True))
     for run, table, kept in ((before, old, old_rows), (after, new, new_rows)):
         if alone := [cell_name(row, varied(table)) for row in table.drop(index=kept).to_dict("records")]:
@@ -73,7 +73,7 @@ def compare_runs(first: str | PathLike[str], second: str | PathLike[str], destin
     return store({"results": table})["results"]
 
 
-def _check_comparable(before: StoredRun, after: StoredRun) -> None:
+def _check_comparable(before: Run, after: Run) -> None:
     for run in (before, after):
         if "tallies" not in run.tables:
             raise BadInput(
@@ -87,12 +87,12 @@ def _check_comparable(before: StoredRun, after: StoredRun) -> None:
         )
 
 
-def _settings(run: StoredRun) -> list[dict[str, str]]:
+def _settings(run: Run) -> list[dict[str, str]]:
     """For each row, the label of every setting in force."""
     return [json.loads(text) for text in run.tables["tallies"]["settings"]]
 
 
-def _cells(run: StoredRun, keys: list[str], by_label: list[str]) -> list[tuple[Hashable, ...]]:
+def _cells(run: Run, keys: list[str], by_label: list[str]) -> list[tuple[Hashable, ...]]:
     """Each row's values of these keys. Where only one run sweeps a key, the values in force are compared."""
     table, settings = run.tables["results"], _settings(run)
     for key in keys:
@@ -109,7 +109,7 @@ def _cells(run: StoredRun, keys: list[str], by_label: list[str]) -> list[tuple[H
     return [tuple(value(row, key) for key in keys) for row in range(len(table))]
 
 
-def _changes(before: StoredRun, after: StoredRun, rows: list[tuple[int, int]]) -> Iterator[str]:
+def _changes(before: Run, after: Run, rows: list[tuple[int, int]]) -> Iterator[str]:
     old, new = _settings(before), _settings(after)
     changes = Counter(
         f"{key} from {was} to {now}"

@@ -1,89 +1,92 @@
-"""Playing a plan's blocks on all cores, and summing them."""
+"""Keeping a pool of workers busy with a plan's blocks, and playing again what a dead worker held."""
 
-import sys
 import warnings
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor
-from contextlib import closing
-from pathlib import Path
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import replace
 
-import joblib
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
-
-from boardlab.experiments.blocks import Fault, tally_block
+from boardlab.experiments.backlog import Backlog, unplayed
+from boardlab.experiments.blocks import Block, Played
 from boardlab.experiments.cells import Cell
+from boardlab.experiments.faults import Fault
+from boardlab.experiments.narrowing import fault_in, narrowed
 from boardlab.experiments.plan import Plan
-from boardlab.experiments.study import whole_number
-from boardlab.experiments.study_file import Given
-from boardlab.experiments.tally import Tally
-from boardlab.sim.errors import RunFailed
+from boardlab.experiments.workers.orders import Order, Reply
+from boardlab.experiments.workers.pools import Answer, Pool
+from boardlab.experiments.workers.process import Death
+from boardlab.sim.errors import RunFailed, StudyWarning
 
-MAX_JOBS = 1_024
-MAX_BLOCK_SIZE = 1_000_000
+Work = Sequence[tuple[Cell, range]]
+
+MOST_DEATHS = 3
+_TICK = 0.25
+_ORDER_SECONDS = 0.25  # small blocks are sent together, up to about this much play
+_LAST_ANSWERS_SECONDS = 1
 
 
 class Runner:
-    def __init__(self, jobs: int | None, block_size: int | None, progress: bool | None) -> None:
-        here = Path()
-        self.jobs = joblib.cpu_count() if jobs in (None, -1) else whole_number(Given(jobs, "--jobs", here), 1, MAX_JOBS)
-        self.block_size = block_size
-        if block_size is not None:
-            self.block_size = whole_number(Given(block_size, "--block-size", here), 1, MAX_BLOCK_SIZE)
-        self.progress = sys.stderr.isatty() if progress is None else progress
-        self._workers, self._started = 1, False
+    def __init__(self, pool: Pool, block_size: int | None, timeout: float) -> None:
+        self.pool, self._block_size, self._timeout = pool, block_size, timeout
+        self._games_a_second = 0.0
+        self._reported: set[str] = set()
 
-    def play(self, plan: Plan, work: Sequence[tuple[Cell, range]], seed: int) -> list[Tally]:
-        """For each cell, the sums of the games with those numbers."""
-        if not work:
-            return []
-        starts = [games[:: self.block_size or self._even_blocks(plan, cell, games, len(work))] for cell, games in work]
-        blocks = (
-            joblib.delayed(tally_block)(number, cell.match, range(start, min(start + own.step, games.stop)), seed)
-            for number, ((cell, games), own) in enumerate(zip(work, starts, strict=True))
-            for start in own
-        )
-        # A pool that shrank for a small round of work would have to start its workers anew for the next.
-        self._workers = max(self._workers, min(self.jobs, sum(map(len, starts))))
-        tallies, total = [Tally() for _ in work], sum(len(games) for _, games in work)
-        playing = f"Playing {total:,}{' more' * self._started} games"
-        with self._bar() as bar, closing(_results(blocks, self._workers)) as results:
-            task = bar.add_task(playing if self._started else "Getting ready (the first run compiles)", total=total)
-            for number, result in results:
-                if isinstance(result, Fault):
-                    raise result.error(plan, work[number][0], seed)
-                tallies[number] += result
-                bar.update(task, advance=result.games, description=playing)
-        self._started = True
-        return tallies
+    def play(self, plan: Plan, work: Work, seed: int, records: bool) -> Generator[list[Played], None, None]:
+        """Finished games as they come in, numbered by their place in `work`, and an empty list while none do."""
+        pool, backlog = self.pool, Backlog(self._blocks(plan, work), sum(len(games) for _, games in work))
+        pool.prepare(plan.resolver)
+        flying: dict[Future[Answer], Order] = {}
+        while backlog.games or flying:
+            while backlog.games and len(flying) < pool.depth:
+                blocks = backlog.take(min(self._games_a_second * _ORDER_SECONDS, backlog.games / pool.depth))
+                order = Order(blocks, seed, self._timeout, records, whole=bool(self._block_size))
+                flying[pool.submit(order)] = order
+            done = wait(flying, _TICK, FIRST_COMPLETED).done
+            yield [one for future in done for one in _played(future)]
+            for future in done:
+                if failed := self._settle(flying.pop(future), future.result(), backlog):
+                    late = wait(flying.keys() - done, _LAST_ANSWERS_SECONDS).done
+                    yield [one for other in late for one in _played(other)]
+                    pool.abandon()
+                    raise self._error(plan, work, seed, *failed)
+            pool.check()
 
-    def _even_blocks(self, plan: Plan, cell: Cell, games: range, cells: int) -> int:
-        """The size that cuts a cell into equal blocks, and into enough of them to give every worker one."""
-        blocks = max(-(-len(games) // plan.game.block_size(cell.match.setup)), -(-self.jobs // cells))
-        return -(-len(games) // blocks)
+    def _blocks(self, plan: Plan, work: Work) -> Iterator[Block]:
+        for number, (cell, games) in enumerate(work):
+            # Equal blocks, and enough of them to give every worker one.
+            count = max(-(-len(games) // plan.game.block_size(cell.match.setup)), -(-self.pool.width // len(work)))
+            size = self._block_size or -(-len(games) // count)
+            for start in range(0, len(games), size):
+                yield Block(number, cell.match, games[start : start + size])
 
-    def _bar(self) -> Progress:
-        return Progress(
-            TextColumn("{task.description}"),
-            BarColumn(bar_width=24),
-            TextColumn("{task.percentage:3.0f}%"),
-            TimeRemainingColumn(),
-            console=Console(stderr=True),
-            transient=True,
-            redirect_stdout=False,
-            disable=not self.progress,
-        )
+    def _settle(self, order: Order, answer: Answer, backlog: Backlog) -> tuple[Block, Fault] | None:
+        """Puts back what is still to be played, or gives the fault that ends the run."""
+        fault = fault_in(answer, order)
+        if isinstance(answer, Reply):
+            left = unplayed(order.blocks, answer.played)
+            if fault:
+                return (left or order.blocks)[0], fault
+            self._games_a_second = sum(len(one.games) for one in answer.played) / max(answer.seconds, 1e-6)
+            backlog.put_back(left)
+        elif fault and len(order.blocks) == 1 and (fault.stalled or order.blocks[0].deaths + 1 >= MOST_DEATHS):
+            return order.blocks[0], fault
+        else:
+            backlog.put_back([replace(block, deaths=block.deaths + 1) for block in order.blocks])
+            self._report(answer)
+        return None
+
+    def _report(self, death: Death) -> None:
+        if death.how not in self._reported:
+            self._reported.add(death.how)
+            message = f"A worker was lost: {death.how}. Another takes its place, and plays its games again."
+            warnings.warn(message, StudyWarning, stacklevel=2)
+
+    def _error(self, plan: Plan, work: Work, seed: int, block: Block, fault: Fault) -> RunFailed:
+        if not fault.games:
+            fix = "Install what it imports there too, and read data files at import or in a constructor."
+            return RunFailed(f"A worker could not load the game or an agent. {fix}\n{fault.trace}")
+        return narrowed(self.pool, block, fault, seed, self._timeout).error(plan, work[block.number][0], seed)
 
 
-def _results(blocks: Iterator[object], workers: int) -> Generator[tuple[int, Tally | Fault], None, None]:
-    parallel = joblib.Parallel(workers, backend="loky", return_as="generator_unordered", max_nbytes=None)
-    with warnings.catch_warnings():
-        # After a fault the other blocks are dropped on purpose.
-        warnings.filterwarnings("ignore", message=".*adjusting the input task iterator")
-        try:
-            yield from parallel(blocks)
-        except BrokenExecutor:
-            raise RunFailed(
-                "A worker process died: it ran out of memory, was killed, or crashed in an agent's native code. "
-                "Try a smaller --block-size, or --jobs 1."
-            ) from None
+def _played(future: "Future[Answer]") -> list[Played]:
+    answer = None if future.exception() else future.result()
+    return answer.played if isinstance(answer, Reply) else []

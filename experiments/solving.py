@@ -14,9 +14,9 @@ from boardlab.experiments.cells import Cell, Resolver
 from boardlab.experiments.crossing import Curve, find_crossings, sampling_error
 from boardlab.experiments.intervals import Estimate
 from boardlab.experiments.ledger import Ledger
-from boardlab.experiments.run_folder import plan_of
-from boardlab.experiments.runner import Runner
+from boardlab.experiments.opening import plan_of
 from boardlab.experiments.seats import SEAT
+from boardlab.experiments.session import Session
 from boardlab.experiments.study import Study
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.tables import table_of
@@ -89,10 +89,10 @@ class Unknown:
         return float(span[0]), float(span[1])
 
 
-def solve_for(unknown: Unknown, runner: Runner) -> pd.DataFrame:
+def solve_for(unknown: Unknown, session: Session) -> pd.DataFrame:
     """A cell in which the target is out of reach keeps its row, with no figures."""
     plan, goal = unknown.plan, unknown.goal
-    searching, fresh = Ledger(plan, runner, SEARCH_GAMES), Ledger(plan, runner)
+    searching, fresh = Ledger(plan, session, SEARCH_GAMES), Ledger(plan, session)
     curves = [Curve(partial(unknown.cells_at, cells)) for cells in unknown.together]
     found = find_crossings(searching, curves, unknown.span, goal.target, goal.games(plan.study))
     choices, unsolved, reasons = [], [], []

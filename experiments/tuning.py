@@ -13,8 +13,8 @@ from boardlab.experiments.ledger import Ledger
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.precision import Group, games_for, play_groups
 from boardlab.experiments.race import Candidate, miss, race, worst_gap
-from boardlab.experiments.runner import Runner
 from boardlab.experiments.seats import SEAT
+from boardlab.experiments.session import Session
 from boardlab.experiments.study import Study
 from boardlab.experiments.tables import columns, table_of
 from boardlab.experiments.tally import WIN_RATE
@@ -97,9 +97,9 @@ def _on(plan: Plan, cell: Cell, keys: Collection[str]) -> tuple[int, ...]:
     return tuple(index for key, index in zip(plan.axes, cell.position, strict=True) if key in keys)
 
 
-def search(plan: Plan, runner: Runner, goal: Goal, fields: list[list[Candidate]], finalists: int) -> pd.DataFrame:
+def search(plan: Plan, session: Session, goal: Goal, fields: list[list[Candidate]], finalists: int) -> pd.DataFrame:
     """The order is fixed before the fresh games are played: sorting by those would flatter the winner again."""
-    searching, fresh = Ledger(plan, runner, SEARCH_GAMES), Ledger(plan, runner)
+    searching, fresh = Ledger(plan, session, SEARCH_GAMES), Ledger(plan, session)
     found = race(searching, fields, goal.games(plan.study), goal.precision(plan.study), finalists)
     ranked = [(candidate.cells, {"rank": place}) for field in found for place, candidate in enumerate(field, 1)]
     rows = list(on_fresh_games(plan, fresh, goal, ranked))

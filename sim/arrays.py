@@ -34,16 +34,15 @@ def games_last(array: ArrayLike, dtype: DTypeLike | None = None) -> NDArray[Any]
     """Always read-only, so that a kernel is compiled once for views' arrays and for fresh ones."""
     rows = array if type(array) is np.ndarray else np.asarray(array)
     columns = np.ascontiguousarray(rows.T if rows.ndim < 3 else rows.transpose(*range(1, rows.ndim), 0), dtype)
-    columns.setflags(False)
-    return columns
+    return frozen(columns)
 
 
 def frozen(array: Array) -> Array:
-    array.setflags(False)
+    array.setflags(False)  # type: ignore[call-arg]  # by keyword it takes twice as long
     return array
 
 
-def filled(shape: int | tuple[int, ...], value: float, dtype: DTypeLike) -> NDArray[Any]:
+def filled(shape: int | tuple[int, ...], value: float | np.generic, dtype: DTypeLike) -> NDArray[Any]:
     """`np.full`"""
     array = np.empty(shape, dtype)
     array.fill(value)

@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
+from boardlab.sim import pulse
 from boardlab.sim.arrays import Array, Bools, Ints, filled
 from boardlab.sim.errors import AgentCrash, IllegalMove
 from boardlab.sim.rng import Rng, stream_key
@@ -23,11 +24,13 @@ class Seat:
     def ask(self, method: str, view: BatchView, *moment: int) -> Any:
         """Call `agent.method(view, rng)`. Each method and moment of a game has its own stream."""
         rng = Rng(stream_key(self._key, method, *moment), view.game, self._lasting_key)
+        pulse.mark(self.role)
         try:
             return getattr(self.agent, method)(view, rng)
         except (Exception, SystemExit) as error:
             raise AgentCrash(self.role) from error
         finally:
+            pulse.mark("")
             view._expire()
 
     def glimpse(self, hidden: Array) -> Array | None:

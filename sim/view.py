@@ -33,7 +33,8 @@ class BatchView:
     def subset(self, rows: ArrayLike | slice) -> Self:
         """The view of some of these rows, given as indices, a mask or a slice."""
         picked = np.ascontiguousarray(np.arange(len(self.game))[rows if isinstance(rows, slice) else np.asarray(rows)])
-        part, fetched = object.__new__(type(self)), _seen_names(type(self))
+        kind: type = type(self)
+        part, fetched = object.__new__(type(self)), _seen_names(kind)
         vars(part).update(
             {name: value for name, value in vars(self).items() if name not in fetched},
             _rows=picked if self._rows is None else self._rows[picked],
@@ -50,7 +51,7 @@ class BatchView:
             state = state.astype(wide)
         elif state.flags.writeable:
             state = state.copy()
-        state.setflags(False)
+        frozen(state)
         return state.T if state.ndim < 3 else games_first(state)
 
     def _expire(self) -> None:

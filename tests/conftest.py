@@ -3,7 +3,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from boardlab.experiments import cli
+from boardlab.experiments import blocks, cli
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -17,6 +17,36 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     return tmp_path
+
+
+@pytest.fixture
+def played(monkeypatch):
+    """The blocks that this process plays, as ranges of games. Past `stop_after` games it acts as for Ctrl-C."""
+
+    class Played(list):
+        stop_after = None
+
+        def take(self):
+            games = sum(map(len, self))
+            self.clear()
+            return games
+
+    def counting(number, match, games, *rest):
+        if log.stop_after is not None and sum(map(len, log)) >= log.stop_after:
+            log.stop_after = None
+            raise KeyboardInterrupt
+        log.append(games)
+        return play(number, match, games, *rest)
+
+    log, play = Played(), blocks.tally_block
+    monkeypatch.setattr(blocks, "tally_block", counting)
+    return log
+
+
+@pytest.fixture
+def no_chart(monkeypatch):
+    """Drawing is most of what a small run folder costs."""
+    monkeypatch.setattr("boardlab.experiments.storage.run_folder._draw", lambda *_: None)
 
 
 @pytest.fixture

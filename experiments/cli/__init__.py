@@ -1,8 +1,11 @@
 """The command line. Each command imports its function late, so that `--help` loads no numerical library."""
 
 import io
+import signal
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -50,12 +53,34 @@ def _options(
     """Balance board games by letting agents play them. Start with `boardlab sweep`."""
 
 
+@contextmanager
+def _stopping_as_for_ctrl_c() -> Iterator[None]:
+    """A batch system's SIGTERM or a closed terminal's SIGHUP lets a run save its games too. nohup still holds."""
+    caught: list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        caught.append(number)
+        raise KeyboardInterrupt
+
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+        if caught:
+            sys.exit(128 + caught[0])
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Files and pipes get UTF-8 whatever the locale, and a name must not crash a plain terminal.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), _stopping_as_for_ctrl_c():
         warnings.simplefilter("always", StudyWarning)
         warnings.showwarning = lambda message, *_, **__: remark(f"Warning: {message}")
         try:

@@ -38,11 +38,26 @@ PrecisionOption = Annotated[
     str | None, typer.Option(metavar="WIDTH", help="In place of --games: play until intervals have this half-width.")
 ]
 JobsOption = Annotated[int | None, typer.Option(metavar="N", help="Processes. Left out: one a core.")]
-OutOption = Annotated[str | None, typer.Option(metavar="DIR", help="Write tables, a chart and a manifest here.")]
+OutOption = Annotated[
+    str | None, typer.Option(metavar="DIR", help="Write tables and a chart here, and save games to go on from.")
+]
 OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Let --out replace another run.")]
 BlockSizeOption = Annotated[
     int | None, typer.Option(metavar="N", help="Games played at once. It changes memory use, never results.")
 ]
+ClusterOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+]
+TimeoutOption = Annotated[
+    str | None, typer.Option(metavar="SECONDS", help="The longest that one move may take; 0 is any. Left out: 300.")
+]
+
+
+def running(
+    jobs: int | None, out: str | None, overwrite: bool, block_size: int | None, cluster: str | None, timeout: str | None
+) -> dict[str, Any]:
+    where = {"jobs": jobs, "block_size": block_size, "cluster": cluster, "timeout": number("--timeout", timeout)}
+    return where | {"out": out, "overwrite": overwrite}
 
 
 def changes(

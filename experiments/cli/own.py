@@ -9,6 +9,7 @@ import typer
 import boardlab
 from boardlab.experiments.cli.options import (
     BlockSizeOption,
+    ClusterOption,
     Format,
     FormatOption,
     GamesOption,
@@ -17,10 +18,12 @@ from boardlab.experiments.cli.options import (
     OverwriteOption,
     SeedOption,
     SetOption,
+    TimeoutOption,
     VaryOption,
     changes,
     number,
     pairs,
+    running,
 )
 from boardlab.experiments.cli.output import remark, result, show
 
@@ -50,16 +53,18 @@ def cards(
     out: OutOption = None,
     overwrite: OverwriteOption = False,
     block_size: BlockSizeOption = None,
+    cluster: ClusterOption = None,
+    timeout: TimeoutOption = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Which cards should be redrawn? How each fares, and which pairs are confused."""
     from boardlab.experiments.commands.cards import TABLES, cards_tables
-    from boardlab.experiments.run_folder import Destination
-    from boardlab.experiments.runner import Runner
+    from boardlab.experiments.session import Session
     from boardlab.experiments.study import plain_game
 
     changed = boardlab.Study(plain_game(study)).changed(**changes(fixed, vary, games, seed))
-    tables = cards_tables(changed, Runner(jobs, block_size, progress=None), Destination(out, overwrite))
+    with Session(**running(jobs, out, overwrite, block_size, cluster, timeout)) as session:
+        tables = cards_tables(changed, session)
     show("cards", {TABLES[which]: tables[TABLES[which]]} if which else tables, format, out)
 
 
@@ -82,18 +87,20 @@ def calibrate(
     out: OutOption = None,
     overwrite: OverwriteOption = False,
     block_size: BlockSizeOption = None,
+    cluster: ClusterOption = None,
+    timeout: TimeoutOption = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Which agent plays like my testers? Fits one to a log, and writes a study with it."""
     from boardlab.experiments.commands.calibrate import TABLES, calibration_tables, free_name
     from boardlab.experiments.present.calibration import cautions
-    from boardlab.experiments.run_folder import Destination
-    from boardlab.experiments.runner import Runner
+    from boardlab.experiments.session import Session
     from boardlab.experiments.study import plain_game
 
     changed = boardlab.Study(plain_game(study)).changed(**changes(fixed, vary, games, seed))
-    file, runner = Path(write) if write else free_name(log), Runner(jobs, block_size, progress=None)
-    tables = calibration_tables(log, agent, changed, file, runner, Destination(out, overwrite))
+    file = Path(write) if write else free_name(log)
+    with Session(**running(jobs, out, overwrite, block_size, cluster, timeout)) as session:
+        tables = calibration_tables(log, agent, changed, file, session)
     shown = {TABLES[which]: tables[TABLES[which]]} if which else tables
     show("calibrate", shown, format, out, closing=list(cautions(tables["results"])))
     remark(f"Wrote the study {file}")

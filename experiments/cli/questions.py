@@ -8,6 +8,7 @@ import typer
 import boardlab
 from boardlab.experiments.cli.options import (
     BlockSizeOption,
+    ClusterOption,
     Format,
     FormatOption,
     GamesOption,
@@ -18,10 +19,12 @@ from boardlab.experiments.cli.options import (
     SeedOption,
     SetOption,
     StudyArgument,
+    TimeoutOption,
     VaryOption,
     changes,
     number,
     pairs,
+    running,
 )
 from boardlab.experiments.cli.output import show
 from boardlab.experiments.values import parse_values
@@ -44,6 +47,9 @@ def sweep(
     out: OutOption = None,
     overwrite: OverwriteOption = False,
     block_size: BlockSizeOption = None,
+    cluster: ClusterOption = None,
+    timeout: TimeoutOption = None,
+    records: Annotated[bool, typer.Option("--records", help="Let --out hold a row for each game too.")] = False,
     format: FormatOption = Format.table,
 ) -> None:
     """How often is it won? Plays every cell of a study.
@@ -51,13 +57,14 @@ def sweep(
     Settings have no options of their own: use --set players=4. `boardlab list` shows them.
     """
     from boardlab.experiments.commands.sweep import sweep_plan
+    from boardlab.experiments.opening import open_plan
     from boardlab.experiments.present.sweep_text import sweep_text
-    from boardlab.experiments.run_folder import Destination, open_plan
-    from boardlab.experiments.runner import Runner
+    from boardlab.experiments.session import Session
 
-    runner = Runner(jobs, block_size, progress=None)
+    session = Session(**running(jobs, out, overwrite, block_size, cluster, timeout), records=records)
     plan = open_plan(study, **changes(fixed, vary, games, seed, precision))
-    tables = sweep_plan(plan, runner, Destination(out, overwrite))
+    with session:
+        tables = sweep_plan(plan, session)
     show("sweep", tables, format, out, text=lambda width: sweep_text(plan, tables["results"], width))
 
 
@@ -93,11 +100,13 @@ def compare(
     out: OutOption = None,
     overwrite: OverwriteOption = False,
     block_size: BlockSizeOption = None,
+    cluster: ClusterOption = None,
+    timeout: TimeoutOption = None,
     format: FormatOption = Format.table,
 ) -> None:
     """What does this change do? Each cell against its baseline, on the same luck."""
     against = pairs("--baseline", [text if "=" in text else f"case={text}" for text in baseline or ()])
-    options = changes(fixed, vary, games, seed, precision) | _running(jobs, out, overwrite, block_size)
+    options = changes(fixed, vary, games, seed, precision) | running(jobs, out, overwrite, block_size, cluster, timeout)
     show("compare", {"results": boardlab.compare(study, after, baseline=against, **options)}, format, out)
 
 
@@ -115,16 +124,19 @@ def impact(
     out: OutOption = None,
     overwrite: OverwriteOption = False,
     block_size: BlockSizeOption = None,
+    cluster: ClusterOption = None,
+    timeout: TimeoutOption = None,
     format: FormatOption = Format.table,
 ) -> None:
     """What is each component worth? Alone, in company, by draw and in pairs."""
     from boardlab.experiments.commands.impact import TABLES, impact_tables
-    from boardlab.experiments.run_folder import Destination
-    from boardlab.experiments.runner import Runner
+    from boardlab.experiments.session import Session
 
-    runner, only = Runner(jobs, block_size, progress=None), which or (None if format == Format.table else "components")
+    session = Session(**running(jobs, out, overwrite, block_size, cluster, timeout))
+    only = which or (None if format == Format.table else "components")
     changed = boardlab.Study(study).changed(**changes(fixed, vary, games, seed, precision))
-    tables = impact_tables(changed, only, runner, Destination(out, overwrite))
+    with session:
+        tables = impact_tables(changed, only, session)
     show("impact", {TABLES[only]: tables[TABLES[only]]} if only else tables, format, out)
 
 
@@ -148,6 +160,8 @@ def tune(
     out: OutOption = None,
     overwrite: OverwriteOption = False,
     block_size: BlockSizeOption = None,
+    cluster: ClusterOption = None,
+    timeout: TimeoutOption = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Which settings hit my target? Searches the swept keys that --across does not name."""
@@ -159,7 +173,7 @@ def tune(
         solve=pairs("--solve", [solve], _span) if solve and "=" in solve else solve,
         finalists=finalists,
         **changes(fixed, vary, games, seed, precision),
-        **_running(jobs, out, overwrite, block_size),
+        **running(jobs, out, overwrite, block_size, cluster, timeout),
     )
     show("tune", {"results": table}, format, out)
 
@@ -184,6 +198,8 @@ def check(
     out: OutOption = None,
     overwrite: OverwriteOption = False,
     block_size: BlockSizeOption = None,
+    cluster: ClusterOption = None,
+    timeout: TimeoutOption = None,
     format: FormatOption = Format.table,
 ) -> None:
     """Is the balance still inside its bands? Exits with 1 if it is not."""
@@ -198,15 +214,11 @@ def check(
         update=update,
         width=number("--width", width),
         **changes(fixed, vary, games, seed),
-        **_running(jobs, out, overwrite, block_size),
+        **running(jobs, out, overwrite, block_size, cluster, timeout),
     )
     show("check", {"results": table}, format, out, closing=outcome(table))
     if not table.attrs["passed"]:
         raise typer.Exit(1)
-
-
-def _running(jobs: int | None, out: str | None, overwrite: bool, block_size: int | None) -> dict[str, Any]:
-    return {"jobs": jobs, "out": out, "overwrite": overwrite, "block_size": block_size}
 
 
 def _span(text: str, place: str) -> list[Any]:

@@ -10,9 +10,8 @@ import pandas as pd
 
 from boardlab.experiments.analyses import analysis
 from boardlab.experiments.plan import Plan
-from boardlab.experiments.run_folder import Destination
-from boardlab.experiments.run_record import RunRecord, study_as_toml
-from boardlab.experiments.runner import Runner
+from boardlab.experiments.session import Session
+from boardlab.experiments.storage.run_record import RunRecord, study_as_toml
 from boardlab.experiments.study import Source, Study, plain_game
 from boardlab.experiments.study_file import MAX_BYTES
 from boardlab.experiments.tables import Tables
@@ -43,6 +42,8 @@ def calibrate(
     out: str | PathLike[str] | None = None,
     overwrite: bool = False,
     block_size: int | None = None,
+    cluster: str | None = None,
+    timeout: float | None = None,
     progress: bool | None = None,
 ) -> pd.DataFrame:
     """The `agent`'s setting that fits a playtest log best: overall, and then for each group.
@@ -52,9 +53,10 @@ def calibrate(
     """
     if show not in TABLES:
         raise BadInput(f"--show {show}: is not a choice. Use one of: {', '.join(TABLES)}.")
-    runner = Runner(jobs, block_size, progress)
+    session = Session(jobs, block_size, progress, out, overwrite, cluster, timeout)
     changed = Study(plain_game(study)).changed(set=set, vary=vary, games=games, seed=seed)
-    return calibration_tables(log, agent, changed, write, runner, Destination(out, overwrite))[TABLES[show]]
+    with session:
+        return calibration_tables(log, agent, changed, write, session)[TABLES[show]]
 
 
 def calibration_tables(
@@ -62,8 +64,7 @@ def calibration_tables(
     agent: str,
     study: Study,
     write: str | PathLike[str] | None,
-    runner: Runner,
-    destination: Destination,
+    session: Session,
 ) -> Tables:
     if study.precision:
         raise BadInput(f"{study._document.source}: the log sets the precision of a fit. Give a number with --games.")
@@ -76,8 +77,8 @@ def calibration_tables(
         raise BadInput(f"--write {shown(file.path)}: exists already, and is not calibrate's. Name another file.")
     if log != SAMPLE:
         plan.resolver.files[path] = digest_of(path)
-    store = destination.claim(plan, ["calibrate", "--agent", agent], subject=SAMPLE if log == SAMPLE else path)
-    tables = store(calibration.tables(runner))
+    store = session.claim(plan, ["calibrate", "--agent", agent], subject=SAMPLE if log == SAMPLE else path)
+    tables = store(calibration.tables(session))
     if file:
         file.write(_fitted_study(plan, tables["results"].attrs["fitted"], file.path.parent.resolve()))
     return tables

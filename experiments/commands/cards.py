@@ -7,8 +7,8 @@ from typing import Any, Literal
 import pandas as pd
 
 from boardlab.experiments.analyses import analysis
-from boardlab.experiments.run_folder import Destination, plan_of
-from boardlab.experiments.runner import Runner
+from boardlab.experiments.opening import plan_of
+from boardlab.experiments.session import Session
 from boardlab.experiments.study import Source, Study, plain_game
 from boardlab.experiments.tables import Tables
 from boardlab.sim.errors import BadInput
@@ -29,6 +29,8 @@ def cards(
     out: str | PathLike[str] | None = None,
     overwrite: bool = False,
     block_size: int | None = None,
+    cluster: str | None = None,
+    timeout: float | None = None,
     progress: bool | None = None,
 ) -> pd.DataFrame:
     """A row for each cell and card: how often it is assigned, matched and left as the decoy, least matched first.
@@ -37,16 +39,17 @@ def cards(
     """
     if show not in TABLES:
         raise BadInput(f"--show {show}: is not a choice. Use cards or pairs.")
-    runner = Runner(jobs, block_size, progress)
+    session = Session(jobs, block_size, progress, out, overwrite, cluster, timeout)
     changed = Study(plain_game(study)).changed(set=set, vary=vary, games=games, seed=seed)
-    return cards_tables(changed, runner, Destination(out, overwrite))[TABLES[show]]
+    with session:
+        return cards_tables(changed, session)[TABLES[show]]
 
 
-def cards_tables(study: Study, runner: Runner, destination: Destination) -> Tables:
+def cards_tables(study: Study, session: Session) -> Tables:
     if study.precision:
         raise BadInput(f"{study._document.source}: its precision is for win rates. Give cards a number with --games.")
     plan = plan_of(study)
     count = analysis("cards", plan, "no findings for single cards")
-    store = destination.claim(plan, ["cards"])
+    store = session.claim(plan, ["cards"])
     plan.warn()
-    return store(count(plan, runner))
+    return store(count(plan, session))

@@ -13,11 +13,11 @@ from boardlab.experiments.bands_file import BandsFile
 from boardlab.experiments.cells import Cell
 from boardlab.experiments.gate import FAIL, UNDECIDED, UPDATED, Decision, decide
 from boardlab.experiments.ledger import Ledger
+from boardlab.experiments.opening import plan_of
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.present.check import outcome
 from boardlab.experiments.present.check_files import as_junit, as_markdown
-from boardlab.experiments.run_folder import Destination, plan_of
-from boardlab.experiments.runner import Runner
+from boardlab.experiments.session import Session
 from boardlab.experiments.study import MAX_GAMES, Source, Study, fraction, whole_number
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.tables import columns, table_of
@@ -44,6 +44,8 @@ def check(
     out: str | PathLike[str] | None = None,
     overwrite: bool = False,
     block_size: int | None = None,
+    cluster: str | None = None,
+    timeout: float | None = None,
     progress: bool | None = None,
 ) -> pd.DataFrame:
     """A row for each band and cell, with its `verdict`: pass, fail or undecided. In a test, use `assert_balanced`.
@@ -52,15 +54,16 @@ def check(
     `max_games` while they are undecided. `junit` and `summary` are files to write, as XML and as Markdown.
     `update` checks nothing: it writes bands of `width` around today's values into the file, and returns those.
     """
-    runner, here, written = Runner(jobs, block_size, progress), Path.cwd(), Study(bands)
+    session = Session(jobs, block_size, progress, out, overwrite, cluster, timeout)
+    here, written = Path.cwd(), Study(bands)
     plan = plan_of(written.changed(set=set, vary=vary, games=games, seed=seed))
     found = read_bands(plan, written)
     if update:
         unused = {"games": games, "max-games": max_games, "strict": strict, "junit": junit, "summary": summary}
         _refuse_with_update(unused | {"out": out})
-        return _update(
-            plan, runner, found, None if width is None else fraction(Given(width, "--width", here), NARROWEST, 1)
-        )
+        wide = None if width is None else fraction(Given(width, "--width", here), NARROWEST, 1)
+        with session:
+            return _update(plan, session, found, wide)
     if width is not None:
         raise BadInput("--width: is the width of the bands that --update writes. Add --update, or leave it out.")
     _check_limits(plan, found)
@@ -68,21 +71,22 @@ def check(
     most = whole_number(Given(most, "--max-games", here), 1, MAX_GAMES)
     asked = [("--junit", junit, [".xml"], as_junit), ("--summary", summary, [".md", ".markdown", ".txt"], as_markdown)]
     files = [(TextFile(option, path, endings), render) for option, path, endings, render in asked if path is not None]
-    store = Destination(out, overwrite).claim(plan, ["check", "--max-games", str(most), *["--strict"] * strict])
-    plan.warn()
+    with session:
+        store = session.claim(plan, ["check", "--max-games", str(most), *["--strict"] * strict])
+        plan.warn()
 
-    checks = sorted(((band, cell) for band in found for cell in band.cells), key=lambda one: one[1].position)
-    decisions = decide(Ledger(plan, runner), checks, plan.study.games, most)
-    verdicts, covered = {one.verdict for one in decisions}, {cell.position for _, cell in checks}
-    table = _table(
-        plan,
-        zip(checks, decisions, strict=True),
-        sample=f"up to {most:,} games a cell, seed {plan.study.seed}",
-        passed=FAIL not in verdicts and not (strict and UNDECIDED in verdicts),
-        strict=strict,
-        uncovered=[plan.describe(cell) for cell in plan.cells if cell.position not in covered],
-    )
-    store({"results": table})
+        checks = sorted(((band, cell) for band in found for cell in band.cells), key=lambda one: one[1].position)
+        decisions = decide(Ledger(plan, session), checks, plan.study.games, most)
+        verdicts, covered = {one.verdict for one in decisions}, {cell.position for _, cell in checks}
+        table = _table(
+            plan,
+            zip(checks, decisions, strict=True),
+            sample=f"up to {most:,} games a cell, seed {plan.study.seed}",
+            passed=FAIL not in verdicts and not (strict and UNDECIDED in verdicts),
+            strict=strict,
+            uncovered=[plan.describe(cell) for cell in plan.cells if cell.position not in covered],
+        )
+        store({"results": table})
     for file, render in files:
         file.write(render(table))
     return table
@@ -117,14 +121,14 @@ def _check_limits(plan: Plan, bands: list[Band]) -> None:
             raise band.given.bad("has neither low nor high. Give one or both, or fill them in with --update.")
 
 
-def _update(plan: Plan, runner: Runner, bands: list[Band], width: float | None) -> pd.DataFrame:
+def _update(plan: Plan, session: Session, bands: list[Band], width: float | None) -> pd.DataFrame:
     file, planned = BandsFile(plan), renewals(plan, bands, width)
     if not planned:
         raise BadInput(
             f"{plan.study._document.source}: all its bands are locked or have one limit. Unlock or complete one."
         )
     plan.warn()
-    measured = measure(Ledger(plan, runner, "band centres"), planned)
+    measured = measure(Ledger(plan, session, "band centres"), planned)
     file.write([band for band, _, _ in measured], bands)
     rows = [((band, band.cells[0]), Decision(UPDATED, estimate, tally)) for band, estimate, tally in measured]
     rows.sort(key=lambda row: row[0][1].position)

@@ -10,13 +10,13 @@ import pandas as pd
 
 from boardlab.experiments.cells import Cell, Layer, Match
 from boardlab.experiments.ledger import Ledger
+from boardlab.experiments.opening import open_plan
 from boardlab.experiments.paired import difference
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.precision import Group, play_groups
 from boardlab.experiments.run_comparison import compare_runs
-from boardlab.experiments.run_folder import Destination, open_plan
-from boardlab.experiments.runner import Runner
 from boardlab.experiments.seats import SEAT
+from boardlab.experiments.session import Session
 from boardlab.experiments.study import Source, as_pairs, flatten
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.tables import columns, table_of, tallies_table
@@ -39,6 +39,8 @@ def compare(
     out: str | PathLike[str] | None = None,
     overwrite: bool = False,
     block_size: int | None = None,
+    cluster: str | None = None,
+    timeout: float | None = None,
     progress: bool | None = None,
 ) -> pd.DataFrame:
     """Each cell's `effect`: its win rate less its baseline's, on the same luck, with a paired 95% interval.
@@ -47,7 +49,7 @@ def compare(
     Given two run folders, it plays nothing, and compares each cell of `after` with the same cell of the first.
     `precision` is the half-width of the effects' intervals. The other arguments are `sweep`'s.
     """
-    runner, destination = Runner(jobs, block_size, progress), Destination(out, overwrite)
+    session = Session(jobs, block_size, progress, out, overwrite, cluster, timeout)
     changes: dict[str, Any] = {"set": set, "vary": vary, "games": games, "precision": precision, "seed": seed}
     if after is not None:
         for option, value in {"baseline": baseline, **changes}.items():
@@ -55,23 +57,27 @@ def compare(
                 raise BadInput(f"--{option}: two run folders are compared as they were played. Leave it out.")
         if not isinstance(study, str | PathLike):
             raise BadInput("a run folder is compared with another. Give the paths of both.")
-        return compare_runs(study, after, destination)
+        with session:
+            return compare_runs(study, after, session)
+    with session:
+        return _compare_cells(open_plan(study, **changes), baseline, session)
 
-    plan = open_plan(study, **changes)
+
+def _compare_cells(plan: Plan, baseline: Mapping[str, Any] | str | None, session: Session) -> pd.DataFrame:
     values = _baseline_values(plan, baseline)
     found = _baselines(plan, values)
     plan.warn()
     if not found:
         raise BadInput("--baseline: has none of the study's seats. Choose other seats, or another baseline.")
     if len(found) < len(plan.cells):
-        warnings.warn("Seats that the baseline does not have are left out.", StudyWarning, stacklevel=2)
+        warnings.warn("Seats that the baseline does not have are left out.", StudyWarning, stacklevel=3)
     plan.cells, baselines = (list(side) for side in zip(*found, strict=True))
-    store = destination.claim(plan, ["compare"], {"--baseline": values})
+    store = session.claim(plan, ["compare"], {"--baseline": values})
     if all((cell.match, cell.seat) == (base.match, base.seat) for cell, base in found):
         message = "Every cell is the same game as its baseline. Sweep the key with --vary, or name another value."
-        warnings.warn(message, StudyWarning, stacklevel=2)
+        warnings.warn(message, StudyWarning, stacklevel=3)
 
-    pairs = _play(plan, runner, baselines)
+    pairs = _play(plan, session, baselines)
     rows = (
         (cell, {**effect_figures(own, base), "peeks": cell.peeks or baseline_cell.peeks})
         for cell, baseline_cell, (own, base) in zip(plan.cells, baselines, pairs, strict=True)
@@ -123,13 +129,13 @@ def _baselines(plan: Plan, values: Layer) -> list[tuple[Cell, Cell]]:
     return baselines
 
 
-def _play(plan: Plan, runner: Runner, baselines: list[Cell]) -> list[tuple[Tally, Tally]]:
+def _play(plan: Plan, session: Session, baselines: list[Cell]) -> list[tuple[Tally, Tally]]:
     """Each cell's tally and its baseline's. Cells with one baseline play equally many games, so all are paired."""
     sharing: dict[tuple[Match, int], list[Cell]] = {}
     for cell, base in zip(plan.cells, baselines, strict=True):
         sharing.setdefault((base.match, base.seat), [base]).append(cell)
     groups = [Group(cells, _widest_effect) for cells in sharing.values()]
-    played = play_groups(Ledger(plan, runner), plan.study, groups)
+    played = play_groups(Ledger(plan, session), plan.study, groups)
     pairs = {
         cell.position: (tally, tallies[0])
         for group, tallies in zip(groups, played, strict=True)

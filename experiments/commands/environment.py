@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from boardlab.experiments.analyses import analysis
-from boardlab.experiments.run_folder import open_plan
+from boardlab.experiments.opening import open_plan
 from boardlab.experiments.study import Source, plain_game
 from boardlab.sim.errors import BadInput
 from boardlab.sim.extras import needed

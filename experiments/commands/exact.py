@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 
 from boardlab.experiments.analyses import analysis
+from boardlab.experiments.opening import open_plan
 from boardlab.experiments.results import described_metrics
-from boardlab.experiments.run_folder import Destination, open_plan
+from boardlab.experiments.session import Session
 from boardlab.experiments.study import Source
 from boardlab.experiments.tables import table_of
 from boardlab.sim.errors import BadInput
@@ -25,7 +26,6 @@ def exact(
     """Each cell's `win_rate` and `mean_rounds`, worked out and not played. A cell that has none is bad input."""
     plan = open_plan(study, set=set, vary=vary)
     solve, figures = analysis("exact", plan, "no exact values"), {}
-    store = Destination(out, overwrite).claim(plan, ["exact"])
     for match, cell in plan.matches.items():
         try:
             figures[match] = solve(match.setup, {role: player.build() for role, player in match.players})
@@ -35,4 +35,5 @@ def exact(
     plan.warn()
     rows = ((cell, figures[cell.match]) for cell in plan.cells)
     table = table_of(plan, rows, sample="exact values", metrics=described_metrics(plan))
-    return store({"results": table})["results"]
+    with Session(out=out, overwrite=overwrite) as session:
+        return session.claim(plan, ["exact"])({"results": table})["results"]

@@ -9,10 +9,10 @@ import pandas as pd
 
 from boardlab.experiments.cells import Cell, Layer, Resolver
 from boardlab.experiments.ledger import Ledger
+from boardlab.experiments.opening import plan_of
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.precision import Group, play_groups
-from boardlab.experiments.run_folder import Destination, plan_of
-from boardlab.experiments.runner import Runner
+from boardlab.experiments.session import Session
 from boardlab.experiments.study import Source, Study
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.tables import Tables, table_of
@@ -38,6 +38,8 @@ def impact(
     out: str | PathLike[str] | None = None,
     overwrite: bool = False,
     block_size: int | None = None,
+    cluster: str | None = None,
+    timeout: float | None = None,
     progress: bool | None = None,
 ) -> pd.DataFrame:
     """A row for each cell and component: its `effect` alone, and its worth in company. A cell's rows are ranked.
@@ -46,18 +48,19 @@ def impact(
     A cell's intervals for one figure hold together at 95%. `precision` is the half-width of `effect`'s.
     The other arguments are `sweep`'s.
     """
-    runner = Runner(jobs, block_size, progress)
+    session = Session(jobs, block_size, progress, out, overwrite, cluster, timeout)
     changed = Study(study).changed(set=set, vary=vary, games=games, precision=precision, seed=seed)
-    return impact_tables(changed, show, runner, Destination(out, overwrite))[TABLES[show]]
+    with session:
+        return impact_tables(changed, show, session)[TABLES[show]]
 
 
-def impact_tables(study: Study, show: str | None, runner: Runner, destination: Destination) -> Tables:
+def impact_tables(study: Study, show: str | None, session: Session) -> Tables:
     """Only the table to `show` is played, unless it is None or there is a folder to write."""
     plan, components = _plan(study)
     worth = Worth(components)
     if show is not None and show not in worth.tables:
         raise BadInput(f"--show {show}: {plan.game.title} has no such table. {suggest(str(show), worth.tables)}")
-    names = [show] if show and destination.path is None else list(worth.tables)
+    names = [show] if show and session.out is None else list(worth.tables)
     # The effects alone decide how many games are played, so every table rests on the same games.
     first = worth.singles if study.precision or "components" in names else []
     mixes = list(dict.fromkeys([*first, *(mix for name in names for mix in worth.needs(name))]))
@@ -66,13 +69,13 @@ def impact_tables(study: Study, show: str | None, runner: Runner, destination: D
     if any(len({cell.seats for cell in own.values()}) > 1 for own in cells):
         raise study._game.bad(f"a {components.noun} changes the number of seats. Sweep that with `boardlab compare`.")
     plan.check_keys(pair for layer in layers.values() for pair in layer.items())
-    store = destination.claim(plan, ["impact"])
+    store = session.claim(plan, ["impact"])
     plan.warn()
     caveats = list(dict.fromkeys(note for cell in plan.cells for note in plan.game.component_caveats(cell.rules)))
     for caveat in caveats:
         warnings.warn(caveat, StudyWarning, stacklevel=3)
 
-    played = _play(plan, Ledger(plan, runner), cells, worth.singles)
+    played = _play(plan, Ledger(plan, session), cells, worth.singles)
     beside = [cell for own in cells for cell in own.values()]
     tables = {
         TABLES[name]: table_of(

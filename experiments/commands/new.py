@@ -12,7 +12,7 @@ from boardlab.experiments.cells import Resolver
 from boardlab.experiments.code import InFile
 from boardlab.experiments.layout import paragraph
 from boardlab.experiments.plan import Plan
-from boardlab.experiments.run_record import relative
+from boardlab.experiments.storage.run_record import relative
 from boardlab.experiments.study import DEFAULT_GAMES, Study
 from boardlab.experiments.study_file import Given, read_study
 from boardlab.experiments.values import as_toml

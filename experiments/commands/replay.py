@@ -9,11 +9,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from boardlab.experiments.blocks import Fault, play_block
+from boardlab.experiments.blocks import play_block
 from boardlab.experiments.cells import Cell
+from boardlab.experiments.faults import Fault
 from boardlab.experiments.layout import paragraph, terminal_width
+from boardlab.experiments.opening import open_plan
 from boardlab.experiments.plan import Plan
-from boardlab.experiments.run_folder import open_plan
 from boardlab.experiments.study import MAX_GAMES, Source, as_pairs, whole_number
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.values import ANY, label, plain

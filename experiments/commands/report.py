@@ -3,9 +3,9 @@
 from os import PathLike
 from pathlib import Path
 
-from boardlab.experiments.manifest import REPORT
 from boardlab.experiments.present.page import as_html
-from boardlab.experiments.stored_run import read_run
+from boardlab.experiments.storage.manifest import REPORT
+from boardlab.experiments.storage.stored_run import finished_run
 from boardlab.experiments.text_file import TextFile
 
 
@@ -14,7 +14,7 @@ def report(run: str | PathLike[str], *, out: str | PathLike[str] | None = None) 
 
     `out` is that file, or a folder for it. Left out, it is `report.html` in the run folder.
     """
-    stored = read_run(run)
+    stored = finished_run(run)
     path = stored.path if out is None else Path(out).expanduser()
     file = TextFile("--out", path / REPORT if path.is_dir() or not path.suffix else path, [".html", ".htm"])
     file.write(as_html(stored))

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from boardlab.experiments.run_folder import Destination, plan_of
-from boardlab.experiments.runner import Runner
+from boardlab.experiments.opening import plan_of
+from boardlab.experiments.session import Session
 from boardlab.experiments.solving import Unknown, solve_for
 from boardlab.experiments.study import Source, Study, fraction, whole_number
 from boardlab.experiments.study_file import Given
@@ -36,6 +36,8 @@ def tune(
     out: str | PathLike[str] | None = None,
     overwrite: bool = False,
     block_size: int | None = None,
+    cluster: str | None = None,
+    timeout: float | None = None,
     progress: bool | None = None,
 ) -> pd.DataFrame:
     """The swept settings whose win rate lies nearest `target` at every value of the keys in `across`.
@@ -45,7 +47,7 @@ def tune(
     With `each`, every value gets finalists of its own. `solve` names a number to find in place of a search:
     a key, or `{key: (low, high)}`. `games` or `precision` is that of the last look. The rest is as for `sweep`.
     """
-    runner, here = Runner(jobs, block_size, progress), Path.cwd()
+    session, here = Session(jobs, block_size, progress, out, overwrite, cluster, timeout), Path.cwd()
     keys = [across] if isinstance(across, str) else list(dict.fromkeys(across or ()))
     if each and not keys:
         raise BadInput("--each: tunes for each value of a key. Name that key with --across.")
@@ -61,19 +63,19 @@ def tune(
         *(word for key in keys for word in ("--across", key)),
     ]
     words += ["--each"] * each
-    destination = Destination(out, overwrite)
 
-    if solve is None:
-        count = DEFAULT_FINALISTS if finalists is None else finalists
-        count = whole_number(Given(count, "--finalists", here), 1, MOST_FINALISTS)
-        plan = plan_of(changed)
-        goal = goal.fitted_to(plan)
-        fields = goal.fields(plan)
-        store = destination.claim(plan, [*words, "--finalists", str(count)])
-        plan.warn()
-        return store({"results": search(plan, runner, goal, fields, count)})["results"]
+    with session:
+        if solve is None:
+            count = DEFAULT_FINALISTS if finalists is None else finalists
+            count = whole_number(Given(count, "--finalists", here), 1, MOST_FINALISTS)
+            plan = plan_of(changed)
+            goal = goal.fitted_to(plan)
+            fields = goal.fields(plan)
+            store = session.claim(plan, [*words, "--finalists", str(count)])
+            plan.warn()
+            return store({"results": search(plan, session, goal, fields, count)})["results"]
 
-    unknown = Unknown(changed, solve, goal)
-    store = destination.claim(unknown.plan, [*words, "--solve", "{}={},{}".format(unknown.key, *unknown.span)])
-    unknown.plan.warn()
-    return store({"results": solve_for(unknown, runner)})["results"]
+        unknown = Unknown(changed, solve, goal)
+        store = session.claim(unknown.plan, [*words, "--solve", "{}={},{}".format(unknown.key, *unknown.span)])
+        unknown.plan.warn()
+        return store({"results": solve_for(unknown, session)})["results"]

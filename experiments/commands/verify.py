@@ -13,8 +13,8 @@ from boardlab.experiments import registry
 from boardlab.experiments.cells import Cell, Match, Resolver
 from boardlab.experiments.code import Installed, find_code
 from boardlab.experiments.layout import paragraph
+from boardlab.experiments.opening import plan_of
 from boardlab.experiments.plan import Plan
-from boardlab.experiments.run_folder import plan_of
 from boardlab.experiments.study import Source, Study, as_pairs, whole_number
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.values import label

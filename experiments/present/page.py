@@ -12,15 +12,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from boardlab.experiments.charts.canvas import save
 from boardlab.experiments.present import presenter
 from boardlab.experiments.present.parts import Chart, Sheet
-from boardlab.experiments.run_record import study_as_toml
-from boardlab.experiments.stored_run import StoredRun
+from boardlab.experiments.storage.run_record import study_as_toml
+from boardlab.experiments.storage.stored_run import Run
 from boardlab.experiments.values import printable
 
 MOST_ROWS = 2_000
 _WIDTHS = {"wide": 9.6, "narrow": 4.2}  # inches; on a phone a chart is drawn anew, since shrunk it could not be read
 
 
-def as_html(run: StoredRun) -> str:
+def as_html(run: Run) -> str:
     shown, manifest = presenter(run.command), run.manifest
     environment = Environment(
         loader=PackageLoader("boardlab.experiments.present", "."),

@@ -23,7 +23,7 @@ from boardlab.experiments.present.parts import (
     varied,
 )
 from boardlab.experiments.present.seats import seat_charts, seat_findings
-from boardlab.experiments.stored_run import stored_tallies
+from boardlab.experiments.storage.stored_run import stored_tallies
 from boardlab.experiments.tables import Tables, columns
 from boardlab.experiments.tally import Tally
 from boardlab.experiments.values import label

@@ -9,7 +9,7 @@ from boardlab.experiments.paired import contrast, mean_of, minus
 from boardlab.experiments.present.numbers import percent, point_span
 from boardlab.experiments.present.parts import Chart, cell_name, varied
 from boardlab.experiments.seats import SEAT
-from boardlab.experiments.stored_run import stored_tallies
+from boardlab.experiments.storage.stored_run import stored_tallies
 from boardlab.experiments.tables import Tables, columns
 from boardlab.experiments.tally import Tally
 

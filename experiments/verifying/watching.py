@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from boardlab.experiments.blocks import Fault, play_block
+from boardlab.experiments.blocks import play_block
 from boardlab.experiments.cells import Match
+from boardlab.experiments.faults import Fault
 from boardlab.experiments.verifying.contract import ENDS, LEGAL, NO_LEAK, UNCHANGED, Breach
 from boardlab.sim.game import Outcomes
 from boardlab.sim.view import seen

@@ -89,7 +89,8 @@ class Talk:
 
     def usable(self, board: Board) -> Ints:
         """(games,) a bit for each tile that may be used now."""
-        return np.bitwise_and(board.held, self.allowed)
+        usable: Ints = np.bitwise_and(board.held, self.allowed)
+        return usable
 
     @cached_property
     def scores(self) -> Floats:

@@ -28,6 +28,11 @@ class TurnSetup:
     players: int
     values: dict[str, Any] = field(compare=False)
 
+    @property
+    def essence(self) -> object:
+        """For a key that outlives the process, which the addresses in `key` do not."""
+        return self.values
+
 
 class TurnAdapter(Game[Settings, TurnSetup]):
     state: ClassVar[type[TurnGame]]

@@ -5,7 +5,7 @@ import pytest
 from known import EXACT, ORACLE_TOML
 
 import boardlab
-from boardlab.experiments import runner
+from boardlab.experiments import blocks
 
 BANDS = f"""\
 # Grüße from the top
@@ -113,13 +113,13 @@ def test_bands_on_a_users_agent_repeat_from_their_run_folder(folder):
 
 
 def test_an_edit_made_during_play_is_not_lost(folder, monkeypatch):
-    play = runner.tally_block
+    play = blocks.tally_block
 
     def edit_and_play(*block):
         (folder / "bands.toml").write_text(BANDS + "# mine\n", "utf-8")
         return play(*block)
 
-    monkeypatch.setattr(runner, "tally_block", edit_and_play)
+    monkeypatch.setattr(blocks, "tally_block", edit_and_play)
     with pytest.raises(boardlab.RunFailed, match="was edited during play"):
         update(folder, width=0.3)
     assert (folder / "bands.toml").read_text("utf-8") == BANDS + "# mine\n"

@@ -12,7 +12,7 @@ from known import ORACLE, ORACLE_TOML
 
 import boardlab
 from boardlab.experiments.present import presenter
-from boardlab.experiments.stored_run import read_run
+from boardlab.experiments.storage.stored_run import finished_run
 
 NAMES = ["<script>", "$x$", "_a & {{b}}"]
 CASES = "".join(f"[[case]]\nname = {json.dumps(name)}\ncards_to_win = {3 + n}\n" for n, name in enumerate(NAMES))
@@ -77,7 +77,7 @@ def test_every_run_gives_a_page_that_stands_alone_and_says_how_to_repeat_it(word
 
 
 def findings(folder):
-    run = read_run(folder / "run")
+    run = finished_run(folder / "run")
     return " ".join(presenter(run.command).findings(run.tables))
 
 

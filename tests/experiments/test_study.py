@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import boardlab
-from boardlab.experiments import runner
+from boardlab.experiments import blocks
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.values import parse_values
 
@@ -128,7 +128,7 @@ def test_values_on_the_command_line(text, values):
 
 @pytest.fixture
 def refused(command, monkeypatch):
-    monkeypatch.setattr(runner, "tally_block", lambda *block: pytest.fail("a game was played"))
+    monkeypatch.setattr(blocks, "tally_block", lambda *block: pytest.fail("a game was played"))
 
     def run(*words):
         code, out, err = command(*words)
@@ -199,7 +199,7 @@ def test_a_bad_study_is_refused_before_play(refused, folder, old, new, message):
         ("sweep --seed -1", "from 0"),
         ("sweep --jobs 0", "from 1"),
         ("sweep --out s.toml", "it is a file"),
-        ("sweep --out .", "holds another run or other files"),
+        ("sweep --out .", "holds other files"),
         ("replay s.toml --where players=5", "Use one of: 3, 4"),
         ("replay s.toml --where variant=easy", "--set variant=easy"),
         ("replay s.toml --index 1 --first win", "Give one"),

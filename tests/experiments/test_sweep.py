@@ -8,7 +8,6 @@ from known import assert_mostly, covers
 from scipy.stats import binomtest
 
 import boardlab
-from boardlab.experiments import runner
 from boardlab.experiments.intervals import wilson
 from boardlab.experiments.present.numbers import percent
 
@@ -76,11 +75,9 @@ def test_replays_are_the_games_that_the_sweep_counted():
         assert first.index == [game.won for game in games].index(ending == "win")
 
 
-def test_cells_that_are_the_same_game_are_played_once(monkeypatch):
-    blocks, play = [], runner.tally_block
-    monkeypatch.setattr(runner, "tally_block", lambda *block: blocks.append(block) or play(*block))
+def test_cells_that_are_the_same_game_are_played_once(played):
     table = sweep(vary={"variant": ["hard", "easy"], "objects": ["duck", ["duck"], "cube"]})
-    assert (len(table), len(blocks)) == (6, 3)
+    assert (len(table), played.take()) == (6, 3 * table.games[0])
 
 
 def test_a_cell_does_not_depend_on_the_others():

@@ -7,7 +7,7 @@ from known import ORACLE, ORACLE_TOML, assert_mostly, covers
 from scipy.optimize import brentq
 
 import boardlab
-from boardlab.experiments import runner
+from boardlab.experiments import blocks
 
 # 108 candidates, all different games.
 CHOICES = {
@@ -36,8 +36,8 @@ def test_the_winner_is_near_the_best_at_a_quarter_of_the_games(space, seeds, mon
     precision, keys, truth = 0.01, list(space)[:-1], exact_gaps(space, 0.6)
     gaps = truth.groupby(keys).gap.max()
     full = (1.96**2 * truth.win_rate * (1 - truth.win_rate) / precision**2).sum()  # less than a sweep would play
-    counted, play = [], runner.tally_block
-    monkeypatch.setattr(runner, "tally_block", lambda *block: counted.append(len(block[2])) or play(*block))
+    counted, play = [], blocks.tally_block
+    monkeypatch.setattr(blocks, "tally_block", lambda *block: counted.append(len(block[2])) or play(*block))
     regrets, shares = [], []
     for seed in range(seeds):
         counted.clear()

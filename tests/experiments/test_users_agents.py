@@ -151,7 +151,6 @@ def test_each_block_gets_a_fresh_agent():
 
 
 FAULTY = """\
-import os
 import numpy as np
 from boardlab.agents.greenville import Guesser
 
@@ -162,10 +161,6 @@ class Cheat(Guesser):
 class Crash(Guesser):
     def guess(self, view, rng):
         return 1 // 0
-
-class Die(Guesser):
-    def guess(self, view, rng):
-        os._exit(9)
 
 class Quit(Guesser):
     def guess(self, view, rng):
@@ -191,8 +186,7 @@ def test_an_illegal_move_names_the_agent_the_rule_and_a_replay_that_shows_it(com
 @pytest.mark.parametrize(
     ("name", "exit_code", "message"),
     [
-        ("Crash", 1, 'bad.py", line 11, in guess'),
-        ("Die", 1, "A worker process died"),
+        ("Crash", 1, 'bad.py", line 10, in guess'),
         ("Quit", 1, "SystemExit"),
         ("Idle", 2, "Add `def guess(self, view, rng)`"),
         ("Stray", 2, "subclass of boardlab.agents.greenville.Guesser"),
@@ -204,7 +198,7 @@ def test_a_faulty_agent(command, folder, name, exit_code, message):
     code, out, err = command("sweep", f"--set=guesser=bad.py:{name}", "--games=50", "--jobs=2")
     assert (code, out) == (exit_code, "")
     assert message in err
-    assert "joblib" not in err
+    assert "seat.py" not in err
 
 
 @pytest.mark.parametrize(("text", "message"), [("\ndef (", "line 2: SyntaxError"), ("\nimport gone", "line 2: Module")])

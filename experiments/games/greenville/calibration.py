@@ -13,9 +13,9 @@ from boardlab.experiments.games.greenville.playtest_log import Round, read_log
 from boardlab.experiments.intervals import Estimate, win_rate
 from boardlab.experiments.ledger import Ledger
 from boardlab.experiments.likelihood import Counts, Model, chance_of_misfit, merged
+from boardlab.experiments.opening import plan_of
 from boardlab.experiments.plan import Plan
-from boardlab.experiments.run_folder import plan_of
-from boardlab.experiments.runner import Runner
+from boardlab.experiments.session import Session
 from boardlab.experiments.study import Study
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.tables import Tables, columns, table_of
@@ -52,9 +52,9 @@ class Calibration:
         self.plan = self._plan(study, roles)
         self._check_one_model()
 
-    def tables(self, runner: Runner) -> Tables:
-        ledger, groups = Ledger(self.plan, runner), self._groups()
-        model = self._model(Ledger(self.plan, runner, "calibration"))
+    def tables(self, session: Session) -> Tables:
+        ledger, groups = Ledger(self.plan, session), self._groups()
+        model = self._model(Ledger(self.plan, session, "calibration"))
         overall = model.fit_over(list(groups.values()))
         fits = {OVERALL: overall} | {name: model.fit(counts) for name, counts in groups.items() if name}
         observed, expected = merged(list(groups.values())), merged([model.expected(one) for one in groups.values()])

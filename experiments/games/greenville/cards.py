@@ -11,7 +11,7 @@ from boardlab.experiments.cells import Cell
 from boardlab.experiments.intervals import RISK, Estimate, clopper_pearson, wilson
 from boardlab.experiments.ledger import Ledger
 from boardlab.experiments.plan import Plan
-from boardlab.experiments.runner import Runner
+from boardlab.experiments.session import Session
 from boardlab.experiments.tables import Row, Tables, columns, table_of
 from boardlab.experiments.tally import Tally
 from boardlab.sim.errors import BadInput
@@ -23,7 +23,7 @@ PAIRS_LISTED = 20
 MOST_PAIRS = 20_000_000  # counted over all cells, at 16 bytes each
 
 
-def card_tables(plan: Plan, runner: Runner) -> Tables:
+def card_tables(plan: Plan, session: Session) -> Tables:
     source = plan.study._document.source
     if sum(len(_rules(cell).deck) ** 2 for cell in plan.matches.values()) > MOST_PAIRS:
         raise BadInput(f"{source}: has over {MOST_PAIRS:,} pairs of cards in all its cells. Sweep fewer cells.")
@@ -32,7 +32,7 @@ def card_tables(plan: Plan, runner: Runner) -> Tables:
             name = cell.kinds["guesser"].name
             raise BadInput(f"{source}: the guesser {name} does not look at the cards. Use --set guesser=similarity.")
     counting = [(counted(cell, "cards"), plan.study.games) for cell in plan.cells]
-    played = list(zip(plan.cells, Ledger(plan, runner).tallies(counting), strict=True))
+    played = list(zip(plan.cells, Ledger(plan, session).tallies(counting), strict=True))
     tables = {
         "results": table_of(plan, (row for cell, tally in played for row in _cards(cell, tally))),
         "pairs": table_of(plan, (row for cell, tally in played for row in _pairs(cell, tally))),

@@ -8,8 +8,7 @@ import pandas as pd
 
 import boardlab
 from boardlab.experiments.commands.impact import impact_tables
-from boardlab.experiments.run_folder import Destination
-from boardlab.experiments.runner import Runner
+from boardlab.experiments.session import Session
 from boardlab.experiments.tables import Tables
 
 PLAYERS = [3, 4, 5, 6]
@@ -65,7 +64,8 @@ class Questions:
         return boardlab.compare(self._study, vary={"variant": ["easy", "hard"]}, baseline={"variant": "standard"})
 
     def tiles(self) -> Tables:
-        return impact_tables(boardlab.Study(self._study), None, Runner(None, None, None), Destination())
+        with Session() as session:
+            return impact_tables(boardlab.Study(self._study), None, session)
 
     def levers(self) -> pd.DataFrame:
         """For each lever and player count, the value that comes nearest to the usual game's win rate."""

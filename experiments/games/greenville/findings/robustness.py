@@ -9,9 +9,9 @@ import pandas as pd
 
 from boardlab.experiments.games.greenville.findings.questions import PLAYERS, USUAL, VARIANTS
 from boardlab.experiments.ledger import Ledger
+from boardlab.experiments.opening import open_plan
 from boardlab.experiments.paired import Terms, contrast
-from boardlab.experiments.run_folder import open_plan
-from boardlab.experiments.runner import Runner
+from boardlab.experiments.session import Session
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.tally import Tally
 from boardlab.experiments.values import label
@@ -94,7 +94,8 @@ def robustness(
         if "paths" in own:
             settings |= layout(_lengthened(board, own["paths"]))
         cells.append(plan.changed(plan.cells[0], {key: Given(value, key, Path()) for key, value in settings.items()}))
-    tallies = iter(Ledger(plan, Runner(None, None, None)).tallies([(cell, games) for cell in cells]))
+    with Session() as session:
+        tallies = iter(Ledger(plan, session).tallies([(cell, games) for cell in cells]))
     rows = []
     for board, gnome, model in worlds:
         world = {play: next(tallies) for play in plays}

@@ -9,7 +9,12 @@ from boardlab.sim.files import read_text, shown
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+#: The manifest of a run that has no tables yet. Those of an earlier run may lie beside it, with their own.
+UNFINISHED = "unfinished.json"
 REPORT = "report.html"
+RECORDS_FILE = "records.parquet"
+#: The parts that are known only after play.
+WRITTEN_LAST = ("tables", "written")
 _PARTS = {
     "command": list,
     "tables": list,
@@ -20,20 +25,31 @@ _PARTS = {
     "code": str,
     "boardlab": str,
     "python_objects": list,
+    "cells": list,
+    "records": bool,
 }
 
 
-def read_manifest(folder: Path) -> dict[str, Any]:
-    path = folder / MANIFEST
-    if not path.is_file():
-        raise BadInput(f"{shown(folder)}: has no {MANIFEST}. Name a study file, or a folder that `--out` wrote.")
+class LaterFormat(BadInput):
+    pass
+
+
+def manifest_of(folder: Path) -> dict[str, Any]:
+    """Of the folder's tables, or else of its unfinished run."""
+    for name in (MANIFEST, UNFINISHED):
+        if (folder / name).is_file():
+            return read_manifest(folder / name)
+    raise BadInput(f"{shown(folder)}: has no {MANIFEST}. Name a study file, or a folder that `--out` wrote.")
+
+
+def read_manifest(path: Path) -> dict[str, Any]:
     try:
         manifest = json.loads(read_text(path, 64 * 2**20))
     except (json.JSONDecodeError, RecursionError):
         manifest = None
     version = manifest.get("format_version") if isinstance(manifest, dict) else None
     if isinstance(version, int) and version > FORMAT_VERSION:
-        raise BadInput(f"{shown(path)}: has format {version}, which a later boardlab wrote. Upgrade boardlab.")
+        raise LaterFormat(f"{shown(path)}: has format {version}, which a later boardlab wrote. Upgrade boardlab.")
     if version != FORMAT_VERSION or not all(isinstance(manifest.get(part), kind) for part, kind in _PARTS.items()):
         raise BadInput(f"{shown(path)}: is damaged, or is not boardlab's. Restore it, or run the study again.")
     return dict(manifest)

@@ -10,8 +10,8 @@ import tomlkit
 import boardlab
 from boardlab.experiments.cells import Layer
 from boardlab.experiments.code import locate
-from boardlab.experiments.manifest import FORMAT_VERSION
 from boardlab.experiments.plan import Plan
+from boardlab.experiments.storage.manifest import FORMAT_VERSION
 from boardlab.experiments.study_file import Given
 from boardlab.experiments.values import DEFAULT, label, plain
 from boardlab.sim.kernel import source_hash

@@ -1,0 +1,1 @@
+"""Run folders: writing them, going on in them, and reading them back."""

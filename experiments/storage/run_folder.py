@@ -1,0 +1,188 @@
+"""A run folder while one process holds it: locked, checked against what it holds, and written."""
+
+import json
+import os
+import shutil
+import tempfile
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from boardlab.experiments.formats import as_csv
+from boardlab.experiments.storage.checkpoint import CHECKPOINT, Checkpoint, not_written, remove
+from boardlab.experiments.storage.continuing import changed_files, difference
+from boardlab.experiments.storage.manifest import (
+    MANIFEST,
+    RECORDS_FILE,
+    REPORT,
+    UNFINISHED,
+    LaterFormat,
+    read_manifest,
+)
+from boardlab.experiments.tables import Tables
+from boardlab.experiments.text_file import check_writable
+from boardlab.sim.errors import BadInput, StudyWarning
+from boardlab.sim.files import shown
+
+_LOCK = ".boardlab-lock"
+_ASIDE = ".writing-"
+
+
+class RunFolder:
+    """It is claimed before play, so that one that cannot be written costs no games.
+
+    Nothing of the new run is put there until it has games to save, so a run that fails at once leaves no trace.
+    """
+
+    def __init__(self, path: Path, manifest: dict[str, Any], overwrite: bool) -> None:
+        self.path, self._manifest, self._overwrite = path, manifest, overwrite
+        #: Objects from Python cannot be told again, so their games are kept only for the records.
+        self.resumable = not manifest["python_objects"]
+        self.checkpoint: Checkpoint | None = None
+        self._announced = False
+        check_writable("--out", path, "folder")
+        self._made = [folder for folder in (path, *path.parents) if not folder.exists()]
+        self._lock = FileLock(path / _LOCK, timeout=0)
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+        except Timeout:
+            fix = "Wait until it has ended, or name another folder."
+            raise BadInput(f"--out {shown(path)}: is in use by another boardlab process. {fix}") from None
+        except OSError as error:
+            raise not_written(path, error) from None
+        try:
+            self._move_in()
+        except BaseException:
+            self.close()
+            raise
+
+    def _move_in(self) -> None:
+        finished, unfinished = self._read(MANIFEST), self._read(UNFINISHED)
+        self._stale = [name for old in (finished, unfinished) if old for name in (*old["written"], REPORT)]
+        if not self._overwrite:
+            self._check_free(finished, unfinished)
+        self._may_replace = self._overwrite or bool(unfinished and unfinished.get("may_replace"))
+        try:
+            self._clear_aside()
+            if not self._checkpoint_holds(unfinished or (None if self._overwrite else finished)):
+                remove(self.path / CHECKPOINT)
+        except OSError as error:
+            raise not_written(self.path, error) from None
+        if self.resumable:
+            self.checkpoint = Checkpoint(self.path / CHECKPOINT, self._announce)
+        elif self._manifest["records"]:
+            self.checkpoint = Checkpoint(self.path / f"{_ASIDE}records.sqlite")
+
+    def _read(self, name: str) -> dict[str, Any] | None:
+        try:
+            return read_manifest(self.path / name)
+        except BadInput as error:
+            if isinstance(error, LaterFormat) and not self._overwrite:
+                raise
+            return None
+
+    def _check_free(self, finished: dict[str, Any] | None, unfinished: dict[str, Any] | None) -> None:
+        start = f"--out {shown(self.path)}: holds"
+        fix = "Name a new folder, or add --overwrite to replace the run's own files in it."
+        for old in (unfinished, None if unfinished and unfinished.get("may_replace") else finished):
+            if old and (why := difference(old, self._manifest, self.path, old is finished)):
+                kept = " That keeps the saved games which still hold." * bool(unfinished)
+                raise BadInput(f"{start} {'a' if old is finished else 'an unfinished'} run {why}. {fix}{kept}")
+        names = {entry.name for entry in self.path.iterdir() if not entry.name.startswith(".")}
+        begun = names - {f"{CHECKPOINT}-journal"} == {UNFINISHED, CHECKPOINT}
+        if names and not (finished or unfinished or begun):
+            what = f"a {MANIFEST} that is damaged or is not boardlab's" if MANIFEST in names else "other files"
+            raise BadInput(f"{start} {what}. {fix}")
+        if UNFINISHED in names and not unfinished:
+            message = f"{shown(self.path / UNFINISHED)}: is damaged. Only games that are surely this run's are kept."
+            warnings.warn(message, StudyWarning, stacklevel=2)
+
+    def _checkpoint_holds(self, old: dict[str, Any] | None) -> bool:
+        """A row's key covers the rules, the deck and all code. Only a manifest knows which data that code read."""
+        if not self.resumable or (self._overwrite and not old):
+            return False
+        doubtful = changed_files(old, self._manifest, self.path) if old else self._manifest["files"]
+        return all(name.endswith(".py") for name in doubtful)
+
+    def _announce(self) -> None:
+        if not self._announced:
+            rest = {"tables": [], "written": sorted({*map(str, self._stale)}), "may_replace": self._may_replace}
+            aside = self.path / f"{_ASIDE}{UNFINISHED}"
+            _write_json(aside, self._manifest | rest)
+            _flush(aside)
+            aside.replace(self.path / UNFINISHED)
+            self._announced = True
+
+    def write(self, tables: Tables, records: Callable[[Path], None] | None = None) -> None:
+        """All files are made aside first, so that a full disk leaves an earlier run whole."""
+        if self.checkpoint:
+            self.checkpoint.save()
+        try:
+            aside = Path(tempfile.mkdtemp(dir=self.path, prefix=_ASIDE))
+            self._fill(aside, tables, records)
+            self._announce()
+            (self.path / MANIFEST).unlink(missing_ok=True)  # without one, a half-replaced folder is unfinished
+            # An earlier run's tables and report must not pass for this one's.
+            for stale in self._stale:
+                (self.path / Path(str(stale)).name).unlink(missing_ok=True)
+            for file in sorted(aside.iterdir(), key=lambda file: file.name == MANIFEST):
+                _flush(file)
+                file.replace(self.path / file.name)
+            if self.checkpoint and self._may_replace:
+                self.checkpoint.prune()
+            (self.path / UNFINISHED).unlink()
+        except OSError as error:
+            raise not_written(self.path, error) from None
+
+    def _fill(self, folder: Path, tables: Tables, records: Callable[[Path], None] | None) -> None:
+        for name, table in tables.items():
+            table.to_parquet(folder / f"{name}.parquet", index=False)
+            if name not in ("tallies", "thumbnails"):
+                # With a byte-order mark a spreadsheet reads it as UTF-8; without need, none is written.
+                text = as_csv(table)
+                (folder / f"{name}.csv").write_text(text, "utf-8" if text.isascii() else "utf-8-sig")
+        if records:
+            records(folder / RECORDS_FILE)
+        _draw(self._manifest["command"][0], tables, folder)
+        written = {"tables": list(tables), "written": sorted(file.name for file in folder.iterdir())}
+        _write_json(folder / MANIFEST, self._manifest | written)
+
+    def _clear_aside(self) -> None:
+        for entry in self.path.glob(f"{_ASIDE}*"):
+            shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+
+    def close(self) -> None:
+        if self.checkpoint:
+            self.checkpoint.close()
+        with suppress(OSError):
+            if hasattr(self, "_may_replace"):  # else the folder was refused, and nothing in it is this run's
+                self._clear_aside()
+        with suppress(OSError):
+            (self.path / _LOCK).unlink()
+        self._lock.release()
+        with suppress(OSError):
+            for folder in self._made:
+                folder.rmdir()
+
+
+def _draw(command: str, tables: Tables, folder: Path) -> None:
+    from boardlab.experiments.charts.canvas import save  # matplotlib is slow to load
+    from boardlab.experiments.present import presenter
+
+    chart = next(presenter(command).charts(tables))
+    save(chart.draw(), folder / f"{chart.name}.png")
+
+
+def _write_json(path: Path, content: dict[str, Any]) -> None:
+    path.write_text(json.dumps(content, indent=2) + "\n", "utf-8")
+
+
+def _flush(path: Path) -> None:
+    """To the disk itself, since after a power cut a renamed file can otherwise be empty."""
+    with path.open("ab") as file:
+        os.fsync(file.fileno())

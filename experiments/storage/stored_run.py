@@ -1,0 +1,146 @@
+"""Reading a run folder back. That needs neither its game nor the user's files."""
+
+import warnings
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from boardlab.experiments.storage.checkpoint import CHECKPOINT, games_saved
+from boardlab.experiments.storage.manifest import MANIFEST, RECORDS_FILE, UNFINISHED, manifest_of
+from boardlab.experiments.study import as_pairs
+from boardlab.experiments.tables import Tables
+from boardlab.experiments.tally import Tally
+from boardlab.experiments.values import label, plain
+from boardlab.sim.errors import BadInput, StudyWarning, suggest
+from boardlab.sim.files import shown
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Run:
+    """A run folder's content."""
+
+    path: Path
+    manifest: dict[str, Any]
+    tables: Tables  # by name; none until the run is finished
+
+    def __repr__(self) -> str:
+        state = ", ".join(self.tables) or f"unfinished, {self.games_saved:,} games saved"
+        return f"<Run of {self.command} in {shown(self.path)}: {state}>"
+
+    @property
+    def command(self) -> str:
+        return str(self.manifest["command"][0])
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.tables)
+
+    @property
+    def games_saved(self) -> int:
+        """In the checkpoint, over all cells."""
+        return games_saved(self.path / CHECKPOINT)
+
+    @property
+    def results(self) -> pd.DataFrame:
+        """The table that the command gave."""
+        self._check_finished()
+        return self.tables["results"]
+
+    def records(self, columns: Sequence[str] | None = None, where: Mapping[str, Any] | None = None) -> pd.DataFrame:
+        """A row for each game, from a sweep with `records`. Only what is asked for is read."""
+        import pyarrow.parquet as pq
+
+        self._check_finished()
+        if not self.manifest["records"]:
+            raise BadInput(f"{shown(self.path)}: has no records. Run its sweep again, with --records.")
+        path, names = self.path / RECORDS_FILE, [columns] if isinstance(columns, str) else columns
+        values = {key: self._as_stored(key, value) for key, value in as_pairs("where", where).items()}
+        try:
+            schema = pq.read_schema(path)
+        except (OSError, ValueError):
+            raise _damaged(path) from None
+        for name in (*(names or ()), *values):
+            if name not in schema.names:
+                raise BadInput(f'{shown(path)}: has no column "{name}". {suggest(str(name), schema.names)}')
+        try:
+            return _read_table(path, columns=names, filters=[(key, "==", one) for key, one in values.items()] or None)
+        except (TypeError, NotImplementedError):
+            raise BadInput(f"where={where!r:.80}: a value is of another type than its column. Check it.") from None
+
+    def _as_stored(self, key: str, value: Any) -> Any:
+        if key not in self.results.attrs["keys"]:
+            return plain(value)
+        known = {label(one): one for one in self.results[key].unique().tolist()}
+        wanted = plain(value)
+        if label(wanted) not in known and wanted not in known.values():
+            raise BadInput(f"where {key}={label(wanted)}: no cell has this value. {suggest(label(wanted), known)}")
+        return known.get(label(wanted), wanted)
+
+    def _check_finished(self) -> None:
+        if not self.finished:
+            saved = f"{self.games_saved:,} games are saved"
+            raise BadInput(f"{shown(self.path)}: is unfinished; {saved}. The command that began it goes on from there.")
+
+
+def load_run(folder: str | PathLike[str]) -> Run:
+    """Open a folder that `out` wrote, from any command, finished or not."""
+    if not isinstance(folder, str | PathLike):
+        raise BadInput(f"a run is given by its folder's path, not as a {type(folder).__name__}.")
+    path = Path(folder).expanduser().absolute()
+    if not (path / MANIFEST).is_file() and not (path / UNFINISHED).is_file():
+        cause = "is no run folder" if path.exists() else "there is no such folder"
+        raise BadInput(f"{shown(path)}: {cause}. Name one that `--out` wrote, as in: boardlab sweep --out runs/first")
+    manifest = manifest_of(path)
+    if not (path / MANIFEST).is_file():
+        return Run(path, manifest, {})
+    tables = {name: _read_table(path / f"{name}.parquet") for name in manifest["tables"]}
+    results = tables.get("results", pd.DataFrame())
+    if "keys" not in results.attrs or len(tables.get("tallies", results)) != len(results):
+        raise _damaged(path / "results.parquet")
+    if (path / UNFINISHED).exists():
+        message = f"{shown(path)}: its latest run is unfinished, so these are the tables of the one before."
+        warnings.warn(message, StudyWarning, stacklevel=2)
+    return Run(path, manifest, tables)
+
+
+def finished_run(folder: str | PathLike[str]) -> Run:
+    run = load_run(folder)
+    run._check_finished()
+    return run
+
+
+def stored_tallies(table: pd.DataFrame) -> list[Tally]:
+    """The wins of each row. Rows that were played as one game share one tally."""
+    shared: dict[int, Tally] = {}
+    return [
+        shared.setdefault(row.get("played_as", index), _tally(row))
+        for index, row in enumerate(table.to_dict("records"))
+    ]
+
+
+def _tally(row: Mapping[Any, Any]) -> Tally:
+    shares = "win_unit" in row
+    return Tally(
+        row["games"],
+        Counter(wins=row["wins"]),
+        Counter({("wins", "wins"): row["wins_squared"]} if shares else {}),
+        np.asarray(row["lane_wins"]),
+        {"wins": row["win_unit"]} if shares else {},
+    )
+
+
+def _read_table(path: Path, **options: Any) -> pd.DataFrame:
+    try:
+        return pd.read_parquet(path, **options)
+    except (OSError, ValueError):
+        raise _damaged(path) from None
+
+
+def _damaged(path: Path) -> BadInput:
+    return BadInput(f"{shown(path)}: is missing or damaged. Restore it, or run the study again.")

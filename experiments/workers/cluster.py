@@ -1,0 +1,226 @@
+"""A Dask cluster as a pool. A task hands its order to a process of boardlab's own beside the Dask worker.
+
+So a crash or a hang costs no Dask worker, and a worker's threads play on as many cores.
+"""
+
+import asyncio
+import logging
+import pickle
+import re
+import threading
+import time
+import warnings
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+from uuid import uuid4
+
+from boardlab.experiments.cells import Resolver
+from boardlab.experiments.fingerprint import version_stamp
+from boardlab.experiments.workers.orders import Order
+from boardlab.experiments.workers.parcels import Missing, Packer, Refusal, Surroundings, loading_patience
+from boardlab.experiments.workers.pools import Answer
+from boardlab.experiments.workers.process import Death
+from boardlab.sim.errors import BadInput, RunFailed
+from boardlab.sim.extras import needed
+
+Result = TypeVar("Result")
+
+CONNECT_SECONDS = 10
+SILENCE_SECONDS = 60  # of the scheduler
+FIRST_WORKER_SECONDS = 60
+NEXT_WORKER_SECONDS = 600  # once there were some: a batch system may take a while to replace them
+_POLL = 1.0
+_ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):(\d{1,5})")
+
+
+def checked_address(address: object) -> str:
+    found = _ADDRESS.fullmatch(address.strip().rstrip("/")) if isinstance(address, str) else None
+    if not found or not 0 < int(found[1]) < 2**16:
+        fix = "Give the one that `dask scheduler` prints, such as tcp://10.0.0.5:8786."
+        raise BadInput(f"--cluster {address!s:.80}: is not a scheduler's address. {fix}")
+    needed("distributed", "cluster", "--cluster")
+    return found[0]
+
+
+def _on_workers() -> tuple[Callable[[], str], Callable[[str, bytes, float], tuple[str, str, bytes]]]:
+    """Nested functions travel by value, so the scheduler needs no boardlab, and any worker can say what it has."""
+
+    def stamp() -> str:
+        try:
+            from boardlab.experiments.fingerprint import version_stamp
+        except ImportError as error:
+            return f"no usable boardlab ({error})"
+        return version_stamp()
+
+    def play(wanted: str, question: bytes, patience: float) -> tuple[str, str, bytes]:
+        from importlib import import_module
+
+        address = import_module("distributed").get_worker().address
+        if (has := stamp()) != wanted:
+            return address, has, b""
+        from boardlab.experiments.workers.process import Crew
+
+        return address, has, Crew().ask(question, patience)
+
+    return stamp, play
+
+
+class ClusterPool:
+    """Dask's client runs in a thread of its own, so that nothing there can block the caller or its Ctrl-C."""
+
+    def __init__(self, address: str, remark: Callable[[str], None]) -> None:
+        self._address, self._remark, self._run = address, remark, uuid4().hex
+        self._dask = needed("distributed", "cluster", "--cluster")
+        self._stamp, (self._ask_stamp, self._task) = version_stamp(), _on_workers()
+        self._client: Any = None
+        self._trouble, self.width = "", 1
+        self._carried: dict[Path, str] | None = None
+        self._out: set[Future[Answer]] = set()
+        # Dask's own reports are tracebacks of what the messages here say.
+        self._log = logging.getLogger("distributed")
+        self._level = self._log.level
+        self._log.setLevel(logging.CRITICAL + 1)
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="boardlab cluster", daemon=True)
+        self._thread.start()
+        try:
+            self._start(self._connect()).result()
+        except BaseException:
+            self.close()
+            raise
+        self._start(self._watch())
+
+    @property
+    def depth(self) -> int:
+        return 2 * self.width + 1
+
+    def prepare(self, resolver: Resolver) -> None:
+        if self._carried != resolver.files:
+            self._carried = dict(resolver.files)
+            files = {str(path): content for path, content in resolver.travelling().items()}
+            run = f"{self._run} {len(files)}"
+            self._packer = Packer(Surroundings(run, str(Path.cwd()), resolver.packages, files=files))
+
+    def submit(self, order: Order) -> "Future[Answer]":
+        future = self._start(self._play(order))
+        self._out.add(future)
+        future.add_done_callback(self._out.discard)
+        return future
+
+    def check(self) -> None:
+        if self._trouble:
+            raise RunFailed(self._trouble)
+
+    def abandon(self) -> None:
+        for future in list(self._out):
+            future.cancel()
+
+    def close(self) -> None:
+        with suppress(Exception):
+            self._start(self._leave()).result(3)
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join(1)
+        if not self._thread.is_alive():
+            self._loop.close()
+        self._log.setLevel(self._level)
+
+    def _start(self, work: Coroutine[Any, Any, Result]) -> "Future[Result]":
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
+
+    async def _connect(self) -> None:
+        option = f"--cluster {self._address}"
+        warnings.filterwarnings("ignore", message="Sending large graph")  # a deck, once for each worker
+        warnings.filterwarnings("ignore", category=self._dask.versions.VersionMismatchWarning)
+        try:
+            self._client = self._dask.Client(
+                self._address, asynchronous=True, timeout=CONNECT_SECONDS, set_as_default=False, name="boardlab"
+            )
+            await asyncio.wait_for(self._client, CONNECT_SECONDS + 2)
+        except Exception as error:
+            cause = "no Dask scheduler answers there" if isinstance(error, OSError) else f"Dask says {error!r:.200}"
+            raise BadInput(f"{option}: {cause}. Start `dask scheduler`, and give the address it prints.") from None
+        if not await self._await_workers(FIRST_WORKER_SECONDS):
+            raise BadInput(f"{option}: has no workers. Start some with: dask worker {self._address}")
+        asking = self._client.run(self._ask_stamp, on_error="return")
+        with suppress(TimeoutError):  # every task asks again
+            for worker, has in (await asyncio.wait_for(asking, SILENCE_SECONDS)).items():
+                if has != self._stamp and not isinstance(has, OSError):  # which is a worker that has just left
+                    raise BadInput(self._refused(worker, Refusal(str(has), self._stamp)))
+
+    async def _await_workers(self, seconds: float) -> bool:
+        for poll in range(round(seconds / _POLL)):
+            try:
+                threads = await asyncio.wait_for(self._client.nthreads(), SILENCE_SECONDS)
+            except Exception:
+                raise RunFailed(self._lost()) from None
+            if threads:
+                self.width = sum(threads.values())
+                return True
+            if poll == 1:
+                self._remark(f"The cluster {self._address} has no workers. Waiting up to {seconds:g} seconds for one.")
+            await asyncio.sleep(_POLL)
+        return False
+
+    async def _watch(self) -> None:
+        try:
+            while await self._await_workers(NEXT_WORKER_SECONDS):
+                await asyncio.sleep(_POLL)
+            self._trouble = f"The cluster has lost all its workers. Start some with: dask worker {self._address}"
+        except RunFailed as error:
+            self._trouble = str(error)
+
+    async def _play(self, order: Order) -> Answer:
+        parts: set[str] = set()
+        place: dict[str, Any] = {}
+        while True:
+            question = self._packer.pack(order, parts)
+            worker, has, body = await self._on_cluster(question, loading_patience(order), place)
+            answer: Answer | Missing | Refusal = pickle.loads(body) if has == self._stamp else Refusal(has, self._stamp)
+            if isinstance(answer, Refusal):
+                raise RunFailed(self._refused(worker, answer))
+            if not isinstance(answer, Missing):
+                return answer
+            parts.update(answer.keys)
+            place = {"workers": [worker], "allow_other_workers": True}
+
+    async def _on_cluster(self, question: bytes, patience: float, place: dict[str, Any]) -> tuple[str, str, bytes]:
+        task = None
+        try:
+            key = f"boardlab-{uuid4().hex}"
+            # Orders are played as they were given, so that a long run's finished games have few gaps.
+            task = self._client.submit(
+                self._task, self._stamp, question, patience, key=key, priority=-time.time(), **place
+            )
+            result: tuple[str, str, bytes] = await task
+        except self._dask.KilledWorker:
+            return "", self._stamp, pickle.dumps(Death("its Dask worker was lost"))
+        except (Exception, asyncio.CancelledError) as error:
+            if (current := asyncio.current_task()) and current.cancelling():
+                raise
+            if task is not None and task.status == "error":
+                raise RunFailed(f"A worker of the cluster {self._address} failed: {error!r}. See its log.") from None
+            raise RunFailed(self._lost()) from None
+        finally:
+            if task is not None:
+                task.release()
+        return result
+
+    async def _leave(self) -> None:
+        with suppress(Exception):
+            await asyncio.wait_for(self._client.close(), 1)
+        others = asyncio.all_tasks() - {asyncio.current_task()}
+        for task in others:
+            task.cancel()
+        await asyncio.gather(*others, return_exceptions=True)
+
+    def _lost(self) -> str:
+        return f"The scheduler {self._address} has stopped answering. Start it and its workers again."
+
+    def _refused(self, worker: str, refusal: Refusal) -> str:
+        return (
+            f"--cluster {self._address}: the worker {worker} has {refusal.has}, and this program {refusal.wanted}. "
+            "Another version could play other games. Install the same one there, and restart that worker."
+        )

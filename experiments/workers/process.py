@@ -1,0 +1,177 @@
+"""Worker processes as their caller sees them: started, asked, watched for silence, and kept for the next run.
+
+A pool of joblib or of the standard library breaks as a whole when one worker dies, and cannot say what that one held.
+"""
+
+import atexit
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from queue import Empty, SimpleQueue
+from typing import IO
+
+#: Begins each message, so that whatever else a worker writes to the pipe can be told from one.
+MARK = b"\0boardlab "
+#: Makes a worker write where it stands.
+DUMP = getattr(signal, "SIGUSR1", None)
+_TICK = 0.1
+_ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
+
+
+@dataclass(frozen=True)
+class Death:
+    how: str
+    last_words: str = ""
+    silent: bool = False  # it was killed for giving no sign of life
+
+
+def send(pipe: IO[bytes], kind: bytes, body: bytes) -> None:
+    pipe.write(b"%s%s %d\n%s" % (MARK, kind, len(body), body))
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes], noise: list[bytes]) -> tuple[bytes, bytes] | None:
+    """A message's kind and body, or None at the pipe's end."""
+    for line in pipe:
+        before, mark, header = line.partition(MARK)
+        noise += [before] * bool(before)
+        if mark and header.endswith(b"\n"):
+            kind, size = header.split()
+            body = pipe.read(int(size))
+            return (kind, body) if len(body) == int(size) else None
+    return None
+
+
+def worker_environment() -> dict[str, str]:
+    return dict.fromkeys(_ONE_THREAD, "1") | dict(os.environ)
+
+
+class _Worker:
+    def __init__(self) -> None:
+        words = [sys.executable, "-P", "-m", "boardlab.experiments.workers.child"]
+        environment = worker_environment() | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+        # Ctrl-C reaches the whole process group. The worker inherits this mask, so it is deaf from its first moment.
+        masking = getattr(signal, "pthread_sigmask", None)
+        before = masking and masking(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            self.process = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+        finally:
+            if masking:
+                masking(signal.SIG_SETMASK, before)
+        self._heard: SimpleQueue[tuple[bytes, bytes] | None] = SimpleQueue()
+        self._noise: list[bytes] = []
+        self._listener = threading.Thread(target=self._listen, name="boardlab listener", daemon=True)
+        self._listener.start()
+
+    def _listen(self) -> None:
+        assert self.process.stdout
+        with self.process.stdout as pipe:
+            while message := receive(pipe, self._noise):
+                self._heard.put(message)
+        self._heard.put(None)
+
+    def ask(self, question: bytes, patience: float) -> bytes | Death:
+        """Each sign of life says how long to wait for the next. Ticks do not count while a machine sleeps."""
+        assert self.process.stdin
+        self._noise.clear()
+        with suppress(OSError, ValueError):  # it is dead, which shows below
+            send(self.process.stdin, b"order", question)
+        while patience > 0:
+            ended = self.process.poll() is not None  # a process that it started may still hold the pipe
+            try:
+                message = self._heard.get(timeout=_TICK)
+            except Empty:
+                if ended:
+                    return self._death()
+                patience -= _TICK
+                continue
+            if message is None:
+                return self._death()
+            if message[0] == b"answer":
+                return message[1]
+            patience = float(message[1])
+        if DUMP:
+            self.process.send_signal(DUMP)
+            self._listener.join(0.5)
+        self.end()
+        return Death("it gave no sign of life", self._last_words(), silent=True)
+
+    def _death(self) -> Death:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(2)
+        self.end()
+        code = self.process.returncode
+        names = {-number.value: name for name, number in signal.Signals.__members__.items()}
+        how = f"it was ended by {names[code]}" if code in names else f"it exited with code {code}"
+        return Death(how, self._last_words())
+
+    def _last_words(self) -> str:
+        self._listener.join(1)
+        return b"".join(self._noise).decode(errors="replace")
+
+    def end(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        with suppress(OSError):
+            assert self.process.stdin
+            self.process.stdin.close()
+
+
+_idle: list[_Worker] = []
+_lock = threading.Lock()
+
+
+class Crew:
+    """The workers that one run has busy. Any number of threads may ask at once, and each gets a worker."""
+
+    def __init__(self) -> None:
+        self._busy: set[_Worker] = set()
+        self._dismissed = False
+
+    def ask(self, question: bytes, patience: float) -> bytes:
+        """The pickled answer, or a pickled `Death`."""
+        with _lock:
+            if self._dismissed:
+                return pickle.dumps(Death("its run has ended"))
+            try:
+                worker = _hire()
+            except OSError as error:
+                return pickle.dumps(Death(f"it could not be started ({error})"))
+            self._busy.add(worker)
+        answer = worker.ask(question, patience)
+        with _lock:
+            self._busy.remove(worker)
+            if isinstance(answer, bytes) and not self._dismissed:
+                _idle.append(worker)
+                return answer
+        worker.end()
+        return pickle.dumps(answer if isinstance(answer, Death) else Death("its run has ended"))
+
+    def dismiss(self) -> None:
+        with _lock:
+            self._dismissed = True
+            for worker in self._busy:
+                worker.process.kill()
+
+
+def _hire() -> _Worker:
+    while _idle:
+        if (worker := _idle.pop()).process.poll() is None:
+            return worker
+        worker.end()
+    return _Worker()
+
+
+@atexit.register
+def end_idle_workers() -> None:
+    while _idle:
+        _idle.pop().end()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)

@@ -1,0 +1,195 @@
+"""A real scheduler and two worker processes, on loopback."""
+
+import json
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import distributed
+import numpy as np
+import pytest
+import toys
+from mishaps import STUDY, until, write_study
+
+import boardlab
+from boardlab.experiments.storage.pieces import Pieces
+from boardlab.experiments.workers import cluster as cluster_module
+from boardlab.sim.greenville.deck import STAND_IN
+
+pytestmark = pytest.mark.usefixtures("no_chart")
+LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+
+
+class Cluster:
+    def __init__(self, home):
+        self.home, self.processes = home, []
+        self.start("scheduler", "--port=0", f"--scheduler-file={home / 'address'}")
+        self.address = until(self._address)
+
+    def _address(self):
+        try:
+            return json.loads((self.home / "address").read_text())["address"]
+        except (OSError, ValueError):
+            return None
+
+    def start(self, *words):
+        with (self.home / f"{len(self.processes)}.log").open("w") as log:
+            words = [sys.executable, "-m", "dask", *words, *LOOPBACK]
+            self.processes.append(subprocess.Popen(words, cwd=self.home, stdout=log, stderr=log))
+
+    def add_workers(self, count):
+        for _ in range(count):
+            self.start("worker", self.address, "--nthreads=1", "--no-nanny", f"--local-directory={self.home}")
+        with distributed.Client(self.address, set_as_default=False) as client:
+            client.wait_for_workers(count, timeout=120)
+
+    def set_version(self, version, workers):
+        with distributed.Client(self.address, set_as_default=False) as client:
+            client.run(setattr, boardlab, "__version__", version, workers=list(client.nthreads())[:workers])
+
+    def stop(self):
+        for process in self.processes:
+            process.kill()
+            process.wait()
+
+
+@pytest.fixture
+def cluster(tmp_path_factory):
+    running = Cluster(tmp_path_factory.mktemp("cluster"))
+    yield running
+    running.stop()
+
+
+TRAVELLER = """\
+import pathlib
+import numpy as np
+import pieces.noise
+from boardlab.agents.greenville import SimilarityGuesser
+SCALE = np.load(pathlib.Path(__file__).with_name("scale.npy"))
+class Traveller(SimilarityGuesser):
+    def __init__(self, table="offset.txt"):
+        super().__init__(noise=pieces.noise.NOISE * float(SCALE[0]) + float(np.loadtxt(table)))
+"""
+
+
+# One cluster goes through all of this, since starting one takes longer than anything that is asked of it.
+def test_a_clusters_life(cluster, folder, command, monkeypatch):
+    write_study(folder)
+    refuses_to_start_without_workers(cluster, command, monkeypatch)
+    cluster.add_workers(2)
+    gives_the_tables_of_one_and_two_processes(cluster, command)
+    needs_none_of_the_users_files_on_disk(cluster, folder, monkeypatch)
+    reports_the_users_own_traceback(cluster, folder)
+    refuses_a_worker_of_another_version(cluster, command)
+    survives_the_loss_of_a_process_and_of_a_worker(cluster, folder)
+    keeps_what_is_finished_when_the_scheduler_is_lost(cluster, monkeypatch)
+
+
+def refuses_to_start_without_workers(cluster, command, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(cluster_module, "FIRST_WORKER_SECONDS", 0.2)
+        patch.setattr(cluster_module, "_POLL", 0.1)
+        code, _, err = command("sweep", "--cluster", cluster.address, "--out=nothing")
+    assert (code, "Waiting up to" in err, f"dask worker {cluster.address}" in err) == (2, True, True)
+    assert not Path("nothing").exists()
+
+
+def gives_the_tables_of_one_and_two_processes(cluster, command):
+    Path("bands.toml").write_text('game = "greenville"\n[[band]]\nwhere = {}\nlow = 0.1\n')
+    for words in (
+        "sweep --games=150 --vary=players=3,6",
+        "compare s.toml --baseline=players=3 --precision=0.03",
+        "impact s.toml --set=variant=easy --games=100",
+        "tune s.toml --target=0.4 --vary=cards_to_win=3,4 --games=300",
+        "check bands.toml --games=200",
+        "cards --games=200",
+        "calibrate sample --agent=noisy-oracle --games=100",
+    ):
+        ways = ["--jobs=1", f"--cluster={cluster.address}"] + ["--jobs=2"] * words.startswith("sweep")
+        (answer,) = {command(*words.split(), way, "--format=csv")[:2] for way in ways}
+        assert answer[0] == 0
+    Path("tide_pools.py").write_text(toys.TIDE_POOLS)
+    for place, options in {"here": {"jobs": 1}, "there": {"cluster": cluster.address}}.items():
+        boardlab.sweep("tide_pools.py:TidePools", set={"all": "random"}, games=250, out=place, records=True, **options)
+    assert boardlab.load_run("here").records().equals(boardlab.load_run("there").records())
+
+
+def needs_none_of_the_users_files_on_disk(cluster, folder, monkeypatch):
+    (folder / "own/pieces").mkdir(parents=True)
+    files = {"own/traveller.py": TRAVELLER, "own/pieces/noise.py": "NOISE = 0.3", "offset.txt": "0.1"}
+    for name, text in files.items():
+        Path(name).write_text(text)
+    np.save("own/scale.npy", [2.0] * 1_000)
+    shutil.copy(STAND_IN, "own/cards.csv")
+    settings = {"guesser": "own/traveller.py:Traveller", "deck": "own/cards.csv"}
+    prepare = cluster_module.ClusterPool.prepare
+
+    def and_then_take_the_disk_away(pool, resolver):
+        prepare(pool, resolver)
+        shutil.rmtree("own")
+        Path("offset.txt").unlink()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(cluster_module.ClusterPool, "prepare", and_then_take_the_disk_away)
+        patch.setattr("boardlab.experiments.data_files.Vigil.check", lambda _: None)
+        table = boardlab.sweep(STUDY, set=settings, games=500, cluster=cluster.address)
+    same = boardlab.sweep(STUDY, set={"guesser": {"kind": "similarity", "noise": 0.7}}, games=500, jobs=1)
+    assert table.equals(same)
+
+
+def reports_the_users_own_traceback(cluster, folder):
+    with pytest.raises(boardlab.RunFailed, match=r"(?s)in game 77:.*return 1 // 0") as failure:
+        boardlab.sweep(STUDY, set={"guesser.how": "divide", "guesser.game": 77}, games=99, cluster=cluster.address)
+    assert f'File "{folder / "mishap.py"}"' in str(failure.value)
+
+
+def refuses_a_worker_of_another_version(cluster, command):
+    cluster.set_version("0.0.1", workers=1)
+    code, out, err = command("sweep", "s.toml", "--cluster", cluster.address)
+    assert (code, out) == (2, "")
+    assert "has boardlab 0.0.1" in err
+    cluster.set_version(boardlab.__version__, workers=2)
+
+
+def survives_the_loss_of_a_process_and_of_a_worker(cluster, folder):
+    expected = boardlab.sweep(STUDY, games=3_000, jobs=1)
+
+    def sweep(how):
+        mishap = {"guesser.how": how, "guesser.game": 1_700, "guesser.once": str(folder / how)}
+        return boardlab.sweep(STUDY, set=mishap, games=3_000, block_size=500, cluster=cluster.address)
+
+    with pytest.warns(boardlab.StudyWarning, match="A worker was lost"):
+        assert sweep("die").equals(expected)
+    assert sweep("die_with_parent").equals(expected)
+    assert sorted(process.poll() is None for process in cluster.processes[1:]) == [False, True]
+
+
+def keeps_what_is_finished_when_the_scheduler_is_lost(cluster, monkeypatch):
+    add = Pieces.add
+    with monkeypatch.context() as patch:
+        patch.setattr(Pieces, "add", lambda *finished: (add(*finished), cluster.processes[0].kill()))
+        with pytest.raises(boardlab.RunFailed, match=r"(?s)has stopped answering.*games are saved in run"):
+            boardlab.sweep(STUDY, games=50_000, block_size=100, cluster=cluster.address, out="run")
+    assert boardlab.sweep(STUDY, games=50_000, jobs=1, out="run").equals(boardlab.sweep(STUDY, games=50_000, jobs=1))
+
+
+def test_nothing_listens_there(command, monkeypatch):
+    monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        code, _, err = command("sweep", f"--cluster=127.0.0.1:{reserved.getsockname()[1]}", "--jobs=2")
+    assert (code, "no Dask scheduler answers there" in err, "--jobs: changes nothing" in err) == (2, True, True)
+
+
+@pytest.mark.parametrize("address", ["", "localhost", "http://127.0.0.1:8787/status", "127.0.0.1:99999"])
+def test_what_is_no_address(command, address):
+    code, _, err = command("sweep", f"--cluster={address}")
+    assert (code, "is not a scheduler's address" in err) == (2, True)
+
+
+def test_without_the_extra(command, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    code, _, err = command("sweep", "--cluster=127.0.0.1:8786")
+    assert (code, err.count("\n"), 'pip install ".[cluster]"' in err) == (2, 1, True)
