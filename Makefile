@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-models bench results bands notebooks clean
+.PHONY: run test test-models bench bench-long results bands notebooks clean
 
 run: $(VENV)/product
 	@$(BIN)/boardlab sweep $(ARGS)
@@ -21,6 +21,9 @@ test-models: $(VENV)/models
 
 bench: $(VENV)/product
 	@$(BIN)/python -m boardlab.experiments.benchmarks $(ARGS)
+
+bench-long: $(VENV)/tools
+	@$(BIN)/python -m boardlab.experiments.benchmarks.long_runs $(ARGS)
 
 results: $(VENV)/product
 	$(BIN)/python -m boardlab.experiments.games.greenville.findings results/greenville

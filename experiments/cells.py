@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,16 @@ class Match:
     game: Code
     setup: Hashable
     players: tuple[tuple[str, Player], ...]  # by role
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Match, (self.game, self.setup, self.players)  # a hash holds in one process only
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.game, self.setup, self.players))
 
 
 @dataclass(frozen=True)
@@ -67,6 +78,7 @@ class Resolver:
         self.applied: set[int] = set()  # the ids of the values that some cell uses
         self._note_file(self.code)
         self._defaults = {name: replace(game, value=role.default) for name, role in self.game.roles.items()}
+        self._rule_keys = list(self.game.settings.model_fields)
         self._setups: dict[tuple[int, ...], tuple[Settings, Hashable]] = {}
         self._kinds: dict[tuple[str, Hashable], Kind] = {}
         self._players: dict[Hashable, Player] = {}
@@ -74,7 +86,7 @@ class Resolver:
     def cell(self, position: tuple[int, ...], layers: Sequence[Layer]) -> Cell:
         """A later layer's value replaces an earlier one's."""
         values = {key: given for layer in layers for key, given in layer.items()}
-        rules, setup = self._rules({key: values[key] for key in self.game.settings.model_fields if key in values})
+        rules, setup = self._rules({key: values[key] for key in self._rule_keys if key in values})
         kinds, players = {}, []
         for role in self.game.roles_in(setup):
             leader = self.game.roles[role].follows
@@ -156,7 +168,8 @@ class Resolver:
             table = layer.get(role)
             if table and isinstance(table.value, dict) and self.kind(role, table).code == kind.code:
                 sources |= {name: table for name in table.value if name != "kind"}
-            sources |= {name: layer[key] for name in kind.settings.model_fields if (key := f"{role}.{name}") in layer}
+            if layer:
+                sources |= {name: layer[key] for name, key in kind.keys(role) if key in layer}
         identity = id(kind), *((name, id(given)) for name, given in sources.items())
         if identity not in self._players:
             self.applied.update(map(id, sources.values()))

@@ -48,6 +48,13 @@ class Kind:
     code: Code
     agent: type[Agent]
     settings: type[BaseModel]
+    _keys: dict[str, list[tuple[str, str]]] = field(default_factory=dict, compare=False, repr=False)
+
+    def keys(self, role: str) -> list[tuple[str, str]]:
+        """Each setting's name, and its key in a study."""
+        if role not in self._keys:
+            self._keys[role] = [(name, f"{role}.{name}") for name in self.settings.model_fields]
+        return self._keys[role]
 
     def misspellings(self) -> Iterator[str]:
         """An optional method under a slightly wrong name would never be called, and nothing would show it."""

@@ -20,7 +20,7 @@ Work = Sequence[tuple[Cell, range]]
 
 MOST_DEATHS = 3
 _TICK = 0.25
-_ORDER_SECONDS = 0.25  # small blocks are sent together, up to about this much play
+ORDER_SECONDS: float = 0.25  # small blocks are sent together, up to about this much play
 _LAST_ANSWERS_SECONDS = 1
 
 
@@ -37,7 +37,7 @@ class Runner:
         flying: dict[Future[Answer], Order] = {}
         while backlog.games or flying:
             while backlog.games and len(flying) < pool.depth:
-                blocks = backlog.take(min(self._games_a_second * _ORDER_SECONDS, backlog.games / pool.depth))
+                blocks = backlog.take(min(self._games_a_second * ORDER_SECONDS, backlog.games / pool.depth))
                 order = Order(blocks, seed, self._timeout, records, whole=bool(self._block_size))
                 flying[pool.submit(order)] = order
             done = wait(flying, _TICK, FIRST_COMPLETED).done

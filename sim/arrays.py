@@ -23,7 +23,7 @@ np.empty(31 * 2**20, np.uint8)
 
 
 # A small block calls these a thousand times, and numpy's own wrappers would cost more than the work.
-_FEW = 2_000
+_FEW = 1_500
 
 
 def games_first(array: NDArray[Any]) -> NDArray[Any]:
@@ -56,11 +56,11 @@ def rows_where(mask: NDArray[Any]) -> Ints:
 
 def take(array: NDArray[Any], columns: Ints, dtype: DTypeLike | None = None) -> NDArray[Any]:
     """`array[..., columns]`, several times faster. The columns must exist, and be int64."""
-    if len(columns) * array.size < _FEW * array.shape[-1]:
-        few = array.take(columns, -1)
-        return few if dtype is None else few.astype(dtype)
-    taken = np.empty((*array.shape[:-1], len(columns)), dtype or array.dtype)
-    _take(frozen(array.ravel()), array.shape[-1], columns, taken.ravel())
+    shape, count = array.shape, len(columns)
+    if count * array.size < _FEW * shape[-1]:
+        return array.take(columns, -1) if dtype is None else array.take(columns, -1).astype(dtype)
+    taken = np.empty((*shape[:-1], count), dtype or array.dtype)
+    _take(frozen(array.ravel()), shape[-1], columns, taken.ravel())
     return taken
 
 

@@ -4,7 +4,7 @@ A stream's name is hashed into a key, and each position has a key derived from t
 position is a SplitMix64 sequence that starts at its key. So no game's luck depends on the games beside it.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 from math import prod
 from statistics import NormalDist
@@ -67,7 +67,7 @@ class Rng:
             _trace_swaps(values)
         else:
             _make_swaps(values, np.arange(size, dtype=np.int32))
-        return games_first(values)
+        return values.T
 
     def lasting(self, name: str) -> "Rng":
         """A stream that gives a game the same values in every round, and to every agent that names it."""
@@ -77,7 +77,7 @@ class Rng:
         """A stream of its own for some of the rows, given as indices, a mask or a slice."""
         key, position, _ = self._advance(1)
         games = self._games[rows if isinstance(rows, slice) else np.asarray(rows)]
-        return Rng(stream_key(int(key), "subset", position), np.ascontiguousarray(games), self._lasting_key)
+        return Rng(block_key(int(key), "subset", position), np.ascontiguousarray(games), self._lasting_key)
 
     def _advance(self, words: int) -> tuple[np.uint64, int, NDArray[np.uint64]]:
         self._position += words
@@ -89,6 +89,8 @@ class Rng:
 
     def _rows(self, values: NDArray[Any], shape: Shape) -> NDArray[Any]:
         axes = _axes(shape)
+        if not axes:
+            return values[0]  # type: ignore[no-any-return]
         return games_first(values[: prod(axes)].reshape(*axes, len(self._games)))
 
 
@@ -96,6 +98,10 @@ def stream_key(parent: int, *name: object) -> int:
     """The key of a named stream under a seed or another key. It does not give its parent away."""
     text = "/".join(map(str, (parent, *name)))
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "little")
+
+
+#: For the streams of a batch game, which every block of a seed asks for again.
+block_key = lru_cache(maxsize=4096)(stream_key)
 
 
 def _axes(shape: Shape) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from boardlab.sim import pulse
 from boardlab.sim.arrays import Array, Bools, Ints, filled
 from boardlab.sim.errors import AgentCrash, IllegalMove
-from boardlab.sim.rng import Rng, stream_key
+from boardlab.sim.rng import Rng, block_key
 from boardlab.sim.view import BatchView
 
 _INDEX = np.dtype(np.int32)
@@ -18,12 +18,12 @@ class Seat:
     def __init__(self, role: str, agent: Any, seed: int) -> None:
         self.role, self.agent = role, agent
         self.peeks = bool(agent.peeks)
-        self._key = stream_key(seed, "agent", role)
-        self._lasting_key = stream_key(seed, "lasting")
+        self._key = block_key(seed, "agent", role)
+        self._lasting_key = block_key(seed, "lasting")
 
     def ask(self, method: str, view: BatchView, *moment: int) -> Any:
         """Call `agent.method(view, rng)`. Each method and moment of a game has its own stream."""
-        rng = Rng(stream_key(self._key, method, *moment), view.game, self._lasting_key)
+        rng = Rng(block_key(self._key, method, *moment), view.game, self._lasting_key)
         pulse.mark(self.role)
         try:
             return getattr(self.agent, method)(view, rng)

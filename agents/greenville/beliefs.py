@@ -47,7 +47,7 @@ def chances(view: GuessView) -> Floats:
 
 def revised_placement(view: GuessView, rng: Rng) -> Ints:
     """The best placement that agrees with all answers, unless the tokens are better left as they lie."""
-    answers, lying, allowed = view.answers, games_last(view.placement), _allowed(view)
+    answers, lying, allowed = view.answers, view.placement.T, _allowed(view)
     revised = lying.copy()
     characters, cards = _shuffles(rng, view.players, view.table_size)
     for rows, weights, count in _by_simon(view, allowed):
@@ -59,9 +59,7 @@ def revised_placement(view: GuessView, rng: Rng) -> Ints:
         else:
             # The simon rules out the counted placement as a whole, but its tokens may still be the best bets.
             better_left = np.empty(len(rows), np.bool_)
-            _is_better(
-                pair_chances(weights, view.players, count), games_last(view.lives), lying, best, rows, better_left
-            )
+            _is_better(pair_chances(weights, view.players, count), view.lives.T, lying, best, rows, better_left)
         _move_tokens(rows, allowed, better_left, best, revised)
     return games_first(revised)
 
@@ -95,7 +93,7 @@ def _weights(scores: Floats, allowed: Bools) -> Floats:
 
 
 def _shuffles(rng: Rng, players: int, cards: int) -> tuple[Ints, Ints]:
-    return games_last(rng.permutation(players)), games_last(rng.permutation(cards))
+    return rng.permutation(players).T, rng.permutation(cards).T
 
 
 def _floors(weights: Floats, players: int) -> Floats:

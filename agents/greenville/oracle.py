@@ -60,7 +60,7 @@ class OracleGuesser(Guesser):
     assumption = OracleAssigner.assumption
 
     def guess(self, view: View, rng: Rng) -> Guess:
-        secret = games_last(view.secret)
+        secret = view.secret.T
         placement, known = _partly(secret, self.skill, view, rng)
         scores = np.empty((view.players, view.table_size, len(view)), np.float32)
         _score_known(secret, known, scores)

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from boardlab.agents.greenville.outlook import ALIVE, DONE, EARLY, futures, match_rate
-from boardlab.sim.arrays import Bools, Floats, Ints, frozen, games_last
+from boardlab.sim.arrays import Bools, Floats, Ints, frozen
 from boardlab.sim.greenville.pieces import CENTRE, D20
 from boardlab.sim.greenville.settings import Rules
 from boardlab.sim.greenville.views import PathView
@@ -20,12 +20,10 @@ _CUSHION = 0.25  # tiles rescue pawns: with n of them, a life is worth its odds 
 
 def best_paths(view: PathView) -> Ints:
     spaces, length_odds, owed = _tables(view.rules, view.round)
-    path, space, tiles = games_last(view.path), games_last(view.space), games_last(view.tiles)
+    path, space, tiles = view.path.T, view.space.T, view.tiles.T
     pawns = np.zeros((2, 1 + len(tiles), len(view)), np.int32)  # the first row is the centre
     chosen = np.empty(len(view), np.int32)
-    _best_paths(
-        path, space, games_last(view.cards), tiles, games_last(view.held), spaces, length_odds, owed, pawns, chosen
-    )
+    _best_paths(path, space, view.cards.T, tiles, view.held.T, spaces, length_odds, owed, pawns, chosen)
     return chosen
 
 

@@ -28,7 +28,7 @@ def prospects(view: GuessView, urgent: Bools, need: Ints, lives_after_miss: Ints
     """`urgent` is (tiles, games). A tile that is urgent in no game gets no estimates."""
     believed, games = games_last(chances(view)), len(view)
     found = Prospects(np.zeros((1 + GNOME, *need.shape), np.float32), np.zeros((len(TILES), games), np.int32))
-    pawns = games_last(view.placement), need, games_last(view.lives), lives_after_miss, games_last(view.path)
+    pawns = view.placement.T, need, view.lives.T, lives_after_miss, view.path.T
     by_seat = np.zeros((3, *need.shape), np.float32)
     by_card, by_path = (np.zeros((rows, games), np.float32) for rows in (view.table_size, 1 + len(view.rules.paths)))
     _estimate(believed, urgent, *pawns, future, by_seat, by_card, by_path, found.chance, found.target)

@@ -20,7 +20,7 @@ def bias(view: View, rng: Rng, offsets: range) -> Floats:
     deck, lean = view.rules.deck, np.float32(view.rules.intent)
     width = deck.features.shape[1]
     added = np.empty((view.players, view.table_size, len(view)), np.float32)
-    cards = games_last(view.story), games_last(view.intent), games_last(view.table)
+    cards = view.story.T, view.intent.T, view.table.T
     scale = np.float32(1 / deck.deviation / len(offsets))
     step = max(1, _VALUES_AT_ONCE // (width * view.players))
     for start in range(0, len(view), step):

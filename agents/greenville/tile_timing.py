@@ -14,7 +14,7 @@ from boardlab.agents.greenville.outlook import (
 )
 from boardlab.agents.greenville.prospects import prospects
 from boardlab.agents.greenville.urgency import urgent_tiles
-from boardlab.sim.arrays import Bools, Floats, Ints, filled, games_last, rows_where, take
+from boardlab.sim.arrays import Bools, Floats, Ints, filled, rows_where, take
 from boardlab.sim.greenville.moves import Use
 from boardlab.sim.greenville.pieces import D20, GNOME, NO_TILE
 from boardlab.sim.greenville.views import GuessView
@@ -41,11 +41,9 @@ def _weigh(view: GuessView, urgent: Bools) -> tuple[Ints, Ints]:
     rules = view.rules
     rounds_in_deck = min(rules.rounds_in_deck - view.round, rules.longest_game)
     future = futures(rules.cards_to_win, max(rules.path_lives), rounds_in_deck, match_rate(rules))
-    placement, lives, path, usable, gnome = map(
-        games_last, (view.placement, view.lives, view.path, view.usable, view.gnome)
-    )
+    placement, lives, path, usable, gnome = view.placement.T, view.lives.T, view.path.T, view.usable.T, view.gnome
     need, lives_after_miss = np.empty(lives.shape, np.int32), np.empty(lives.shape, np.int32)
-    _standing(games_last(view.cards), rules.cards_to_win, lives, path, view.shield, need, lives_after_miss)
+    _standing(view.cards.T, rules.cards_to_win, lives, path, view.shield, need, lives_after_miss)
     expected = prospects(view, urgent, need, lives_after_miss, future)
     gnome_for_free = rules.gnome_lasts == "game" or rounds_in_deck == 0
     pawns, tiles = (placement, need, lives, lives_after_miss, path), (usable, urgent, gnome, gnome_for_free)

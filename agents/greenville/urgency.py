@@ -16,7 +16,7 @@ def urgent_tiles(view: GuessView) -> Bools:
     if rules.rounds_in_deck < rules.longest_game:  # the deck is a danger too
         return view.usable.T
     doubts, urgent = np.empty((2, len(view)), np.int32), view.usable.T.copy()
-    scores, placement, lives, cards = map(games_last, (view.scores, view.placement, view.lives, view.cards))
+    scores, placement, lives, cards = games_last(view.scores), view.placement.T, view.lives.T, view.cards.T
     _find_doubts(scores, placement, lives, np.zeros((2, len(view)), np.float32), doubts[0], doubts[1])
     _keep_urgent(doubts[0], doubts[1], cards, rules.cards_to_win, rules.gnome_lasts == "game", urgent)
     return urgent

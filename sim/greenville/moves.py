@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boardlab.sim.arrays import Bools, Floats, Ints, filled, frozen, games_last
+from boardlab.sim.arrays import Bools, Floats, Ints, frozen, games_last
 from boardlab.sim.greenville.pieces import CUBE, D20, DUCK, NO_TILE, TILES
 from boardlab.sim.greenville.views import GuessView, PathView, View
 from boardlab.sim.kernel import kernel
@@ -82,7 +82,7 @@ class Tactics(Seat):
         tile, target = self.indices(tile, "tiles", view.game), self.indices(target, "targets", view.game)
         targets = {DUCK: view.players, CUBE: view.table_size, D20: len(view.rules.paths)}
         tile, target = games_last(tile), games_last(target)
-        if (row := _first_illegal_use(tile, target, games_last(usable), *targets.values())) >= 0:
+        if (row := _first_illegal_use(tile, target, usable.T, *targets.values())) >= 0:
             kind, game = int(tile[row]), view.game[row:]
             if not 0 <= kind < len(TILES):
                 self.refuse(f"a tile is 0 to {len(TILES) - 1}, or NO_TILE, but the move was {kind}", game)
@@ -108,10 +108,11 @@ def _depth(move: Any) -> int:
 
 def _placement(seat: Seat, move: Any, view: View) -> Ints:
     given = seat.indices(move, "a placement", view.game, view.players)
-    placement, legal = np.empty(given.shape[::-1], np.int8), filled(len(given), True, np.bool_)
-    _check_placement(games_last(given), view.table_size, placement, legal)
-    rule = f"a placement gives each character a different table position, 0 to {view.table_size - 1}"
-    seat.require(legal, rule, view.game, given)
+    placement, legal = np.empty(given.shape[::-1], np.int8), np.empty(len(given), np.bool_)
+    misplaced = _check_placement(games_last(given), view.table_size, placement, legal)
+    if misplaced:
+        rule = f"a placement gives each character a different table position, 0 to {view.table_size - 1}"
+        seat.require(legal, rule, view.game, given)
     return frozen(placement)
 
 
@@ -127,7 +128,10 @@ def _first_illegal_use(tile: Ints, target: Ints, usable: Bools, players: int, ta
 
 
 @kernel
-def _check_placement(given: Ints, table_size: int, placement: Ints, legal: Bools) -> None:
+def _check_placement(given: Ints, table_size: int, placement: Ints, legal: Bools) -> bool:
+    """Whether any game's is illegal."""
+    for game in range(len(legal)):
+        legal[game] = True
     for seat in range(len(given)):
         for game in range(len(legal)):
             legal[game] &= np.uint32(given[seat, game]) < np.uint32(table_size)
@@ -135,3 +139,7 @@ def _check_placement(given: Ints, table_size: int, placement: Ints, legal: Bools
         for other in range(seat):
             for game in range(len(legal)):
                 legal[game] &= placement[seat, game] != placement[other, game]
+    all_legal = True
+    for game in range(len(legal)):
+        all_legal &= legal[game]
+    return not all_legal

@@ -13,7 +13,7 @@ from boardlab.sim.arrays import Bools, Floats, Ints, filled, frozen, games_last,
 from boardlab.sim.greenville.fit import fit_of_stories
 from boardlab.sim.greenville.pieces import CENTRE, HIDDEN, NO_PATH, NO_TILE, RUNNING, TILES
 from boardlab.sim.greenville.settings import Rules
-from boardlab.sim.rng import Rng, stream_key
+from boardlab.sim.rng import Rng, block_key
 
 ANSWERS = 6  # the rows of `Talk.answers` that hold one number a game
 
@@ -142,7 +142,7 @@ class Games:
             self.slot = take(self.slot, running)
 
     def _luck(self, numbers: Ints, stream: str) -> Rng:
-        return Rng(stream_key(self.seed, "rules", stream, self.round), numbers)
+        return Rng(block_key(self.seed, "rules", stream, self.round), numbers)
 
     def _draw_tiles(self, numbers: Ints) -> Ints:
         """The draw's tiles in random order go to the object spaces in random order, until either runs out."""

@@ -114,7 +114,7 @@ class View(BatchView):
         return self._fetch(self._secret)
 
     def _by_tile(self, bits: Ints) -> Bools:
-        return frozen(take(_BY_TILE, (bits if self._rows is None else take(bits, self._rows)).astype(np.int64))).T
+        return frozen(take(_BY_TILE, (bits if self._rows is None else bits[self._rows]).astype(np.int64))).T
 
 
 @dataclass(frozen=True)
