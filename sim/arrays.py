@@ -24,17 +24,21 @@ np.empty(31 * 2**20, np.uint8)
 
 # A small block calls these a thousand times, and numpy's own wrappers would cost more than the work.
 _FEW = 1_500
+#: The order of the axes, by their number.
+_LAST_FIRST = [(*range(axes)[-1:], *range(axes)[:-1]) for axes in range(65)]
+_FIRST_LAST = [(*range(axes)[1:], *range(axes)[:1]) for axes in range(65)]
 
 
 def games_first(array: NDArray[Any]) -> NDArray[Any]:
-    return array.T if array.ndim < 3 else array.transpose(-1, *range(array.ndim - 1))
+    return array.transpose(_LAST_FIRST[array.ndim])
 
 
 def games_last(array: ArrayLike, dtype: DTypeLike | None = None) -> NDArray[Any]:
     """Always read-only, so that a kernel is compiled once for views' arrays and for fresh ones."""
     rows = array if type(array) is np.ndarray else np.asarray(array)
-    columns = np.ascontiguousarray(rows.T if rows.ndim < 3 else rows.transpose(*range(1, rows.ndim), 0), dtype)
-    return frozen(columns)
+    columns = np.ascontiguousarray(rows.transpose(_FIRST_LAST[rows.ndim]), dtype)
+    columns.setflags(False)  # type: ignore[call-arg]  # `frozen`, without its call
+    return columns
 
 
 def frozen(array: Array) -> Array:

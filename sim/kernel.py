@@ -111,3 +111,31 @@ def helper(function: Function) -> Function:
     A loop that reads one row of an array and writes another vectorises only in a helper that takes the rows.
     """
     return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def routine(function: Function) -> Function:
+    """Like `helper`, for rules that branch and have many callers: compiled once, with whole numbers as int64."""
+    compiled = numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    resolve = compiled.get_call_template
+
+    def widened(arguments: tuple[Any, ...], keywords: Any) -> Any:
+        # numba would compile it again for each width and for each constant.
+        wide = (
+            numba.int64 if isinstance(one, numba.types.Integer) else numba.types.unliteral(one) for one in arguments
+        )
+        return resolve(tuple(wide), keywords)
+
+    compiled.get_call_template = widened
+    return cast(Function, compiled)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def bit_count(context: Any, bits: Any) -> Any:
+    """In a kernel, `int.bit_count`."""
+    return numba.int64(numba.int64), lambda _, builder, __, values: builder.ctpop(values[0])
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def lowest_bit(context: Any, bits: Any) -> Any:
+    """In a kernel, the number of the lowest bit that is set."""
+    return numba.int64(numba.int64), lambda _, builder, __, values: builder.cttz(values[0], ir.IntType(1)(0))

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from boardlab.sim.arrays import Floats, Ints, frozen, games_first
-from boardlab.sim.kernel import helper, kernel, select
+from boardlab.sim.kernel import helper, kernel, routine, select
 
 Shape = int | tuple[int, ...]
 
@@ -81,7 +81,7 @@ class Rng:
 
     def _advance(self, words: int) -> tuple[np.uint64, int, NDArray[np.uint64]]:
         self._position += words
-        return np.uint64(self._key), self._position - words, frozen(self._games.view(np.uint64))
+        return _as_word(self._key), self._position - words, frozen(self._games.view(np.uint64))
 
     def _blank(self, shape: Shape, per_word: int, dtype: type[np.generic]) -> NDArray[Any]:
         words = -(-prod(_axes(shape)) // per_word)
@@ -102,6 +102,14 @@ def stream_key(parent: int, *name: object) -> int:
 
 #: For the streams of a batch game, which every block of a seed asks for again.
 block_key = lru_cache(maxsize=4096)(stream_key)
+_as_word = lru_cache(maxsize=4096)(np.uint64)
+
+
+def game_keys(rng: Rng) -> Ints:
+    """A key for each game, from which a kernel draws with `keyed`."""
+    halves = rng.integers(2**31 - 1, 2).astype(np.int64)
+    keys: Ints = halves[:, 0] << 31 | halves[:, 1]
+    return keys
 
 
 def _axes(shape: Shape) -> tuple[int, ...]:
@@ -127,6 +135,13 @@ def _word(key: np.uint64, index: np.uint64) -> np.uint64:
 @helper
 def _below(half_word: np.uint64, high: np.uint32) -> np.int32:
     return np.int32((half_word * high) >> _HALF)
+
+
+@routine
+def keyed(key: int, stream: int, position: int, high: int) -> int:
+    """Uniform in 0 .. high - 1, as a function of the rest."""
+    word = _word(_word(np.uint64(key), np.uint64(stream)), np.uint64(position))
+    return np.int64(_below(word >> _HALF, np.uint32(high)))  # type: ignore[return-value]
 
 
 @kernel

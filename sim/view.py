@@ -35,11 +35,12 @@ class BatchView:
         picked = np.ascontiguousarray(np.arange(len(self.game))[rows if isinstance(rows, slice) else np.asarray(rows)])
         kind: type = type(self)
         part, fetched = object.__new__(type(self)), _seen_names(kind)
-        vars(part).update(
-            {name: value for name, value in vars(self).items() if name not in fetched},
-            _rows=picked if self._rows is None else self._rows[picked],
-            game=frozen(self.game[picked]),
+        own = vars(part)
+        own.update(
+            vars(self), _rows=picked if self._rows is None else self._rows[picked], game=frozen(self.game[picked])
         )
+        for name in fetched.intersection(own):
+            del own[name]
         return part
 
     def _fetch(self, state: NDArray[Any]) -> NDArray[Any]:

@@ -81,8 +81,9 @@ def pair_chances(weights: Floats, players: int, count: Ints | None = None) -> Fl
     planes, _, cards, games = weights.shape
     lattice = _lattice(players, cards, planes)
     chances = np.zeros((players * cards, games), np.float32)
-    lanes, shares = (np.zeros((lattice.rows, _SUM_LANES), np.float32) for _ in range(2))
-    before, after = (np.empty((lattice.states, _SUM_LANES), np.float32) for _ in range(2))
+    by_row, by_state = (lattice.rows, _SUM_LANES), (lattice.states, _SUM_LANES)
+    lanes, shares = np.zeros(by_row, np.float32), np.zeros(by_row, np.float32)
+    before, after = np.empty(by_state, np.float32), np.empty(by_state, np.float32)
     walk = lattice.edges, _ends(lattice, count, games)
     _pair_chances(_flat(weights), planes, *_range(players, cards, planes), *walk, lanes, before, after, shares, chances)
     return chances.reshape(players, cards, games)
@@ -101,7 +102,7 @@ def _flat(weights: Floats) -> Floats:
 
 
 def _ends(lattice: _Lattice, count: Ints | None, games: int) -> Indices:
-    return filled(games, lattice.ends[0], np.uint32) if count is None else lattice.ends[count]
+    return filled(games, lattice.ends[0], np.uint32) if count is None else lattice.ends.take(count)
 
 
 @helper

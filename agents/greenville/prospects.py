@@ -30,7 +30,8 @@ def prospects(view: GuessView, urgent: Bools, need: Ints, lives_after_miss: Ints
     found = Prospects(np.zeros((1 + GNOME, *need.shape), np.float32), np.zeros((len(TILES), games), np.int32))
     pawns = view.placement.T, need, view.lives.T, lives_after_miss, view.path.T
     by_seat = np.zeros((3, *need.shape), np.float32)
-    by_card, by_path = (np.zeros((rows, games), np.float32) for rows in (view.table_size, 1 + len(view.rules.paths)))
+    by_card = np.zeros((view.table_size, games), np.float32)
+    by_path = np.zeros((1 + len(view.rules.paths), games), np.float32)
     _estimate(believed, urgent, *pawns, future, by_seat, by_card, by_path, found.chance, found.target)
     return found
 

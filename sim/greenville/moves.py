@@ -60,9 +60,11 @@ class Guesser(Seat):
 
     def _scores(self, move: Any, view: View) -> Floats:
         scores = self.numbers(move, "scores", view.game, view.players, view.table_size)
-        with np.errstate(over="ignore"):
-            scores = games_last(scores, np.float32)
-        if np.isnan(scores.min()):
+        if scores.dtype != np.float32:
+            with np.errstate(over="ignore"):
+                scores = scores.astype(np.float32)
+        scores = games_last(scores)
+        if _any_nan(scores.reshape(-1)):
             row = np.isnan(scores).any(axis=(0, 1)).argmax()
             self.refuse("scores must be numbers, but one is NaN", view.game[row:])
         return scores
@@ -71,9 +73,10 @@ class Guesser(Seat):
 class Tactics(Seat):
     def choose_path(self, view: PathView) -> Ints:
         path = self.indices(self.ask("choose_path", view, view.round, view.position), "paths", view.game)
-        paths = len(view.rules.paths)
-        self.require(path.view(np.uint32) < paths, f"a path is 0 to {paths - 1}", view.game, path)
-        return games_last(path)
+        path, paths = games_last(path), len(view.rules.paths)
+        if _any_outside(path, paths):
+            self.require(path.view(np.uint32) < paths, f"a path is 0 to {paths - 1}", view.game, path)
+        return path
 
     def use_object(self, view: GuessView, turn: int) -> tuple[Ints, Ints]:
         usable = view.usable
@@ -114,6 +117,22 @@ def _placement(seat: Seat, move: Any, view: View) -> Ints:
         rule = f"a placement gives each character a different table position, 0 to {view.table_size - 1}"
         seat.require(legal, rule, view.game, given)
     return frozen(placement)
+
+
+@kernel
+def _any_nan(values: Floats) -> bool:
+    count = 0
+    for index in range(len(values)):
+        count += values[index] != values[index]
+    return count > 0
+
+
+@kernel
+def _any_outside(values: Ints, high: int) -> bool:
+    count = 0
+    for index in range(len(values)):
+        count += np.uint32(values[index]) >= np.uint32(high)
+    return count > 0
 
 
 @kernel

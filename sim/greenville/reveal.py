@@ -31,11 +31,12 @@ def reveal(games: Games, table: Table, secret: Ints, talk: Talk, tactics: Tactic
             rows = leavers[:leaving]
             view = PathView(board, table, talk, tactics.glimpse(secret), rows, position, mover)
             _take_paths(rows, mover, tactics.choose_path(view), path_lives, board.path, board.lives)
-        _move_pawns(movers[:moving], mover, object_spaces, *pawns, board.ending)
+        if moving:
+            _move_pawns(movers[:moving], mover, object_spaces, *pawns, board.ending)
         _find_wins(board.cards, rules.cards_to_win, talk.gnome, short, board.ending)
         chronicle.after_card(games, table, talk, position)
     # The whole table counts, since stopping at an ending would bias the match rate.
-    board.matched += (talk.placement == secret).sum(axis=0, dtype=np.int8)
+    _count_matches(talk.placement, secret, board.matched)
 
 
 @kernel
@@ -139,6 +140,13 @@ def _move_pawns(
         if (space[seat, game] == object_spaces[own]) & (tiles[own, game] != NO_TILE):
             held[game] |= 1 << tiles[own, game]
             tiles[own, game] = NO_TILE
+
+
+@kernel
+def _count_matches(guess: Ints, secret: Ints, matched: Ints) -> None:
+    for seat in range(len(secret)):
+        for game in range(len(matched)):
+            matched[game] += guess[seat, game] == secret[seat, game]
 
 
 @kernel

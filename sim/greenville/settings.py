@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
+from zlib import crc32
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -126,6 +127,16 @@ class Rules:
     deck: Deck
     guide_deck: Deck | None = None  # the same cards, if the guide sees them in another way
     census: str = ""  # "rounds" or "cards": what to count beside the outcomes
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Agents look tables up by the rules at every move. It is pickled along, so no text's own hash is in it."""
+        words = ascii((self.variant, self.objects, self.starting_objects, self.gnome_lasts, self.deck.digest))
+        numbers = self.players, self.decoys, self.cards_to_win, self.paths, self.object_spaces, self.intent
+        return hash((crc32(words.encode()), numbers))
 
     @cached_property
     def table_size(self) -> int:

@@ -5,7 +5,7 @@ The draw pile lives in `Games`, and the guide's placement is handed from step to
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -18,11 +18,9 @@ from boardlab.sim.rng import Rng, block_key
 ANSWERS = 6  # the rows of `Talk.answers` that hold one number a game
 
 
-@dataclass
 class Board:
-    game: Ints  # (games,) the game's number
-    first_guide: Ints  # (games,)
-    story: Ints  # (players, games) each player's latest card
+    """The parts that fit a byte are rows of one array, so that few games can be fetched in one step."""
+
     cards: Ints  # (players, games) how many each player has
     path: Ints  # (players, games) or CENTRE
     space: Ints  # (players, games) moves made, so 0 in the centre
@@ -30,11 +28,32 @@ class Board:
     tiles: Ints  # (paths, games) the tile that lies there, or NO_TILE
     held: Ints  # (games,) a bit for each tile
     used: Ints  # (games,) likewise
-    matched: Ints  # (games,) right character tokens in all finished guesses
+    first_guide: Ints  # (games,)
     ending: Ints  # (games,) RUNNING, WON, ...
 
+    def __init__(self, game: Ints, story: Ints, paths: int) -> None:
+        self.game = game  # (games,) the game's number
+        self.story = story  # (players, games) each player's latest card
+        self.matched: Ints = np.zeros(len(game), np.int32)  # right character tokens in all finished guesses
+        self.rows = _rows(len(story), paths)
+        self._name(np.zeros((4 * len(story) + paths + 4, len(game)), np.int8))
+
     def keep(self, rows: Ints) -> None:
-        vars(self).update({name: take(array, rows) for name, array in vars(self).items()})
+        self.game, self.story, self.matched = take(self.game, rows), take(self.story, rows), take(self.matched, rows)
+        self._name(take(self.bytes, rows))
+
+    def _name(self, parts: Ints) -> None:
+        self.bytes = parts
+        vars(self).update({name: parts[own] for name, own in self.rows.items()})
+
+
+@cache
+def _rows(players: int, paths: int) -> dict[str, slice | int]:
+    by_seat = {
+        name: slice(at * players, (at + 1) * players) for at, name in enumerate(("cards", "path", "space", "lives"))
+    }
+    single = {name: at for at, name in enumerate(("held", "used", "first_guide", "ending"), 4 * players + paths)}
+    return {**by_seat, "tiles": slice(4 * players, 4 * players + paths), **single}
 
 
 class Stories:
@@ -108,21 +127,11 @@ class Games:
         numbers = np.array(numbers, np.int64)
         dealt = rules.players + rules.table_size * min(rules.longest_game, rules.rounds_in_deck)
         self.pile = games_last(self._luck(numbers, "deck").permutation(len(rules.deck), dealt))
-        seats = (rules.players, len(numbers))
-        self.board = Board(
-            game=numbers,
-            first_guide=self._luck(numbers, "guide").integers(rules.players).astype(np.int8),
-            story=self.pile[: rules.players].copy(),
-            cards=np.ones(seats, np.int8),
-            path=filled(seats, CENTRE, np.int8),
-            space=np.zeros(seats, np.int8),
-            lives=filled(seats, max(rules.path_lives), np.int8),
-            tiles=self._draw_tiles(numbers),
-            held=filled(len(numbers), sum(1 << TILES.index(tile) for tile in rules.starting_objects), np.int8),
-            used=np.zeros(len(numbers), np.int8),
-            matched=np.zeros(len(numbers), np.int32),
-            ending=filled(len(numbers), RUNNING, np.int8),
-        )
+        self.board = board = Board(numbers, self.pile[: rules.players].copy(), len(rules.paths))
+        board.first_guide[:] = self._luck(numbers, "guide").integers(rules.players)
+        board.cards[:], board.path[:], board.lives[:], board.ending[:] = 1, CENTRE, max(rules.path_lives), RUNNING
+        board.tiles[:] = self._draw_tiles(numbers)
+        board.held[:] = sum(1 << TILES.index(tile) for tile in rules.starting_objects)
         self.finished = Finished(len(numbers))
 
     @property

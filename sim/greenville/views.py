@@ -1,6 +1,6 @@
 """What agents see. Arrays have a row for each game; seats, paths and table positions count from 0."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from boardlab.sim.greenville.state import ANSWERS, Board, Table, Talk
 from boardlab.sim.view import BatchView, seen
 
 _BY_TILE = np.arange(1 << len(TILES)) >> np.arange(len(TILES))[:, None] & 1 != 0  # (tiles, sets of tiles)
+_FETCHED_TOGETHER = 300  # games; for so few, a call costs more than the rows that nobody reads
 
 
 class View(BatchView):
@@ -74,27 +75,27 @@ class View(BatchView):
     @seen
     def cards(self) -> Ints:
         """(games, players) how many cards each player has"""
-        return self._fetch(self._board.cards)
+        return self._of_board("cards")
 
     @seen
     def path(self) -> Ints:
         """(games, players) each pawn's path, or CENTRE"""
-        return self._fetch(self._board.path)
+        return self._of_board("path")
 
     @seen
     def space(self) -> Ints:
         """(games, players) how often each pawn has moved"""
-        return self._fetch(self._board.space)
+        return self._of_board("space")
 
     @seen
     def lives(self) -> Ints:
         """(games, players) the moves that would lose the game; in the centre, on a longest path"""
-        return self._fetch(self._board.lives)
+        return self._of_board("lives")
 
     @seen
     def tiles(self) -> Ints:
         """(games, paths) the tile that still lies on each path, or NO_TILE"""
-        return self._fetch(self._board.tiles)
+        return self._of_board("tiles")
 
     @seen
     def held(self) -> Bools:
@@ -113,12 +114,21 @@ class View(BatchView):
             raise AttributeError("`secret` is hidden: only a guesser or tactics with `peeks = True` sees it")
         return self._fetch(self._secret)
 
+    @seen
+    def _bytes(self) -> Ints:
+        return self._fetch(self._board.bytes).T
+
+    def _of_board(self, name: str) -> Ints:
+        if len(self.game) > _FETCHED_TOGETHER:
+            return self._fetch(getattr(self._board, name))
+        return self._bytes[self._board.rows[name]].T
+
     def _by_tile(self, bits: Ints) -> Bools:
-        return frozen(take(_BY_TILE, (bits if self._rows is None else bits[self._rows]).astype(np.int64))).T
+        own = bits if self._rows is None else bits[self._rows]
+        return frozen(take(_BY_TILE, own.astype(np.int64)) if len(own) > _FETCHED_TOGETHER else _BY_TILE.take(own, 1)).T
 
 
-@dataclass(frozen=True)
-class Answers:
+class Answers(NamedTuple):
     """What the guide has answered in this round. Arrays are (games,), and HIDDEN where nothing was asked."""
 
     duck_character: Ints
