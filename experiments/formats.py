@@ -1,5 +1,7 @@
 """Tables for programs and spreadsheets."""
 
+import csv
+import io
 import json
 import math
 from collections.abc import Iterable, Mapping
@@ -15,6 +17,21 @@ def as_csv(table: pd.DataFrame) -> str:
     return table.assign(**{str(column): table[column].map(_inert) for column in texts}).to_csv(
         index=False, lineterminator="\n"
     )
+
+
+def as_workbook(text: str) -> bytes:
+    """One of the product's own CSV files as xlsx, with its whole numbers as numbers."""
+    import openpyxl  # slow to load
+
+    book, rows, content = openpyxl.Workbook(), list(csv.reader(io.StringIO(text))), io.BytesIO()
+    sheet = book.worksheets[0]
+    for row in rows:
+        sheet.append([int(cell) if cell.isdecimal() else cell or None for cell in row])
+    for heading, column in zip(sheet[1], zip(*rows, strict=True), strict=True):
+        sheet.column_dimensions[heading.column_letter].width = min(max(map(len, column)) + 2, 60)
+    sheet.freeze_panes = "B2"
+    book.save(content)
+    return content.getvalue()
 
 
 def as_json(rows: Iterable[Mapping[Any, Any]]) -> str:

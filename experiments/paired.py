@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
-from math import comb, fsum, hypot
+from math import comb, fsum, hypot, inf
 from typing import NamedTuple
 
 import numpy as np
 
 from boardlab.experiments.intervals import RISK, Estimate, floored_reach, win_rate
-from boardlab.experiments.tally import LANES, Tally
+from boardlab.experiments.tally import SCORE, Tally
+from boardlab.sim.game import LANES
 
-#: A weighted sum of win rates.
+#: A weighted sum of win rates, or of mean scores.
 Terms = Sequence[tuple[float, Tally]]
 
 
@@ -23,15 +24,15 @@ def minus(one: Terms, other: Terms) -> Terms:
     return [*one, *((-weight, tally) for weight, tally in other)]
 
 
-def total(terms: Terms) -> float:
-    return fsum(weight * tally.win_rate for weight, tally in terms)
+def total(terms: Terms, of: str = "wins") -> float:
+    return fsum(weight * tally.mean(of) for weight, tally in terms)
 
 
 def difference(one: Tally, baseline: Tally) -> Estimate:
     return contrast([(1, one), (-1, baseline)])
 
 
-def contrast(terms: Terms, together: int = 1) -> Estimate:
+def contrast(terms: Terms, together: int = 1, of: str = "wins") -> Estimate:
     """A sum whose weights add up to 0, with an interval that holds at 95% for that many such sums `together`.
 
     The lanes are independent and alike, so their spread gives the variance, also where one cell played more
@@ -43,15 +44,25 @@ def contrast(terms: Terms, together: int = 1) -> Estimate:
     left = [(weight, tally) for tally, weight in weights.items() if abs(weight) > 1e-12]
     if not left:
         return Estimate(0.0, 0.0, 0.0)
-    value, most = total(left), fsum(abs(weight) for weight, _ in left) / 2
+    value, step = total(left, of), fsum(abs(weight) for weight, _ in left) / 2
+    most = inf if of == SCORE else step
     games = min(tally.games for _, tally in left)
     lanes = min(games, LANES)
     if lanes < 2:
         return Estimate(value, -most, most)
-    residuals = sum(weight * one.lane_excess / one.games for weight, one in left)
+    residuals = sum(weight * one.lane_excess(of) / one.games for weight, one in left)
     variance = float(np.square(residuals).sum()) * lanes / (lanes - 1)
-    reach = floored_reach(variance, most / games, lanes - 1, RISK / together)
+    reach = floored_reach(variance, step / games, lanes - 1, RISK / together)
     return Estimate(value, max(value - reach, -most), min(value + reach, most))
+
+
+def score_figures(own: Terms, baseline: Terms, together: int = 1) -> dict[str, float]:
+    """The effect on the score, as columns. A game without scores has none."""
+    if any(tally.lane_scores is None for _, tally in (*own, *baseline)):
+        return {}
+    effect = contrast(minus(own, baseline), together, SCORE)
+    means = {"baseline_score": total(baseline, SCORE), "mean_score": total(own, SCORE)}
+    return means | {"score_effect": effect.value, "score_low": effect.low, "score_high": effect.high}
 
 
 def unpaired_difference(one: Tally, baseline: Tally) -> Estimate:

@@ -9,7 +9,8 @@ from boardlab.experiments.cells import Cell
 from boardlab.experiments.intervals import normal_z, win_rate
 from boardlab.experiments.ledger import Ledger
 from boardlab.experiments.study import Study
-from boardlab.experiments.tally import LANES, Tally
+from boardlab.experiments.tally import Tally
+from boardlab.sim.game import LANES
 
 _LOOKS_PER_DOUBLING = 8
 

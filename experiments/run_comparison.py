@@ -8,7 +8,7 @@ from os import PathLike
 
 import pandas as pd
 
-from boardlab.experiments.paired import difference, unpaired_difference
+from boardlab.experiments.paired import difference, score_figures, unpaired_difference
 from boardlab.experiments.present.numbers import listed
 from boardlab.experiments.present.parts import cell_name, varied
 from boardlab.experiments.session import Session
@@ -52,6 +52,7 @@ def compare_runs(first: str | PathLike[str], second: str | PathLike[str], sessio
             "baseline_rate": olds[base].win_rate,
             "win_rate": news[row].win_rate,
             **columns("effect", (difference if paired else unpaired_difference)(news[row], olds[base])),
+            **(score_figures([(1, news[row])], [(1, olds[base])]) if paired else {}),
             "paired_games": min(news[row].games, olds[base].games) * paired,
             "peeks": bool(old["peeks"].iloc[base] or new["peeks"].iloc[row]),
         }

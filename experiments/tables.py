@@ -10,7 +10,7 @@ import pandas as pd
 from boardlab.experiments.cells import Cell
 from boardlab.experiments.intervals import Estimate
 from boardlab.experiments.plan import Plan
-from boardlab.experiments.tally import Tally
+from boardlab.experiments.tally import SCORE, Tally
 from boardlab.experiments.values import label
 
 #: By name. `results` is the command's own table.
@@ -54,6 +54,7 @@ def tallies_table(plan: Plan, tallies: Iterable[Tally]) -> pd.DataFrame:
     return pd.DataFrame(
         {"games": one.games, **one.counts, "lane_wins": one.lane_wins, "settings": json.dumps(_in_force(plan, cell))}
         | ({"win_unit": one.units["wins"], "wins_squared": one.products["wins", "wins"]} if "wins" in one.units else {})
+        | ({} if one.lane_scores is None else {"score_unit": one.units.get(SCORE, 1), "lane_scores": one.lane_scores})
         for cell, one in zip(plan.cells, tallies, strict=True)
     )
 

@@ -9,9 +9,9 @@ from operator import mul
 import numpy as np
 
 from boardlab.sim.arrays import Floats, Ints
-from boardlab.sim.game import Metric, Outcomes
+from boardlab.sim.game import LANES, Metric, Outcomes
 
-LANES = 256
+SCORE = "score"
 #: What every game reports, beside its own metrics.
 WIN_RATE = Metric("win_rate", of="wins", heading="win rate")
 MEAN_ROUNDS = Metric("mean_rounds", of="rounds", heading="mean rounds", kind="mean")
@@ -29,6 +29,8 @@ class Tally:
     units: Mapping[str, int] = field(default_factory=dict)
     seats: tuple["Tally", ...] = ()
     sums: Mapping[str, Ints] = field(default_factory=dict)
+    #: Like `lane_wins`, in a game that has a score.
+    lane_scores: Ints | None = None
 
     @classmethod
     def of(cls, outcomes: Outcomes, games: Ints, metrics: Sequence[Metric]) -> "Tally":
@@ -47,6 +49,7 @@ class Tally:
             outcomes.units,
             tuple(cls.of(seat, games, metrics) for seat in outcomes.seats),
             outcomes.sums,
+            _by_lane(counts[SCORE], games) if SCORE in counts else None,
         )
 
     def __add__(self, other: "Tally") -> "Tally":
@@ -57,9 +60,9 @@ class Tally:
         products.update(other.products)
         seats = tuple(mine + theirs for mine, theirs in zip(self.seats, other.seats, strict=True))
         sums = {name: total + other.sums[name] for name, total in self.sums.items()}
-        return Tally(
-            self.games + other.games, counts, products, self.lane_wins + other.lane_wins, self.units, seats, sums
-        )
+        wins = self.lane_wins + other.lane_wins
+        scores = None if self.lane_scores is None or other.lane_scores is None else self.lane_scores + other.lane_scores
+        return Tally(self.games + other.games, counts, products, wins, self.units, seats, sums, scores)
 
     def total(self, count: str) -> float:
         return self.counts[count] / self.units[count] if count in self.units else self.counts[count]
@@ -73,11 +76,15 @@ class Tally:
     def win_rate(self) -> float:
         return self.wins / self.games
 
-    @property
-    def lane_excess(self) -> Floats:
-        """Each lane's wins, less those that the win rate leads one to expect. The tally must start at game 0."""
+    def mean(self, count: str) -> float:
+        return self.total(count) / self.games
+
+    def lane_excess(self, count: str = "wins") -> Floats:
+        """Each lane's wins or scores, less what their mean leads one to expect. The tally must start at game 0."""
+        lanes = self.lane_scores if count == SCORE else self.lane_wins
+        assert lanes is not None
         games = self.games // LANES + (np.arange(LANES) < self.games % LANES)
-        return self.lane_wins / self.units.get("wins", 1) - games * self.win_rate
+        return lanes / self.units.get(count, 1) - games * self.mean(count)
 
     def base(self, metric: Metric) -> int:
         return self.counts[metric.per] if metric.per else self.games
@@ -96,6 +103,12 @@ class Tally:
         mixed, squares = (self.products[of, per], self.products[per, per]) if per else (total, base)
         scatter = self.products[of, of] * base**2 - 2 * mixed * total * base + squares * total**2
         return scatter / ((base * unit) ** 2 or 1)
+
+
+def _by_lane(count: np.ndarray, games: Ints) -> Ints:
+    lanes = np.zeros(LANES, np.int64)
+    np.add.at(lanes, games & (LANES - 1), count.astype(np.int64))
+    return lanes
 
 
 def _total(count: np.ndarray) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
-from boardlab.experiments.paired import Terms, contrast, mean_of, minus, ranks, total
+from boardlab.experiments.paired import Terms, contrast, mean_of, minus, ranks, score_figures, total
 from boardlab.experiments.tables import columns
 from boardlab.experiments.tally import Tally
 from boardlab.sim.game import Components
@@ -84,6 +84,7 @@ def _ranked(column: str, sides: Mapping[Mix, tuple[Terms, Terms]]) -> _Rows:
             "rank": place.rank,
             "rank_best": place.best,
             "rank_worst": place.worst,
+            **score_figures(own, baseline, len(effects)),
         }
         for (mix, (own, baseline)), effect, place in zip(sides.items(), effects, ranks(effects), strict=True)
     ]

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
@@ -11,6 +12,8 @@ from boardlab.sim.arrays import Bools, Ints
 
 #: A whole win, so that up to eight seats can share it exactly.
 SHARE_UNIT = 840
+#: The lab sums wins and scores by game number modulo this, and takes those sums to be alike.
+LANES = 256
 
 
 class Settings(BaseModel):
@@ -58,6 +61,8 @@ class Components:
     settings: Callable[[tuple[str, ...]], Mapping[str, Any]]  # the changes that put just these into play
     drawn: int = 0  # how many the game draws at random, if it draws several and not all
     combine: bool = True  # whether any two can be in play together
+    for_one_seat: str = ""  # if they go to seat 1 alone: how
+    defaults: Mapping[str, Any] = field(default_factory=dict)  # rules to measure them under, unless a study has its own
 
 
 @dataclass(frozen=True)
@@ -96,6 +101,7 @@ class Game(ABC, Generic[Rules, Setup]):
     competitive: ClassVar[bool] = False  # then results have a row for each seat
     metrics: ClassVar[tuple[Metric, ...]] = ()
     components: ClassVar[Components | None] = None
+    stand_in: ClassVar[Path | None] = None  # its deck's file, for a designer to start from
     file_settings: ClassVar[tuple[str, ...]] = ()  # the lab makes these paths absolute, and hashes the files
     folder_settings: ClassVar[tuple[str, ...]] = ()  # likewise where they name a folder; else they are plain names
     settings: type[Rules]
@@ -133,6 +139,10 @@ class Game(ABC, Generic[Rules, Setup]):
     def assumptions(self, rules: Rules) -> list[str]:
         """What a reader of results under these rules must know is assumed."""
         return []
+
+    def component_kinds(self, rules: Rules) -> Mapping[str, Components]:
+        """By their plural. The first is what `impact` measures unless it is told."""
+        return {f"{self.components.noun}s": self.components} if self.components else {}
 
     def component_caveats(self, rules: Rules) -> list[str]:
         """Where `impact` does not measure what its tables say, under these rules."""

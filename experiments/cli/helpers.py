@@ -77,12 +77,14 @@ def new(
     name: Annotated[str, typer.Argument(help="The file to write, with or without .toml.")],
     game: Annotated[str | None, typer.Option(metavar="GAME", help="Left out: the main game.")] = None,
     log: Annotated[bool, typer.Option("--log", help="Write a blank playtest log in place of a study.")] = False,
+    deck: Annotated[bool, typer.Option("--deck", help="Write the stand-in deck, as CSV or as NAME.xlsx.")] = False,
 ) -> None:
     """Write a commented study to start from."""
-    path = boardlab.new(name, game, log=log)
+    path = boardlab.new(name, game, log=log, deck=deck)
     result(f"{printable(str(path))}\n")
     then = "calibrate {} --agent noisy-oracle" if log else "sweep {}"
-    remark(f"Edit it, and then run: boardlab {then.format(shlex.quote(str(path)))}")
+    then = f"sweep {f'{shlex.quote(game)} ' if game else ''}--set deck={{}}" if deck else then
+    remark(f"Edit it, and then run: boardlab {then.replace('{}', shlex.quote(str(path)))}")
 
 
 def report(

@@ -109,7 +109,7 @@ def calibrate(
 def verify(
     spec: Annotated[str, typer.Argument(metavar="SPEC", help="An agent or a game, as file.py:Name.")],
     game: Annotated[
-        str | None, typer.Option("--game", metavar="GAME", help="An agent's game or study. Left out: the main game.")
+        str | None, typer.Option("--game", metavar="GAME", help="An agent's game or study, if it is your own.")
     ] = None,
     fixed: SetOption = None,
     games: Annotated[str | None, typer.Option(metavar="N", help="For each of up to four cells. Left out: 40.")] = None,

@@ -115,6 +115,12 @@ def impact(
     which: Annotated[
         Worth | None, typer.Option("--show", help="One table. Left out: all, or in csv and json the first.")
     ] = None,
+    of: Annotated[
+        str | None, typer.Option("--of", metavar="KIND", help="The kind of component. `boardlab list` shows them.")
+    ] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Measure just this one. May be repeated.")
+    ] = None,
     fixed: SetOption = None,
     vary: VaryOption = None,
     games: GamesOption = None,
@@ -133,11 +139,11 @@ def impact(
     from boardlab.experiments.session import Session
 
     session = Session(**running(jobs, out, overwrite, block_size, cluster, timeout))
-    only = which or (None if format == Format.table else "components")
+    one = which or (None if format == Format.table else "components")
     changed = boardlab.Study(study).changed(**changes(fixed, vary, games, seed, precision))
     with session:
-        tables = impact_tables(changed, only, session)
-    show("impact", {TABLES[only]: tables[TABLES[only]]} if only else tables, format, out)
+        tables = impact_tables(changed, one, session, of, only or ())
+    show("impact", {TABLES[one]: tables[TABLES[one]]} if one else tables, format, out)
 
 
 def tune(

@@ -11,7 +11,7 @@ import pandas as pd
 from boardlab.experiments.cells import Cell, Layer, Match
 from boardlab.experiments.ledger import Ledger
 from boardlab.experiments.opening import open_plan
-from boardlab.experiments.paired import difference
+from boardlab.experiments.paired import difference, score_figures
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.precision import Group, play_groups
 from boardlab.experiments.run_comparison import compare_runs
@@ -89,7 +89,7 @@ def _compare_cells(plan: Plan, baseline: Mapping[str, Any] | str | None, session
 
 def effect_figures(own: Tally, baseline: Tally) -> dict[str, float]:
     rates = {"games": own.games, "baseline_rate": baseline.win_rate, "win_rate": own.win_rate}
-    return rates | columns("effect", difference(own, baseline))
+    return rates | columns("effect", difference(own, baseline)) | score_figures([(1, own)], [(1, baseline)])
 
 
 def _baseline_values(plan: Plan, baseline: Mapping[str, Any] | str | None) -> Layer:

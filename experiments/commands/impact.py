@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from typing import Any, Literal
 
@@ -12,6 +13,7 @@ from boardlab.experiments.ledger import Ledger
 from boardlab.experiments.opening import plan_of
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.precision import Group, play_groups
+from boardlab.experiments.seats import SEAT
 from boardlab.experiments.session import Session
 from boardlab.experiments.study import Source, Study
 from boardlab.experiments.study_file import Given
@@ -19,7 +21,7 @@ from boardlab.experiments.tables import Tables, table_of
 from boardlab.experiments.tally import Tally
 from boardlab.experiments.worth import Mix, Worth, widest_effect
 from boardlab.sim.errors import BadInput, StudyWarning, suggest
-from boardlab.sim.game import Components
+from boardlab.sim.game import Components, Game
 
 #: What `show` may name, and the table's name in a run folder.
 TABLES = {"components": "results", "draws": "draws", "pairs": "pairs"}
@@ -29,6 +31,8 @@ def impact(
     study: Source = None,
     *,
     show: Literal["components", "draws", "pairs"] = "components",
+    of: str | None = None,
+    only: str | Sequence[str] = (),
     set: Mapping[str, Any] | None = None,
     vary: Mapping[str, Any] | None = None,
     games: int | None = None,
@@ -45,44 +49,51 @@ def impact(
     """A row for each cell and component: its `effect` alone, and its worth in company. A cell's rows are ranked.
 
     `show="draws"` ranks the sets that the game draws, and `show="pairs"` says which two help or hinder each other.
+    `of` is the kind of component, in a game that has several, and `only` names the ones to measure.
     A cell's intervals for one figure hold together at 95%. `precision` is the half-width of `effect`'s.
     The other arguments are `sweep`'s.
     """
     session = Session(jobs, block_size, progress, out, overwrite, cluster, timeout)
     changed = Study(study).changed(set=set, vary=vary, games=games, precision=precision, seed=seed)
     with session:
-        return impact_tables(changed, show, session)[TABLES[show]]
+        return impact_tables(changed, show, session, of, only)[TABLES[show]]
 
 
-def impact_tables(study: Study, show: str | None, session: Session) -> Tables:
+def impact_tables(
+    study: Study, show: str | None, session: Session, of: str | None = None, only: str | Sequence[str] = ()
+) -> Tables:
     """Only the table to `show` is played, unless it is None or there is a folder to write."""
-    plan, components = _plan(study)
-    worth = Worth(components)
-    if show is not None and show not in worth.tables:
-        raise BadInput(f"--show {show}: {plan.game.title} has no such table. {suggest(str(show), worth.tables)}")
-    names = [show] if show and session.out is None else list(worth.tables)
-    # The effects alone decide how many games are played, so every table rests on the same games.
-    first = worth.singles if study.precision or "components" in names else []
-    mixes = list(dict.fromkeys([*first, *(mix for name in names for mix in worth.needs(name))]))
-    layers = {mix: _layer(study, components, mix) for mix in mixes}
-    cells = [{mix: plan.changed(cell, layer) for mix, layer in layers.items()} for cell in plan.cells]
+    plan, kind = _plan(study, of)
+    chosen = [only] if isinstance(only, str) else list(dict.fromkeys(only))
+    by_cell = [_components(plan, cell, kind, chosen) for cell in plan.cells]
+    worths, components = list(map(Worth, by_cell)), by_cell[0]
+    offered = [name for name in worths[0].tables if all(name in worth.tables for worth in worths)]
+    if show is not None and show not in offered:
+        raise BadInput(f"--show {show}: {plan.game.title} has no such table. {suggest(str(show), offered)}")
+    names = [show] if show and session.out is None else offered
+    layers = {mix: _layer(study, components, mix) for worth in worths for mix in _mixes(study, worth, names)}
+    cells = [
+        {mix: plan.changed(cell, layers[mix]) for mix in _mixes(study, worth, names)}
+        for cell, worth in zip(plan.cells, worths, strict=True)
+    ]
     if any(len({cell.seats for cell in own.values()}) > 1 for own in cells):
         raise study._game.bad(f"a {components.noun} changes the number of seats. Sweep that with `boardlab compare`.")
     plan.check_keys(pair for layer in layers.values() for pair in layer.items())
-    store = session.claim(plan, ["impact"])
+    words = ["--of", kind] * (kind != _first_kind(plan.game)) + [word for name in chosen for word in ("--only", name)]
+    store = session.claim(plan, ["impact", *words])
     plan.warn()
     caveats = list(dict.fromkeys(note for cell in plan.cells for note in plan.game.component_caveats(cell.rules)))
     for caveat in caveats:
         warnings.warn(caveat, StudyWarning, stacklevel=3)
 
-    played = _play(plan, Ledger(plan, session), cells, worth.singles)
+    played = _play(plan, Ledger(plan, session), cells, worths)
     beside = [cell for own in cells for cell in own.values()]
     tables = {
         TABLES[name]: table_of(
             plan,
             (
                 (cell, row)
-                for cell, tallies in zip(plan.cells, played, strict=True)
+                for cell, worth, tallies in zip(plan.cells, worths, played, strict=True)
                 for row in worth.rows(name, tallies)
             ),
             beside=beside,
@@ -92,22 +103,61 @@ def impact_tables(study: Study, show: str | None, session: Session) -> Tables:
         for name in names
     }
     for table in tables.values():
-        table.attrs["assumptions"] += caveats
+        table.attrs["assumptions"] += filter(None, [*caveats, components.for_one_seat])
     return store(tables)
 
 
-def _plan(study: Study) -> tuple[Plan, Components]:
-    """The study's plan, without the keys that put components into play."""
+def _kinds(game: Game[Any, Any]) -> Mapping[str, Components]:
+    """Under the default rules."""
+    return game.component_kinds(game.settings.model_construct())
+
+
+def _first_kind(game: Game[Any, Any]) -> str:
+    return next(iter(_kinds(game)))
+
+
+def _plan(study: Study, of: str | None) -> tuple[Plan, str]:
+    """The study's plan, without the keys that put components into play, and the kind of those."""
     game = Resolver(study._game).game
-    if game.components is None:
+    if not (kinds := _kinds(game)):
         raise study._game.bad(f"{game.title} declares no components. Use `boardlab compare` on its settings.")
-    keys = {key for mix in Worth(game.components).singles for key in game.components.settings(mix)}
-    why = f"impact puts the {game.components.noun}s into play itself"
+    kind = _first_kind(game) if of is None else of
+    if kind not in kinds:
+        raise BadInput(f"--of {of}: {game.title} has no such components. {suggest(str(of), kinds)}")
+    components = kinds[kind]
+    keys = {key for mix in Worth(components).singles for key in components.settings(mix)}
+    why = f"impact puts the {components.noun}s into play itself"
     for key in keys:
         for case in study._cases.values():
             if key in case:
                 raise case[key].bad(f"{why}. Take this key out of the case, or use `boardlab compare`.")
-    return plan_of(study._without(keys, why)), game.components
+    study = study._without(keys, why)
+    for key, value in ({**components.defaults, SEAT: 1} if components.for_one_seat else components.defaults).items():
+        if key not in study._axes:
+            study._fixed.setdefault(key, replace(study._game, value=value))
+    return plan_of(study), kind
+
+
+def _components(plan: Plan, cell: Cell, kind: str, only: Sequence[str]) -> Components:
+    components = plan.game.component_kinds(cell.rules)[kind]
+    place = f" at {named}" if (named := plan.describe(cell, seat=False)) else ""
+    for name in only:
+        if name not in components.names:
+            fix = suggest(str(name), components.names)
+            raise BadInput(f"--only {name}: {plan.game.title} has no such {components.noun}{place}. {fix}")
+    if not components.names:
+        fix = "Choose another kind with --of."
+        raise plan.study._game.bad(f"{plan.game.title} has no {kind} under these rules{place}. {fix}")
+    if not only:
+        return components
+    # The draws of some would not be the game's draws.
+    return replace(components, names=tuple(name for name in components.names if name in only), drawn=0)
+
+
+def _mixes(study: Study, worth: Worth, tables: Sequence[str]) -> list[Mix]:
+    # The effects alone decide how many games are played, so every table rests on the same games.
+    first = worth.singles if study.precision or "components" in tables else []
+    return list(dict.fromkeys([*first, *(mix for name in tables for mix in worth.needs(name))]))
 
 
 def _layer(study: Study, components: Components, mix: Mix) -> Layer:
@@ -115,10 +165,11 @@ def _layer(study: Study, components: Components, mix: Mix) -> Layer:
     return {key: Given(value, place, study._game.folder) for key, value in components.settings(mix).items()}
 
 
-def _play(plan: Plan, ledger: Ledger, cells: list[dict[Mix, Cell]], singles: Sequence[Mix]) -> list[dict[Mix, Tally]]:
+def _play(plan: Plan, ledger: Ledger, cells: list[dict[Mix, Cell]], worths: Sequence[Worth]) -> list[dict[Mix, Tally]]:
     counts = [plan.study.games] * len(cells)
     if plan.study.precision:
-        groups = [Group([own[mix] for mix in singles], widest_effect) for own in cells]
+        sets = zip(cells, worths, strict=True)
+        groups = [Group([own[mix] for mix in worth.singles], widest_effect) for own, worth in sets]
         counts = [tallies[0].games for tallies in play_groups(ledger, plan.study, groups)]
     wanted = [(cell, games) for own, games in zip(cells, counts, strict=True) for cell in own.values()]
     tallies = iter(ledger.tallies(wanted))

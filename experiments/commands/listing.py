@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from boardlab.experiments import registry
 from boardlab.experiments.cells import Resolver
 from boardlab.experiments.layout import paragraph
+from boardlab.experiments.present.numbers import listed
 from boardlab.experiments.study_file import Given, read_study
 from boardlab.experiments.values import as_toml
 from boardlab.sim.errors import BadInput, StudyWarning
@@ -70,8 +71,12 @@ def _rows(name: str) -> Iterator[_Row]:
                 continue
             yield "agent", agent, "", _summary(kind.agent) + " It peeks." * kind.agent.peeks
             yield from _settings("setting", kind.settings, f"{role}.")
-    for component in game.components.names if game.components else ():
-        yield "component", component, "", ""
+    kinds = game.component_kinds(game.settings.model_construct())
+    for plural, components in kinds.items():
+        if len(kinds) > 1:
+            yield "component", f"--of {plural}", "", listed(components.names, 5)
+        else:
+            yield from (("component", component, "", "") for component in components.names)
     for study, path in registry.studies().items():
         if read_study(path).content.get("game") == name:
             yield "study", study, "", path.read_text("utf-8").partition("\n")[0].lstrip("# ")

@@ -10,6 +10,7 @@ from boardlab.experiments import registry
 from boardlab.experiments.analyses import analysis
 from boardlab.experiments.cells import Resolver
 from boardlab.experiments.code import InFile
+from boardlab.experiments.formats import as_workbook
 from boardlab.experiments.layout import paragraph
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.storage.run_record import relative
@@ -20,28 +21,40 @@ from boardlab.sim.errors import BadInput
 from boardlab.sim.files import shown
 
 
-def new(name: str | PathLike[str], game: str | None = None, *, log: bool = False) -> Path:
+def new(name: str | PathLike[str], game: str | None = None, *, log: bool = False, deck: bool = False) -> Path:
     """Write the study `name`.toml, with every setting of the game explained, and return its path.
 
-    With `log`, it is the blank playtest log `name`.csv.
+    With `log`, it is the blank playtest log `name`.csv. With `deck`, it is the game's stand-in deck, as a workbook
+    if `name` ends in .xlsx, and else as CSV.
     """
-    game, ending = game or registry.flagship(), ".csv" if log else ".toml"
-    if log:
-        text = analysis("calibrate", Plan(Study({"game": game})), "no playtest log").logs["blank"].read_text("utf-8")
-    else:
-        text = "\n".join(_lines(game, Path(name).expanduser().absolute().parent)) + "\n"
-    path = Path(name).expanduser()
+    game, path = game or registry.flagship(), Path(name).expanduser()
+    if log and deck:
+        raise BadInput("--log and --deck: each names what to write. Give one of them.")
     if not path.name:
-        raise BadInput(f"{name}: is no name for a study. Give one, such as my-study.")
-    path = path if path.suffix == ending else path.with_name(path.name + ending)
+        raise BadInput(f"{name}: is no name for a file. Give one, such as my-study.")
+    ending = ".xlsx" if deck and path.suffix.lower() == ".xlsx" else ".csv" if log or deck else ".toml"
+    if log:
+        content = analysis("calibrate", Plan(Study({"game": game})), "no playtest log").logs["blank"].read_bytes()
+    elif deck:
+        content = _stand_in(game, ending)
+    else:
+        content = ("\n".join(_lines(game, path.absolute().parent)) + "\n").encode()
+    path = path if path.suffix.lower() == ending else path.with_name(path.name + ending)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
+        with path.open("xb") as file:
+            file.write(content)
     except OSError as error:
         cause = "exists already" if path.is_file() else f"cannot be written ({str(error.strerror).lower()})"
         raise BadInput(f"{shown(path)}: {cause}. Choose another name.") from None
     return path
+
+
+def _stand_in(name: str, ending: str) -> bytes:
+    game = Resolver(Given(name, "--game", Path.cwd())).game
+    if game.stand_in is None:
+        raise BadInput(f"--deck: {game.title} has no deck to write. Name another game with --game.")
+    return as_workbook(game.stand_in.read_text("utf-8")) if ending == ".xlsx" else game.stand_in.read_bytes()
 
 
 def _lines(name: str, folder: Path) -> Iterator[str]:

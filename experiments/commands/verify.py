@@ -88,12 +88,15 @@ def _plan(spec: Given, game: Source, settings: dict[str, Any], seed: int | None)
         # Random play reaches more of a game than good play does.
         careless = {"all": "random"} if isinstance(Resolver(study._game).game, TurnAdapter) else {}
         return plan_of(study.changed(set=careless | settings, seed=seed)), True
-    study = Study(game)
-    played = Resolver(study._game).game
-    role = next((name for name, one in played.roles.items() if issubclass(agent, Installed(one.base).load())), None)
-    if role is None:
-        raise spec.bad(f"{label(spec.value)} has no role in {played.title}. Name its game with --game file.py:Name.")
-    return plan_of(study.changed(set={role: spec.value} | settings, seed=seed)), False
+    titles = []
+    for source in [game] if game is not None else dict.fromkeys([registry.flagship(), *registry.games()]):
+        study = Study(source)
+        played = Resolver(study._game).game
+        for role, declared in played.roles.items():
+            if issubclass(agent, Installed(declared.base).load()):
+                return plan_of(study.changed(set={role: spec.value} | settings, seed=seed)), False
+        titles.append(played.title)
+    raise spec.bad(f"{label(spec.value)} has no role in {' or '.join(titles)}. Name its game with --game file.py:Name.")
 
 
 def _spread(plan: Plan) -> list[Cell]:

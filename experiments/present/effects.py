@@ -34,6 +34,24 @@ def effect_columns(
     return [Column(heading, [points(one, decimals) for one in effect]), Column("95%\ninterval", spans)]
 
 
+def score_columns(table: pd.DataFrame) -> list[Column]:
+    if "score_effect" not in table:
+        return []
+    ends = zip(table["score_low"], table["score_high"], strict=True)
+    spans = ["same game" if low == high else f"{low:+.2f} to {high:+.2f}" for low, high in ends]
+    return [
+        Column("effect\non score", [f"{one:+.2f}" for one in table["score_effect"]]),
+        Column("95%\ninterval", spans),
+    ]
+
+
+def score_text(row: Record) -> str:
+    """A sentence that follows one on the win rate."""
+    if "score_effect" not in row:
+        return ""
+    return f" The score changes by {row['score_effect']:+.2f} ({row['score_low']:+.2f} to {row['score_high']:+.2f})."
+
+
 def effect_text(row: Record, decimals: int) -> str:
     interval = point_span(row["ci_low"], row["ci_high"], decimals)
     return f"{points(row['effect'], decimals)} points (95% interval {interval})"
@@ -52,6 +70,7 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
         rate_column("baseline\nrate", table["baseline_rate"], decimals),
         rate_column("win\nrate", table["win_rate"], decimals, table["peeks"]),
         *effect_columns(table, "effect\nin points"),
+        *score_columns(table),
         *games_columns(table),
     ]
     note = " ".join(["Each interval holds for its row alone.", *_changes(table)]) + peek_note(table)
@@ -82,7 +101,8 @@ def findings(tables: Tables) -> Iterator[str]:
             row = max(own, key=lambda row: abs(row["effect"]))
             start = f"The largest {word} is" if len(rows) > 1 else f"Against {baseline}, the win rate changes by"
             rates = " to ".join(f"{percent(row[name], decimals)}%" for name in ("baseline_rate", "win_rate"))
-            yield f"{start} {effect_text(row, decimals)}, from {rates}{f', at {cell_name(row, keys)}' * bool(keys)}."
+            place = f", at {cell_name(row, keys)}" * bool(keys)
+            yield f"{start} {effect_text(row, decimals)}, from {rates}{place}.{score_text(row)}"
     if unclear:
         span = point_span(min(row["ci_low"] for row in unclear), max(row["ci_high"] for row in unclear), decimals)
         start = "Where no difference shows, the" if len(rows) > 1 else f"No difference from {baseline} shows. The"

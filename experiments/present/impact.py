@@ -6,7 +6,14 @@ from typing import Any
 import pandas as pd
 
 from boardlab.experiments.layout import Column
-from boardlab.experiments.present.effects import differing, effect_columns, effect_decimals, effect_text
+from boardlab.experiments.present.effects import (
+    differing,
+    effect_columns,
+    effect_decimals,
+    effect_text,
+    score_columns,
+    score_text,
+)
 from boardlab.experiments.present.numbers import counted, listed, percent, points
 from boardlab.experiments.present.parts import (
     Chart,
@@ -21,6 +28,7 @@ from boardlab.experiments.present.parts import (
 from boardlab.experiments.tables import Tables
 
 QUESTION = "What is each component worth?"
+_MOST_SENTENCES = 20
 _RANKS = "A rank such as 2-3 means that the games cannot tell those places apart."
 
 
@@ -34,7 +42,8 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
         if name == "results":
             keys.append(text_column(table, "component", noun))
             figures = [rate_column(f"no\n{noun}", table["baseline_rate"], decimals), rate]
-            figures += [*effect_columns(table, "effect\nin points"), _rank_column(table), *games_columns(table)]
+            figures += [*effect_columns(table, "effect\nin points"), _rank_column(table), *score_columns(table)]
+            figures += games_columns(table)
             note = " ".join([together, *_idle_note(idle, noun)]) + peek_note(table)
             yield Sheet(f"Each {noun} alone, against no {noun}", keys, figures, note)
             if drawn and table["company_high"].any():
@@ -81,13 +90,17 @@ def findings(tables: Tables) -> Iterator[str]:
     if (table["ci_low"] == table["ci_high"]).all():
         yield f"No {noun} is in play under these rules, so every effect is exactly 0."
         return
-    cells = len(table) // table["component"].nunique()
-    for name, rows in _by_mean(table, "component", "effect"):
-        first = rows.to_dict("records")[0]
-        worth = effect_text(first, decimals) if cells == 1 else f"{_range(rows['effect'], decimals)} points"
+    cells, ranked = table.groupby(varied(table)).ngroups if varied(table) else 1, _by_mean(table, "component", "effect")
+    if len(ranked) > _MOST_SENTENCES:
+        yield f"Of {len(ranked):,} {noun}s, these are the five at the top and the three at the bottom."
+        ranked = ranked[:5] + ranked[-3:]
+    for name, rows in ranked:
+        first, own = rows.to_dict("records")[0], len(rows)
+        worth = effect_text(first, decimals) if own == 1 else f"{_range(rows['effect'], decimals)} points"
         unclear = int(((rows["ci_low"] <= 0) & (rows["ci_high"] >= 0)).sum())
-        doubt = f" That cannot be told from 0{_in_cells(unclear, cells, 'any cell')}." * bool(unclear)
-        yield f"Alone, {name} changes the win rate by {worth}{', depending on the cell' * (cells > 1)}.{doubt}"
+        doubt = f" That cannot be told from 0{_in_cells(unclear, own, 'any cell')}." * bool(unclear)
+        sentence = f"Alone, {name} changes the win rate by {worth}{', depending on the cell' * (own > 1)}.{doubt}"
+        yield sentence + score_text(first) * (own == 1)
     yield _leader(table, "component", "", f"{noun} alone", cells)
     if "draws" in tables:
         yield _leader(table, "component", "company_", f"{noun} in company", cells)

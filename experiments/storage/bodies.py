@@ -25,6 +25,7 @@ def _described(tally: Tally) -> dict[str, Any]:
         "units": dict(tally.units),
         "seats": list(map(_described, tally.seats)),
         "sums": dict(tally.sums),
+        "lane_scores": tally.lane_scores,
     }
 
 
@@ -35,9 +36,8 @@ def tally_in(body: bytes) -> Tally:
 def _tally(parts: dict[str, Any]) -> Tally:
     products = Counter({(one, other): total for one, other, total in parts["products"]})
     seats = tuple(map(_tally, parts["seats"]))
-    return Tally(
-        parts["games"], Counter(parts["counts"]), products, parts["lane_wins"], parts["units"], seats, parts["sums"]
-    )
+    rest = parts["lane_wins"], parts["units"], seats, parts["sums"], parts.get("lane_scores")
+    return Tally(parts["games"], Counter(parts["counts"]), products, *rest)
 
 
 def records_body(outcomes: Outcomes) -> bytes:

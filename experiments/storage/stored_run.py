@@ -15,7 +15,7 @@ from boardlab.experiments.storage.checkpoint import CHECKPOINT, games_saved
 from boardlab.experiments.storage.manifest import MANIFEST, RECORDS_FILE, UNFINISHED, manifest_of
 from boardlab.experiments.study import as_pairs
 from boardlab.experiments.tables import Tables
-from boardlab.experiments.tally import Tally
+from boardlab.experiments.tally import SCORE, Tally
 from boardlab.experiments.values import label, plain
 from boardlab.sim.errors import BadInput, StudyWarning, suggest
 from boardlab.sim.files import shown
@@ -116,7 +116,7 @@ def finished_run(folder: str | PathLike[str]) -> Run:
 
 
 def stored_tallies(table: pd.DataFrame) -> list[Tally]:
-    """The wins of each row. Rows that were played as one game share one tally."""
+    """The wins and scores of each row. Rows that were played as one game share one tally."""
     shared: dict[int, Tally] = {}
     return [
         shared.setdefault(row.get("played_as", index), _tally(row))
@@ -125,13 +125,14 @@ def stored_tallies(table: pd.DataFrame) -> list[Tally]:
 
 
 def _tally(row: Mapping[Any, Any]) -> Tally:
-    shares = "win_unit" in row
+    shares, scored = "win_unit" in row, "lane_scores" in row
     return Tally(
         row["games"],
-        Counter(wins=row["wins"]),
+        Counter({name: row[name] for name in ("wins", *[SCORE] * scored)}),
         Counter({("wins", "wins"): row["wins_squared"]} if shares else {}),
         np.asarray(row["lane_wins"]),
-        {"wins": row["win_unit"]} if shares else {},
+        ({"wins": row["win_unit"]} if shares else {}) | ({SCORE: row["score_unit"]} if scored else {}),
+        lane_scores=np.asarray(row["lane_scores"]) if scored else None,
     )
 
 

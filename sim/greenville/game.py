@@ -11,7 +11,7 @@ from boardlab.sim.game import Components, Event, Game, Metric, Outcomes, Role
 from boardlab.sim.greenville import engine
 from boardlab.sim.greenville.census import Census
 from boardlab.sim.greenville.chronicle import Chronicle
-from boardlab.sim.greenville.deck import Deck, load_deck
+from boardlab.sim.greenville.deck import STAND_IN, Deck, load_deck
 from boardlab.sim.greenville.moves import Seats
 from boardlab.sim.greenville.narrator import Narrator
 from boardlab.sim.greenville.pieces import LOST_ON_PATH, LOST_TO_DECK, TILES, WON
@@ -29,6 +29,7 @@ class Greenville(Game[GreenvilleSettings, Rules]):
     rules_version = 1
     settings = GreenvilleSettings
     file_settings = ("deck",)
+    stand_in = STAND_IN
     folder_settings = ("model", "guide_model")
     roles: ClassVar[Mapping[str, Role]] = {
         "assigner": Role("similarity", "boardlab.agents.greenville:Assigner", "the guide, who gives out the cards"),

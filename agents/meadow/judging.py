@@ -1,0 +1,123 @@
+"""The players that judge each option by the position that their turn would end in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field
+
+from boardlab.agents.meadow.appraisal import Mind
+from boardlab.agents.meadow.foresight import appraise_all, judge
+from boardlab.agents.meadow.player import UNFITTED, Player, best
+from boardlab.sim.arrays import Floats
+from boardlab.sim.meadow.cards import Cards
+from boardlab.sim.meadow.pieces import NORTH, SOUTH
+from boardlab.sim.meadow.views import View
+from boardlab.sim.records import Records, zeros
+from boardlab.sim.rng import Rng
+
+Weights = tuple[tuple[str, float], ...]  # fields of `Taste`; the others are 0
+
+
+class _Judge(Player):
+    assumption = UNFITTED
+    weights: ClassVar[Mapping[str, float]]
+
+    def choose(self, view: View, rng: Rng) -> ArrayLike:
+        return best(self.worths(view), view, rng)
+
+    def worths(self, view: View) -> Floats:
+        """(games, options) in points, and -inf where an option is not legal."""
+        worths = np.empty(view.legal.shape)
+        judge(*view.packed, self._mind(view), view.turns_left - (view.decision == "place"), worths)
+        return worths
+
+    def worth(self, view: View) -> Floats:
+        """(games,) of each position as it stands, in points."""
+        worth = np.empty(len(view))
+        appraise_all(*view.packed, self._mind(view), view.turns_left, worth)
+        return worth
+
+    def _mind(self, view: View) -> Records:
+        return _blank_mind(tuple(self.weights.items()), view.cards, view.late).copy().view(_MIND)
+
+
+class Greedy(_Judge):
+    """Takes the most points that this turn can bring. Among equals it lays grounds and holds cards with points."""
+
+    weights: ClassVar[Mapping[str, float]] = {
+        **dict.fromkeys(("ready", "chained", "near", "far"), 0.01),
+        **dict.fromkeys(("baseless", "second", "third", "rest", "horizon"), 1),
+        "ground_card": 0.02,
+        "column": 0.1,
+        "road": 0.03,
+    }
+
+
+@dataclass
+class Planner(_Judge):
+    """Weighs what a turn leaves behind: chains of cards in its hand, symbols in demand, roads and goals."""
+
+    noise: Annotated[
+        float, Field(ge=0, le=100, description="0 to 100: the error, in points, of each option's worth")
+    ] = 0.0
+
+    # Tuned by self-play on the stand-in deck.
+    weights: ClassVar[Mapping[str, float]] = {
+        "ready": 0.6,
+        "chained": 0.45,
+        "near": 0.25,
+        "far": 0.1,
+        "baseless": 0.4,
+        "card_base": 0.3,
+        "ground_card": 0.3,
+        "second": 0.8,
+        "third": 0.6,
+        "rest": 0.3,
+        "fodder": 0.1,
+        "column": 0.9,
+        "crowding": 0.04,
+        "symbol": 0.5,
+        "twice": 0.1,
+        "hoped": 0.1,
+        "road": 0.5,
+        "more_roads": 0.3,
+        "vacant": 0.3,
+        "goal_met": 0.55,
+        "goal_chained": 0.35,
+        "goal_half": 0.1,
+        "goal_later": 0.3,
+        "horizon": 12,
+        "browse": 1.2,
+        "wild": 0.3,
+        "four": 0.1,
+        "thrift": 2.5,
+    }
+
+    def choose(self, view: View, rng: Rng) -> ArrayLike:
+        worths = self.worths(view)
+        if self.noise:
+            worths += self.noise * rng.normal(worths.shape[1])
+        return best(worths, view, rng)
+
+
+_MIND = zeros(Mind, 0).dtype
+
+
+@lru_cache(maxsize=32)
+def _blank_mind(weights: Weights, cards: Cards, late: bool) -> Any:
+    """As bytes, which copy faster."""
+    minds = zeros(Mind, 1)
+    taste: Any = minds[0]["taste"]
+    for name, weight in weights:
+        taste[name] = weight
+    # Before the hourglass, the N cards are still to come.
+    coming = cards.in_play * np.where(
+        cards.deck == SOUTH, not late, np.where((cards.deck == NORTH) & (not late), 0.5, 1)
+    )
+    demand = (cards.needs * (coming * cards.points)[:, None]).sum(axis=0)
+    taste["demand"][: len(demand)] = demand * np.count_nonzero(demand) / max(demand.sum(), 1e-9)
+    return minds.view(np.uint8)

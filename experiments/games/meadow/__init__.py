@@ -1,0 +1,1 @@
+"""Meadow's bundled studies and its own analyses."""

@@ -1,0 +1,130 @@
+"""A block of games, and the kernels that step them."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from boardlab.sim.arrays import Ints, frozen
+from boardlab.sim.game import LANES
+from boardlab.sim.kernel import bit_count, kernel, lowest_bit, routine
+from boardlab.sim.meadow.box import Box, box_of
+from boardlab.sim.meadow.course import set_up
+from boardlab.sim.meadow.imagining import imagine
+from boardlab.sim.meadow.options import legal_options, mark, mark_placings
+from boardlab.sim.meadow.pieces import NO_CARD, OVER, PLACE, PLACINGS
+from boardlab.sim.meadow.settings import Rules
+from boardlab.sim.meadow.state import Position, State
+from boardlab.sim.meadow.turn import NO_OPTION, step
+from boardlab.sim.records import Records, empty, zeros
+from boardlab.sim.rng import Rng, block_key, game_keys
+
+FINISHED = 2**31 - 1
+
+
+class Games:
+    """A game passes over every decision that leaves no choice, unless it is to `pause` there for a replay."""
+
+    def __init__(self, rules: Rules, numbers: Ints, states: Records, pause: bool = False) -> None:
+        self.rules, self.numbers, self.states, self.pause = rules, numbers, states, pause
+        self.box = box_of(rules)
+        #: (games,) how far each has come. Games at the same moment ask one seat the same thing.
+        self.moments = np.zeros(len(numbers), np.int32)
+        self.decisions = 0  # that were put to agents
+
+    @classmethod
+    def new(cls, rules: Rules, numbers: Ints, seed: int, pause: bool = False) -> Self:
+        numbers = np.array(numbers, np.int64)
+        games = cls(rules, numbers, zeros(State, len(numbers)), pause)
+        games.states["luck"] = game_keys(Rng(block_key(seed, "rules", "luck"), numbers))
+        if rules.rotate:  # evenly within each of the lab's lanes too, or those would not be alike
+            games.states["table"]["first"] = (numbers % LANES + numbers // LANES) % rules.players
+        _set_up(games.states, games.box)
+        games.act(np.arange(len(numbers)), np.full(len(numbers), NO_OPTION, np.int32), answered=False)
+        return games
+
+    @classmethod
+    def imagined(cls, rules: Rules, positions: Records, luck: Ints) -> Self:
+        """For each position and each of its row of numbers, a game with the hidden cards dealt by that number."""
+        games = cls(rules, luck.ravel(), zeros(State, luck.size))
+        _imagine(positions, games.box, games.numbers, games.states)
+        return games
+
+    def positions(self, rows: Ints, seat: int) -> Records:
+        positions = empty(Position, len(rows))
+        _look(self.states, rows, seat, positions)
+        return frozen(positions)
+
+    def first_illegal(self, rows: Ints, options: Ints) -> int | None:
+        index = _first_illegal(self.states, rows, frozen(options.view()))
+        return index if index < len(rows) else None
+
+    def act(self, rows: Ints, options: Ints, answered: bool = True) -> None:
+        """Without an answer, it only works out what these games wait for."""
+        _act(self.states, self.box, rows, frozen(options.view()), answered, self.pause, self.moments)
+
+
+def asked_at(moment: int) -> tuple[int, int]:
+    """The decision and the seat."""
+    return moment >> 6 & 15, moment & 3
+
+
+@routine
+def _moment(state: State) -> int:
+    question = state.question
+    if question.decision == OVER:
+        return FINISHED
+    return state.table.turn << 12 | question.made << 10 | question.decision << 6 | question.paid << 2 | question.seat
+
+
+@routine
+def _await_choice(state: State, box: Box, pause: bool) -> None:
+    while state.question.decision != PLACE:
+        options = legal_options(state, box)
+        if pause or bit_count(options) > 1 or state.question.decision == OVER:
+            mark(state, options)
+            return
+        step(state, box, lowest_bit(options) if options else NO_OPTION)
+    mark_placings(state)
+
+
+@kernel
+def _set_up(states: Any, boxes: Any) -> None:
+    for row in range(len(states)):
+        set_up(states[row], boxes[0])
+
+
+@kernel
+def _imagine(positions: Any, boxes: Any, luck: Ints, states: Any) -> None:
+    for row in range(len(states)):
+        imagine(positions[row // (len(states) // len(positions))], boxes[0], luck[row], states[row])
+
+
+@kernel
+def _first_illegal(states: Any, rows: Ints, options: Ints) -> int:
+    for index in range(len(rows)):
+        if not (0 <= options[index] < PLACINGS and states[rows[index]].question.legal[options[index]]):
+            return index
+    return len(rows)
+
+
+@kernel
+def _act(states: Any, boxes: Any, rows: Ints, options: Ints, answered: bool, pause: bool, moments: Ints) -> None:
+    for index in range(len(rows)):
+        state = states[rows[index]]
+        if answered:
+            step(state, boxes[0], options[index])
+        _await_choice(state, boxes[0], pause)
+        moments[rows[index]] = _moment(state)
+
+
+@kernel
+def _look(states: Any, rows: Ints, seat: int, positions: Any) -> None:
+    for index in range(len(rows)):
+        state, position = states[rows[index]], positions[index]
+        position.table, position.question, position.hand = state.table, state.question, state.hands[seat]
+        position.seat = seat
+        if state.question.seat != seat:
+            for option in range(PLACINGS):
+                position.question.legal[option] = 0
+            for place in range(3):
+                position.question.looked[place] = NO_CARD

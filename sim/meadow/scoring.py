@@ -1,0 +1,78 @@
+"""Who has won, and the figures of finished games."""
+
+from typing import Any
+
+import numpy as np
+
+from boardlab.sim.arrays import Ints
+from boardlab.sim.game import SHARE_UNIT, Metric, Outcomes
+from boardlab.sim.meadow.games import Games
+from boardlab.sim.meadow.pieces import ROVER
+
+_SPOTS = {"market": "market", **{f"action_{number}": f"action {number}" for number in range(1, 5)}, "bench": "bench"}
+#: Each rating of a solo win, with its lowest score.
+RATINGS = {"under 40": 0, "40-49": 40, "50-59": 50, "60 up": 60}
+_LAST = "The last bonus token: % of games in which the seat placed it, and won only by it"
+
+METRICS = (
+    Metric("mean_score", of="score", heading="mean score", kind="mean"),
+    Metric("mean_turns", of="turns", heading="mean turns", kind="mean"),
+    Metric("unfinished", of="unfinished", heading="unfinished games", kind="total"),
+    Metric("mean_bonus", of="bonus", heading="mean bonus", kind="mean"),
+    Metric("mean_rover", of="rover", heading="Rover's score", kind="mean"),
+    Metric("stale_rate", of="stale", per="aged", heading="stale market"),
+    Metric("last_bonus_placed", of="last_bonus", heading="placed", group=_LAST),
+    Metric("last_bonus_decided", of="last_bonus_decided", heading="won by it", group=_LAST),
+    *(
+        Metric(f"{spot}_rate", of=f"{spot}_turns", per="turns", heading=heading, group="Where tokens went: % of turns")
+        for spot, heading in _SPOTS.items()
+    ),
+    *(
+        Metric(f"rated_{least}", of=f"rated_{least}", heading=name, group="Solo wins by score: % of games")
+        for name, least in RATINGS.items()
+    ),
+)
+
+
+def win_shares(scores: Ints, discoveries: Ints, players: int) -> Ints:
+    """(games, players), in SHARE_UNIT. In the solo game `scores` holds Rover's too, and a tie is a win."""
+    if players == 1:
+        return (SHARE_UNIT * (scores[:, :1] >= scores[:, ROVER, None])).astype(np.int32)
+    ranks = 100 * scores + discoveries
+    best = ranks == ranks.max(axis=1, keepdims=True)
+    shares: Ints = (best * (SHARE_UNIT // best.sum(axis=1, keepdims=True))).astype(np.int32)
+    return shares
+
+
+def outcomes(games: Games) -> Outcomes:
+    rules, table = games.rules, games.states["table"]
+    players, count = rules.players, len(table)
+    areas = table["areas"][:, : max(players, ROVER + 1)]
+    scores, placed = areas["tableau"]["score"], areas["tableau"]["bonuses"]
+    shares = win_shares(scores, areas["discoveries"], players)
+    last = (placed == len(rules.bonuses)) & (placed > 0)
+    without = win_shares(scores - last * sum(rules.bonuses[-1:]), areas["discoveries"], players)
+    bonus_points, rounds = np.cumsum([0, *rules.bonuses], dtype=np.int32), table["round"].copy()
+    rating = np.digitize(scores[:, 0], list(RATINGS.values())) - 1
+
+    def of_seat(seat: int) -> Outcomes:
+        turns = areas["turns"][:, seat].astype(np.int32)
+        counts: dict[str, Any] = {
+            "score": scores[:, seat].copy(),
+            "turns": turns.sum(axis=1, dtype=np.int32),
+            "unfinished": np.zeros(count, np.bool_),
+            "bonus": bonus_points[placed[:, seat]],
+            "rover": scores[:, ROVER] * np.int32(players == 1),
+            "stale": table["stale"].copy(),
+            "aged": table["aged"].copy(),
+            "last_bonus": last[:, seat],
+            "last_bonus_decided": last[:, seat] & (shares[:, seat] > 0) & (without[:, seat] == 0),
+        }
+        counts |= {f"{spot}_turns": turns[:, index] for index, spot in enumerate(_SPOTS)}
+        solo_win = (shares[:, seat] > 0) & (players == 1)
+        counts |= {f"rated_{least}": solo_win & (rating == index) for index, least in enumerate(RATINGS.values())}
+        return Outcomes(shares[:, seat], rounds, counts, {"wins": SHARE_UNIT})
+
+    seats = [of_seat(seat) for seat in range(players)]
+    whole = {name: np.sum([one.counts[name] for one in seats], axis=0, dtype=np.int32) for name in seats[0].counts}
+    return Outcomes(shares.any(axis=1), rounds, whole, seats=seats)
