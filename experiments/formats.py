@@ -22,13 +22,14 @@ def as_csv(table: pd.DataFrame) -> str:
 def as_workbook(text: str) -> bytes:
     """One of the product's own CSV files as xlsx, with its whole numbers as numbers."""
     import openpyxl  # slow to load
+    from openpyxl.utils import get_column_letter
 
     book, rows, content = openpyxl.Workbook(), list(csv.reader(io.StringIO(text))), io.BytesIO()
     sheet = book.worksheets[0]
     for row in rows:
         sheet.append([int(cell) if cell.isdecimal() else cell or None for cell in row])
-    for heading, column in zip(sheet[1], zip(*rows, strict=True), strict=True):
-        sheet.column_dimensions[heading.column_letter].width = min(max(map(len, column)) + 2, 60)
+    for number, column in enumerate(zip(*rows, strict=True), 1):
+        sheet.column_dimensions[get_column_letter(number)].width = min(max(map(len, column)) + 2, 60)
     sheet.freeze_panes = "B2"
     book.save(content)
     return content.getvalue()

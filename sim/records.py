@@ -16,7 +16,7 @@ class Record:
 
 
 @cache
-def layout(record: type[Record]) -> np.dtype[np.void]:
+def layout(record: type) -> np.dtype[np.void]:
     fields = []
     for name, hint in get_type_hints(record, include_extras=True).items():
         item, *shape = get_args(hint)[1:] if get_origin(hint) is Annotated else (hint,)
@@ -24,12 +24,19 @@ def layout(record: type[Record]) -> np.dtype[np.void]:
     return np.dtype(fields, align=True)
 
 
-def zeros(record: type[Record], count: int) -> Records:
-    """`np.zeros` is slow for records."""
-    kind = layout(record)
-    return np.zeros(count * kind.itemsize, np.uint8).view(kind)
+# numpy's own constructors and copies go through a record field by field, so these work on its bytes.
 
 
-def empty(record: type[Record], count: int) -> Records:
+def zeros(record: type, count: int) -> Records:
     kind = layout(record)
-    return np.empty(count * kind.itemsize, np.uint8).view(kind)
+    return np.frombuffer(np.zeros(count * kind.itemsize, np.uint8), kind)
+
+
+def empty(record: type, count: int) -> Records:
+    kind = layout(record)
+    return np.frombuffer(np.empty(count * kind.itemsize, np.uint8), kind)
+
+
+def copied(records: Records, rows: NDArray[Any] | None = None) -> Records:
+    content = np.ndarray((len(records), records.itemsize), np.uint8, records)
+    return np.frombuffer(content.copy() if rows is None else content.take(rows, 0), records.dtype)

@@ -16,15 +16,13 @@ from boardlab.sim.arrays import Floats
 from boardlab.sim.meadow.cards import Cards
 from boardlab.sim.meadow.pieces import NORTH, SOUTH
 from boardlab.sim.meadow.views import View
-from boardlab.sim.records import Records, zeros
+from boardlab.sim.records import Records, copied, zeros
 from boardlab.sim.rng import Rng
-
-Weights = tuple[tuple[str, float], ...]  # fields of `Taste`; the others are 0
 
 
 class _Judge(Player):
     assumption = UNFITTED
-    weights: ClassVar[Mapping[str, float]]
+    weights: ClassVar[Mapping[str, float]]  # fields of `Taste`; the others are 0
 
     def choose(self, view: View, rng: Rng) -> ArrayLike:
         return best(self.worths(view), view, rng)
@@ -42,7 +40,7 @@ class _Judge(Player):
         return worth
 
     def _mind(self, view: View) -> Records:
-        return _blank_mind(tuple(self.weights.items()), view.cards, view.late).copy().view(_MIND)
+        return copied(_blank_mind(type(self), view.cards, view.late))
 
 
 class Greedy(_Judge):
@@ -67,34 +65,34 @@ class Planner(_Judge):
 
     # Tuned by self-play on the stand-in deck.
     weights: ClassVar[Mapping[str, float]] = {
-        "ready": 0.6,
-        "chained": 0.45,
-        "near": 0.25,
-        "far": 0.1,
-        "baseless": 0.4,
-        "card_base": 0.3,
-        "ground_card": 0.3,
-        "second": 0.8,
-        "third": 0.6,
-        "rest": 0.3,
-        "fodder": 0.1,
-        "column": 0.9,
-        "crowding": 0.04,
-        "symbol": 0.5,
-        "twice": 0.1,
-        "hoped": 0.1,
-        "road": 0.5,
-        "more_roads": 0.3,
-        "vacant": 0.3,
-        "goal_met": 0.55,
-        "goal_chained": 0.35,
-        "goal_half": 0.1,
-        "goal_later": 0.3,
-        "horizon": 12,
-        "browse": 1.2,
-        "wild": 0.3,
-        "four": 0.1,
-        "thrift": 2.5,
+        "ready": 0.684,
+        "chained": 0.352,
+        "near": 0.356,
+        "far": 0.077,
+        "baseless": 0.377,
+        "card_base": 0.349,
+        "ground_card": 0.299,
+        "second": 1.049,
+        "third": 0.71,
+        "rest": 0.249,
+        "fodder": 0.131,
+        "column": 1.418,
+        "crowding": 0.035,
+        "symbol": 0.677,
+        "twice": 0.123,
+        "hoped": 0.143,
+        "road": 0.459,
+        "more_roads": 0.292,
+        "vacant": 0.27,
+        "goal_met": 0.7,
+        "goal_chained": 0.268,
+        "goal_half": 0.062,
+        "goal_later": 0.37,
+        "horizon": 7.755,
+        "browse": 1.261,
+        "wild": 0.235,
+        "four": 0.104,
+        "thrift": 2.905,
     }
 
     def choose(self, view: View, rng: Rng) -> ArrayLike:
@@ -104,15 +102,11 @@ class Planner(_Judge):
         return best(worths, view, rng)
 
 
-_MIND = zeros(Mind, 0).dtype
-
-
 @lru_cache(maxsize=32)
-def _blank_mind(weights: Weights, cards: Cards, late: bool) -> Any:
-    """As bytes, which copy faster."""
+def _blank_mind(judge: type[_Judge], cards: Cards, late: bool) -> Records:
     minds = zeros(Mind, 1)
     taste: Any = minds[0]["taste"]
-    for name, weight in weights:
+    for name, weight in judge.weights.items():
         taste[name] = weight
     # Before the hourglass, the N cards are still to come.
     coming = cards.in_play * np.where(
@@ -120,4 +114,4 @@ def _blank_mind(weights: Weights, cards: Cards, late: bool) -> Any:
     )
     demand = (cards.needs * (coming * cards.points)[:, None]).sum(axis=0)
     taste["demand"][: len(demand)] = demand * np.count_nonzero(demand) / max(demand.sum(), 1e-9)
-    return minds.view(np.uint8)
+    return minds

@@ -10,7 +10,7 @@ from pydantic import Field
 from boardlab.agents.meadow.judging import Planner
 from boardlab.agents.meadow.player import UNFITTED, Player
 from boardlab.sim.arrays import Floats, Ints
-from boardlab.sim.meadow.pieces import NOTCHES, NUMBER, REACH, SLOTS, SPOT
+from boardlab.sim.meadow.pieces import CAMPFIRE, NOTCHES, NUMBER, REACH, SLOTS, SPOT
 from boardlab.sim.meadow.views import View
 from boardlab.sim.rng import Rng
 
@@ -18,11 +18,7 @@ _CANDIDATES = 4
 _TRUST = 4  # the planner's own judgement counts like so many deals
 _ROWS = 4_096  # imagined games at a time
 #: What each placing is after: a market slot, a special action or a bench.
-_AIMS = np.where(
-    SPOT < NOTCHES,
-    REACH[SPOT % NOTCHES, NUMBER - 1],
-    SLOTS + 4 * (SPOT - NOTCHES) + NUMBER * (SPOT == NOTCHES) - (SPOT == NOTCHES),
-)
+_AIMS = np.select([SPOT < NOTCHES, SPOT == CAMPFIRE], [REACH[SPOT % NOTCHES, NUMBER - 1], SLOTS + NUMBER], SLOTS)
 
 
 @dataclass
@@ -50,7 +46,7 @@ class Search(Player):
         parts = (slice(start, start + step) for start in range(0, len(view), step))
         found = np.concatenate([self._leads(view.subset(part), moves[part], luck[part]) for part in parts])
         totals = _TRUST * worths[rows[:, None], candidates] + found.reshape(len(view), _CANDIDATES, deals).sum(axis=2)
-        return candidates[rows, totals.argmax(axis=1)]
+        return np.asarray(candidates[rows, totals.argmax(axis=1)])
 
     def _leads(self, view: View, moves: Ints, luck: Ints) -> Floats:
         later = view.look_ahead(moves, luck, self._planner, self.depth)

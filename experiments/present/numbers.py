@@ -11,7 +11,7 @@ def percent(rate: float, decimals: int) -> str:
     step = 10.0**-decimals
     if isnan(rate):
         return MISSING
-    if 0 < 100 * rate < step / 2:
+    if 0 < 100 * rate <= step / 2:
         return f"<{step:.{decimals}f}"
     if 100 - step / 2 <= 100 * rate < 100:
         return f">{100 - step:.{decimals}f}"

@@ -131,7 +131,7 @@ def _any_nan(values: Floats) -> bool:
 def _any_outside(values: Ints, high: int) -> bool:
     count = 0
     for index in range(len(values)):
-        count += np.uint32(values[index]) >= np.uint32(high)
+        count += not 0 <= values[index] < high
     return count > 0
 
 

@@ -18,7 +18,7 @@ from boardlab.sim.meadow.pieces import (
     MOST_WAYS,
 )
 from boardlab.sim.meadow.settings import Rules
-from boardlab.sim.records import Record, Records, zeros
+from boardlab.sim.records import Record, Records, copied, zeros
 from boardlab.sim.rng import stream_key
 
 REVERSE, FORWARD, BLIND = range(3)
@@ -77,7 +77,7 @@ def bits(members: Iterable[int]) -> int:
 @lru_cache(maxsize=8)
 def box_of(rules: Rules) -> Records:
     """An array of one record."""
-    boxes, deck = _with_cards(rules.deck).copy(), rules.deck
+    boxes, deck = copied(_with_cards(rules.deck)), rules.deck
     box: Any = boxes[0]
     for name in ("players", "rounds", "tokens", "hourglass", "random_row", "goals", "campfire_notches", "benches"):
         box[name] = getattr(rules, name)

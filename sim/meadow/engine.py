@@ -22,7 +22,7 @@ def seats_of(agents: Mapping[str, Any], seed: int) -> list[Seat]:
 
 
 def play(games: Games, seats: Sequence[Seat]) -> None:
-    while (moment := int(games.moments.min())) != FINISHED:
+    while (moment := games.earliest()) != FINISHED:
         rows = rows_where(games.moments == moment)
         games.act(rows, ask(games, rows, seats, moment))
 

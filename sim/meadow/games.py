@@ -7,10 +7,10 @@ import numpy as np
 from boardlab.sim.arrays import Ints, frozen
 from boardlab.sim.game import LANES
 from boardlab.sim.kernel import bit_count, kernel, lowest_bit, routine
-from boardlab.sim.meadow.box import Box, box_of
+from boardlab.sim.meadow.box import Box, box_of, cards_of
 from boardlab.sim.meadow.course import set_up
 from boardlab.sim.meadow.imagining import imagine
-from boardlab.sim.meadow.options import legal_options, mark, mark_placings
+from boardlab.sim.meadow.options import legal_options, mark, mark_placings, option_counts
 from boardlab.sim.meadow.pieces import NO_CARD, OVER, PLACE, PLACINGS
 from boardlab.sim.meadow.settings import Rules
 from boardlab.sim.meadow.state import Position, State
@@ -26,7 +26,7 @@ class Games:
 
     def __init__(self, rules: Rules, numbers: Ints, states: Records, pause: bool = False) -> None:
         self.rules, self.numbers, self.states, self.pause = rules, numbers, states, pause
-        self.box = box_of(rules)
+        self.box, self.cards, self.option_counts = box_of(rules), cards_of(rules), option_counts(rules)
         #: (games,) how far each has come. Games at the same moment ask one seat the same thing.
         self.moments = np.zeros(len(numbers), np.int32)
         self.decisions = 0  # that were put to agents
@@ -48,6 +48,9 @@ class Games:
         games = cls(rules, luck.ravel(), zeros(State, luck.size))
         _imagine(positions, games.box, games.numbers, games.states)
         return games
+
+    def earliest(self) -> int:
+        return int(self.moments[self.moments.argmin()])
 
     def positions(self, rows: Ints, seat: int) -> Records:
         positions = empty(Position, len(rows))

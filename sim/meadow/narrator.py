@@ -13,6 +13,7 @@ from boardlab.sim.meadow.games import FINISHED, Games, asked_at
 from boardlab.sim.meadow.pieces import DECKS, KINDS, NO_CARD, NUMBER, PASS, REACH, ROVER, SPOT, TOKEN, WILD
 from boardlab.sim.meadow.scoring import win_shares
 from boardlab.sim.meadow.turn import NO_OPTION
+from boardlab.sim.records import copied
 from boardlab.sim.seat import Seat
 
 _Told = Iterator[tuple[str, str, dict[str, Any]]]  # kind, text, facts
@@ -24,8 +25,8 @@ def play_aloud(games: Games, seats: Sequence[Seat], tell: Callable[[Event], None
     narrator, row = _Narrator(games), np.zeros(1, np.int64)
     for kind, text, facts in narrator.opening():
         tell(Event(0, kind, text, facts))
-    while (moment := int(games.moments[0])) != FINISHED:
-        before = games.states.copy()[0]
+    while (moment := games.earliest()) != FINISHED:
+        before = copied(games.states)[0]
         legal = np.flatnonzero(before["question"]["legal"])
         if len(legal) > 1 or asked_at(moment)[0] == pieces.PLACE:
             option = int(ask(games, row, seats, moment)[0])
@@ -100,7 +101,7 @@ class _Narrator:
         elif not seat and number in self.rules.denied:
             did = "at the campfire, and is denied its action"
         elif number == pieces.TWO_ROADS:
-            roads = before["table"]["roads"] - self.table["roads"]
+            roads = int(before["table"]["roads"] - self.table["roads"])
             did = f"at the campfire, and gains {roads} road{'s' * (roads != 1)}"
         else:
             did = f"at the campfire, to {_ACTIONS[number]}"

@@ -27,7 +27,7 @@ _SAME = {
 _COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "a": 1, "an": 1}
 _TIMES = "x*\N{MULTIPLICATION SIGN}"
 _AND, _OR = r"[+&;,\n]|\band\b", r"[/|]|\bor\b"
-_COUNT_BEFORE = re.compile(rf"(?:(\d+)\s*(?:[{_TIMES}](?![a-z])|x(?=\w\w))?|({'|'.join(_COUNTS)})\s)\s*(.+)", re.S)
+_COUNT_BEFORE = re.compile(rf"(?:(\d+)(?:x|\s*[{_TIMES[1:]}]|\s+x\b)?|({'|'.join(_COUNTS)})\s)\s*(.+)", re.S)
 _COUNT_AFTER = re.compile(
     rf"(.+?)\s*(?:(?<![a-z])x|[{_TIMES[1:]}])\s*(\d+)|(.+?)\s*\(\s*[{_TIMES}]?\s*(\d+)\s*\)", re.S
 )

@@ -74,5 +74,6 @@ def outcomes(games: Games) -> Outcomes:
         return Outcomes(shares[:, seat], rounds, counts, {"wins": SHARE_UNIT})
 
     seats = [of_seat(seat) for seat in range(players)]
-    whole = {name: np.sum([one.counts[name] for one in seats], axis=0, dtype=np.int32) for name in seats[0].counts}
-    return Outcomes(shares.any(axis=1), rounds, whole, seats=seats)
+    counts = {name: np.array([one.counts[name] for one in seats], np.int32) for name in seats[0].counts}
+    whole = {name: np.asarray(by_seat.sum(axis=0, dtype=np.int32)) for name, by_seat in counts.items()}
+    return Outcomes(np.asarray(shares.any(axis=1)), rounds, whole, seats=seats)

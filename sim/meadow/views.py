@@ -8,14 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from boardlab.sim.arrays import Bools, Ints, frozen, rows_where
 from boardlab.sim.kernel import kernel
-from boardlab.sim.meadow.box import box_of, cards_of
 from boardlab.sim.meadow.cards import Cards
 from boardlab.sim.meadow.games import FINISHED, Games, asked_at
-from boardlab.sim.meadow.options import card_of, option_counts
+from boardlab.sim.meadow.options import card_of
 from boardlab.sim.meadow.pieces import DECISIONS, NO_CARD, NOTCHES, PLACE, ROVER
 from boardlab.sim.meadow.placement import NEVER, claimable, to_waive
 from boardlab.sim.meadow.settings import Rules
-from boardlab.sim.records import Records
+from boardlab.sim.records import Records, copied
 from boardlab.sim.rng import Rng, block_key
 from boardlab.sim.view import BatchView, seen
 
@@ -26,7 +25,10 @@ class View(BatchView):
     """All rows are at the same decision of the same seat and turn. It holds no other hand, and no deck's order."""
 
     seat: int  # from 0
+    cards: Cards
     _rules: Rules
+    _box: Records
+    _options: int
     _positions: Records
     _decision: int
 
@@ -34,7 +36,8 @@ class View(BatchView):
         super().__init__(games.numbers[rows], None)
         positions = games.positions(rows, seat)
         decision = int(positions["question"]["decision"][0])
-        vars(self).update(seat=seat, _rules=games.rules, _positions=positions, _decision=decision)
+        vars(self).update(seat=seat, cards=games.cards, _rules=games.rules, _box=games.box, _positions=positions)
+        vars(self).update(_decision=decision, _options=games.option_counts[decision])
 
     @property
     def decision(self) -> str:
@@ -59,7 +62,7 @@ class View(BatchView):
     @property
     def turns_left(self) -> int:
         """The tokens that this seat has yet to place."""
-        return self._rules.turns - int(self._positions["table"]["areas"]["turns"][0, self.seat].sum())
+        return self._rules.turns - sum(self._positions["table"]["areas"]["turns"][0, self.seat].tolist())
 
     @property
     def bonuses(self) -> tuple[int, ...]:
@@ -70,19 +73,15 @@ class View(BatchView):
         return () if self.seat else self._rules.denied
 
     @property
-    def cards(self) -> Cards:
-        return cards_of(self._rules)
-
-    @property
     def packed(self) -> tuple[Records, Records]:
         """All that the view holds, for compiled agents: a `Position` for each game, and the `Box`."""
-        positions = self._positions if self._rows is None else frozen(self._positions.take(self._rows))
-        return positions, box_of(self._rules)
+        positions = self._positions if self._rows is None else frozen(copied(self._positions, self._rows))
+        return positions, self._box
 
     @seen
     def legal(self) -> Bools:
         """(games, options)"""
-        return self._own(self._positions["question"]["legal"][:, : option_counts(self._rules)[self._decision]], bool)
+        return self._own(self._positions["question"]["legal"][:, : self._options], bool)
 
     @seen
     def offered(self) -> Ints:
@@ -167,7 +166,7 @@ class View(BatchView):
     @seen
     def visible(self) -> Ints:
         """(games, seats, symbols) how often."""
-        return frozen(self.columns.sum(axis=2, dtype=np.int32))
+        return frozen(np.asarray(self.columns.sum(axis=2, dtype=np.int32)))
 
     @seen
     def roads(self) -> Ints:
@@ -208,7 +207,7 @@ class View(BatchView):
         games, rows = Games.imagined(self._rules, self.packed[0], deals), np.arange(tried.size)
         _act_checked(games, rows, tried.ravel(), "a move to try")
         placings = turns + 1
-        while (moment := int(games.moments.min())) != FINISHED:
+        while (moment := games.earliest()) != FINISHED:
             decision, seat = asked_at(moment)
             placings -= (decision, seat) == (PLACE, self.seat)
             if placings <= 0:

@@ -193,6 +193,12 @@ class Scene:
             self.bench().finish_turn()
         return self
 
+    def own_turn(self):
+        """Until seat 0 is to place."""
+        while self.seat:
+            self.idle()
+        return self
+
     def idle_until(self, round):
         while self.table["round"] < round and self.asked != "over":
             self.idle()

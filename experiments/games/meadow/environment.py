@@ -79,8 +79,8 @@ class PolicyPlayer(Player):
             raise ValueError(
                 "this policy's environment had other players, rounds, goals or symbols. Sweep it with those"
             )
-        actions = [int(self._policy(one)) for one in self._encoding.observations(view)]
-        return np.array(actions) - self._encoding.starts[view.decision]
+        start = self._encoding.starts[view.decision]
+        return np.array([int(self._policy(one)) - start for one in self._encoding.observations(view)])
 
 
 class MeadowEnvironment(MaskedEnvironment):
@@ -111,7 +111,7 @@ class MeadowEnvironment(MaskedEnvironment):
         self._go_on()
 
     def _go_on(self) -> None:
-        if (moment := int(self._games.moments[0])) != FINISHED:
+        if (moment := self._games.earliest()) != FINISHED:
             self.agent_selection = self.possible_agents[asked_at(moment)[1]]
         else:
             shares = [float(seat.won[0]) / SHARE_UNIT for seat in outcomes(self._games).seats]

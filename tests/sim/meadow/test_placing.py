@@ -32,8 +32,8 @@ def test_a_ground_is_free_scores_nothing_and_opens_a_column_at_an_end(end, order
 def test_a_meadow_has_at_most_ten_grounds_with_the_starting_card():
     scene = Scene()
     for _ in range(9):
-        scene.idle(scene.seat).arrange(hand=["sand tree"]).bench().pick("sand tree").answer(0)
-    assert (len(scene.columns()), scene.idle(scene.seat).arrange(hand=["sand tree"]).bench().playable) == (10, [])
+        scene.own_turn().arrange(hand=["sand tree"]).bench().pick("sand tree").answer(0)
+    assert (len(scene.columns()), scene.own_turn().arrange(hand=["sand tree"]).bench().playable) == (10, [])
 
 
 @pytest.mark.parametrize(
@@ -70,10 +70,8 @@ def test_an_observation_goes_on_the_columns_that_its_requirements_allow(card, me
 
 
 def test_covering_hides_only_the_top_card_and_the_ground_lasts():
-    scene = Scene().arrange(["grass grub", "sand beetle"], ["hoopoe", "on grass", "on grub"]).campfire(4)
-    scene = scene.answer(0) if scene.asked == "claim" else scene
+    scene = Scene(goals=0).arrange(["grass grub", "sand beetle"], ["hoopoe", "on grass", "on grub"]).campfire(4)
     scene.pick("hoopoe").answer(0)
-    scene = scene.answer(0) if scene.asked == "claim" else scene
     assert scene.columns() == [{"grass", "bird"}, {"sands", "beetle"}]
     assert scene.playable == ["on grass"]  # the hoopoe's small grub supplies nothing
     assert scene.pick("on grass").columns() == [{"grass", "flower"}, {"sands", "beetle"}]
@@ -89,7 +87,7 @@ def test_a_card_with_two_symbols_supplies_both_and_loses_both():
 def test_a_column_may_grow_to_any_height():
     scene = Scene().arrange(["grass grub"])
     for _ in range(25):
-        scene.idle(scene.seat).arrange(hand=["on grass"]).bench().pick("on grass")
+        scene.own_turn().arrange(hand=["on grass"]).bench().pick("on grass")
     assert (scene.tableau()["score"], len(scene.columns())) == (25, 1)
 
 

@@ -153,7 +153,7 @@ class TestSpecialActions:
             assert scene.pile("E") == [*rest, *([a, c], [c, a])[first]]
 
     def test_4_plays_two_cards_and_the_first_can_enable_the_second(self, wild):
-        scene = Scene().arrange(["sand tree"], ["on grub", "grass grub"])
+        scene = Scene(goals=0).arrange(["sand tree"], ["on grub", "grass grub"])
         assert scene.campfire(4, wild).playable == ["grass grub"]
         scene.pick("grass grub").answer(1).pick("on grub")
         assert (scene.columns(), scene.seat) == ([{"sands", "tree"}, {"grass", "bird"}], 1)
@@ -161,7 +161,7 @@ class TestSpecialActions:
 
 def test_4_plays_at_most_two_cards_and_may_play_none():
     grounds = ["grass grub", "sand grub", "sand tree"]
-    scene = Scene().arrange(hand=grounds, ring=["paw", "frog", "bird", "fence", "house"]).campfire(4)
+    scene = Scene(goals=0).arrange(hand=grounds).campfire(4)
     assert scene.pick("grass grub").answer(0).pick("sand grub").answer(0).seat == 1
     assert Scene().arrange(hand=grounds).campfire(4).answer(PASS).seat == 1
 
@@ -243,7 +243,7 @@ class TestGoals:
         meadow, ring = ["grass grub", "sand beetle", "sand bird", "sand tree", "sand frog"], [*RING[:4], "frog"]
         scene, seen = Scene(bonuses=bonuses).arrange(meadow, ring=ring), []
         for round in range(2, 7):
-            scene.idle(scene.seat).campfire(2)
+            scene.own_turn().campfire(2)
             if scene.asked == "claim":
                 seen.append(scene.answer(scene.legal[-1]).tableau()["score"])
             scene.idle_until(round)
@@ -337,7 +337,7 @@ class TestHouseRules:
             rows.add(tuple((scene.idle_until(2).market != before).all(axis=1)))
         assert rows == set(map(tuple, np.eye(4, dtype=bool)))
 
-    @pytest.mark.parametrize(("refresh", "stale"), [((), 16 * 4), ((1, 2, 4, 5), 2 * (12 + 8))])
+    @pytest.mark.parametrize(("refresh", "stale"), [((), 16 * 4), ((1, 2, 4, 5), 12 * 4)])
     def test_a_market_card_is_stale_after_two_whole_rounds(self, refresh, stale):
         counts = Scene(refresh=refresh).idle_until(9).outcome().counts
         assert (counts["stale"][0], counts["aged"][0]) == (stale, 16 * 4)
@@ -360,7 +360,7 @@ class TestHouseRules:
         first = Games.new(rules_with(players=players, rotate=True), np.arange(256 * players), 1).states["table"][
             "first"
         ]
-        assert (np.sort(first.reshape(players, 256), axis=0).T == np.arange(players)).all()
+        assert (np.arange(players) == np.sort(first.reshape(players, 256), axis=0).T).all()
 
     def test_a_dealt_card_joins_the_hand_and_leaves_the_luck_alone(self):
         plain = Scene(started=False)
