@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-models bench bench-long results bands notebooks clean
+.PHONY: run test test-models bench bench-meadow bench-long results bands notebooks clean
 
 run: $(VENV)/product
 	@$(BIN)/boardlab sweep $(ARGS)
@@ -22,14 +22,19 @@ test-models: $(VENV)/models
 bench: $(VENV)/product
 	@$(BIN)/python -m boardlab.experiments.benchmarks $(ARGS)
 
+bench-meadow: $(VENV)/bench
+	@$(BIN)/python -m boardlab.experiments.benchmarks.meadow $(ARGS)
+
 bench-long: $(VENV)/tools
 	@$(BIN)/python -m boardlab.experiments.benchmarks.long_runs $(ARGS)
 
 results: $(VENV)/product
 	$(BIN)/python -m boardlab.experiments.games.greenville.findings results/greenville
+	$(BIN)/python -m boardlab.experiments.games.meadow.findings results/meadow
 
 bands: $(VENV)/product
 	$(BIN)/boardlab check results/bands.toml --update
+	$(BIN)/boardlab check results/meadow-bands.toml --update
 
 notebooks: $(VENV)/tools
 	$(BIN)/python tests/support/notebooks.py notebooks/*.ipynb
@@ -50,6 +55,11 @@ $(VENV)/tools: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	@echo "Installing boardlab and its test tools into $(VENV) ..." >&2
 	@$(INSTALL) --editable '.[dev]' >&2
 	@touch $(VENV)/product $@
+
+$(VENV)/bench: $(VENV)/product
+	@echo "Installing the bench extra into $(VENV) ..." >&2
+	@$(INSTALL) --editable '.[bench]' >&2
+	@touch $@
 
 $(VENV)/models: $(VENV)/tools
 	@echo "Installing the embed extra into $(VENV) ..." >&2

@@ -18,6 +18,7 @@ PUBLIC = [
     "boardlab.sim",
     "boardlab.agents",
     "boardlab.agents.greenville",
+    "boardlab.agents.meadow",
     "boardlab.experiments",
     "boardlab.experiments.charts",
     "boardlab.agents.turn",
@@ -53,7 +54,7 @@ def test_the_lab_names_no_game():
         for path in (ROOT / "experiments").rglob("*.py")
         if not {"games", "benchmarks"} & {*path.relative_to(ROOT).parts}
     ]
-    assert [path.name for path in shared if "greenville" in path.read_text().lower()] == []
+    assert [path.name for path in shared if re.search("greenville|meadow", path.read_text().lower())] == []
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +108,8 @@ def installed(source, folder):
 
 def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, tmp_path, command, monkeypatch):
     program, files = installed(sources["wheel"], tmp_path / "wheel")
-    data = [file for ending in ("jinja", "csv", "toml") for file in ROOT.glob(f"experiments/**/*.{ending}")]
+    patterns = [f"{package}/**/*.{end}" for package in ("sim", "experiments") for end in ("jinja", "csv", "toml")]
+    data = [file for pattern in patterns for file in ROOT.glob(pattern)]
     assert {Path("boardlab/py.typed"), *("boardlab" / file.relative_to(ROOT) for file in data)} <= files.keys()
     # Each install would compile anew, so the other two show that they hold the very same files.
     for source in ("sdist", "git"):

@@ -34,15 +34,16 @@ def effect_columns(
     return [Column(heading, [points(one, decimals) for one in effect]), Column("95%\ninterval", spans)]
 
 
-def score_columns(table: pd.DataFrame) -> list[Column]:
-    if "score_effect" not in table:
-        return []
-    ends = zip(table["score_low"], table["score_high"], strict=True)
-    spans = ["same game" if low == high else f"{low:+.2f} to {high:+.2f}" for low, high in ends]
-    return [
-        Column("effect\non score", [f"{one:+.2f}" for one in table["score_effect"]]),
-        Column("95%\ninterval", spans),
-    ]
+def score_sheets(table: pd.DataFrame, keys: list[Column]) -> Iterator[Sheet]:
+    if "score_effect" in table:
+        ends = zip(table["score_low"], table["score_high"], strict=True)
+        figures = [
+            Column("baseline\nscore", [f"{score:.2f}" for score in table["baseline_score"]]),
+            Column("mean\nscore", [f"{score:.2f}" for score in table["mean_score"]]),
+            Column("effect", [f"{effect:+.2f}" if effect else "0.00" for effect in table["score_effect"]]),
+            Column("95%\ninterval", ["same game" if a == b else f"{a:+.2f} to {b:+.2f}" for a, b in ends]),
+        ]
+        yield Sheet("The same for the score", keys, figures)
 
 
 def score_text(row: Record) -> str:
@@ -70,11 +71,11 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
         rate_column("baseline\nrate", table["baseline_rate"], decimals),
         rate_column("win\nrate", table["win_rate"], decimals, table["peeks"]),
         *effect_columns(table, "effect\nin points"),
-        *score_columns(table),
         *games_columns(table),
     ]
     note = " ".join(["Each interval holds for its row alone.", *_changes(table)]) + peek_note(table)
     yield Sheet(f"Against {table.attrs['baseline']}", key_columns(table), figures, note)
+    yield from score_sheets(table, key_columns(table))
 
 
 def charts(tables: Tables) -> Iterator[Chart]:

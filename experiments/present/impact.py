@@ -11,7 +11,7 @@ from boardlab.experiments.present.effects import (
     effect_columns,
     effect_decimals,
     effect_text,
-    score_columns,
+    score_sheets,
     score_text,
 )
 from boardlab.experiments.present.numbers import counted, listed, percent, points
@@ -42,10 +42,10 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
         if name == "results":
             keys.append(text_column(table, "component", noun))
             figures = [rate_column(f"no\n{noun}", table["baseline_rate"], decimals), rate]
-            figures += [*effect_columns(table, "effect\nin points"), _rank_column(table), *score_columns(table)]
-            figures += games_columns(table)
+            figures += [*effect_columns(table, "effect\nin points"), _rank_column(table), *games_columns(table)]
             note = " ".join([together, *_idle_note(idle, noun)]) + peek_note(table)
             yield Sheet(f"Each {noun} alone, against no {noun}", keys, figures, note)
+            yield from score_sheets(table, keys)
             if drawn and table["company_high"].any():
                 figures = effect_columns(table, "effect\nin points", ("company_effect", "company_low", "company_high"))
                 title = f"In company: the draws of {drawn} with the {noun}, against those without it"

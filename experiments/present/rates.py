@@ -10,7 +10,7 @@ import pandas as pd
 from boardlab.experiments.intervals import Estimate
 from boardlab.experiments.layout import Column
 from boardlab.experiments.paired import contrast, mean_of, minus
-from boardlab.experiments.present.numbers import counted, decimals_for, listed, percent, point_span, rate_span
+from boardlab.experiments.present.numbers import MISSING, counted, decimals_for, listed, percent, point_span, rate_span
 from boardlab.experiments.present.parts import (
     Chart,
     Record,
@@ -51,7 +51,8 @@ def figure_columns(table: pd.DataFrame) -> list[Column]:
             if metric["kind"] == "share":
                 figures.append(rate_column(heading, values, 1 if sampled else decimals))
             else:
-                figures.append(Column(heading, [f"{one:,.{2 * (metric['kind'] == 'mean')}f}" for one in values]))
+                places = 2 * (metric["kind"] == "mean")
+                figures.append(Column(heading, [MISSING if pd.isna(one) else f"{one:,.{places}f}" for one in values]))
     return figures
 
 

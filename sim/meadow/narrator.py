@@ -150,8 +150,9 @@ class _Narrator:
         scores = areas["tableau"]["score"]
         for seat, area in enumerate(areas[0, :players]):
             tableau, count = area["tableau"], int(area["discoveries"])
-            shown = (tableau["ground"] | tableau["top"])[: tableau["columns"]]
-            columns = ["+".join(name for at, name in enumerate(self.deck.symbols) if one >> at & 1) for one in shown]
+            shown = list(zip(tableau["ground"], tableau["top"], strict=True))[: tableau["columns"]]
+            symbols = list(enumerate(self.deck.symbols))
+            columns = ["+".join(name for part in parts for at, name in symbols if part >> at & 1) for parts in shown]
             text = f"Seat {seat + 1} has {scores[0, seat]} points and {count} discover{'y' if count == 1 else 'ies'}."
             facts = {"seat": seat + 1, "score": int(scores[0, seat]), "columns": columns}
             yield "score", f"{text} Its columns show {', '.join(columns)}.", facts

@@ -12,23 +12,24 @@ from boardlab.sim.meadow.pieces import ROVER
 _SPOTS = {"market": "market", **{f"action_{number}": f"action {number}" for number in range(1, 5)}, "bench": "bench"}
 #: Each rating of a solo win, with its lowest score.
 RATINGS = {"under 40": 0, "40-49": 40, "50-59": 50, "60 up": 60}
-_LAST = "The last bonus token: % of games in which the seat placed it, and won only by it"
+_LAST = 'The last bonus token: % of all games, but for "then won" of those in which it was placed'
 
 METRICS = (
     Metric("mean_score", of="score", heading="mean score", kind="mean"),
     Metric("mean_turns", of="turns", heading="mean turns", kind="mean"),
     Metric("unfinished", of="unfinished", heading="unfinished games", kind="total"),
     Metric("mean_bonus", of="bonus", heading="mean bonus", kind="mean"),
-    Metric("mean_rover", of="rover", heading="Rover's score", kind="mean"),
+    Metric("mean_rover", of="rover", per="solo", heading="Rover's score", kind="mean"),
     Metric("stale_rate", of="stale", per="aged", heading="stale market"),
     Metric("last_bonus_placed", of="last_bonus", heading="placed", group=_LAST),
-    Metric("last_bonus_decided", of="last_bonus_decided", heading="won by it", group=_LAST),
+    Metric("last_bonus_wins", of="last_bonus_wins", per="last_bonus", heading="then won", group=_LAST),
+    Metric("last_bonus_decided", of="last_bonus_decided", heading="won only by it", group=_LAST),
     *(
         Metric(f"{spot}_rate", of=f"{spot}_turns", per="turns", heading=heading, group="Where tokens went: % of turns")
         for spot, heading in _SPOTS.items()
     ),
     *(
-        Metric(f"rated_{least}", of=f"rated_{least}", heading=name, group="Solo wins by score: % of games")
+        Metric(f"rated_{least}", of=f"rated_{least}", per="solo", heading=name, group="Solo wins by score: % of games")
         for name, least in RATINGS.items()
     ),
 )
@@ -63,15 +64,17 @@ def outcomes(games: Games) -> Outcomes:
             "unfinished": np.zeros(count, np.bool_),
             "bonus": bonus_points[placed[:, seat]],
             "rover": scores[:, ROVER] * np.int32(players == 1),
+            "solo": np.full(count, players == 1),
             "stale": table["stale"].copy(),
             "aged": table["aged"].copy(),
             "last_bonus": last[:, seat],
+            "last_bonus_wins": last[:, seat] * shares[:, seat],
             "last_bonus_decided": last[:, seat] & (shares[:, seat] > 0) & (without[:, seat] == 0),
         }
         counts |= {f"{spot}_turns": turns[:, index] for index, spot in enumerate(_SPOTS)}
         solo_win = (shares[:, seat] > 0) & (players == 1)
         counts |= {f"rated_{least}": solo_win & (rating == index) for index, least in enumerate(RATINGS.values())}
-        return Outcomes(shares[:, seat], rounds, counts, {"wins": SHARE_UNIT})
+        return Outcomes(shares[:, seat], rounds, counts, {"wins": SHARE_UNIT, "last_bonus_wins": SHARE_UNIT})
 
     seats = [of_seat(seat) for seat in range(players)]
     counts = {name: np.array([one.counts[name] for one in seats], np.int32) for name in seats[0].counts}

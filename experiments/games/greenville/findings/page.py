@@ -5,16 +5,15 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from boardlab.experiments import charts
 from boardlab.experiments.charts.canvas import save
-from boardlab.experiments.formats import as_csv
+from boardlab.experiments.games.findings import template, write_tables
 from boardlab.experiments.games.greenville.findings.questions import USUAL, Questions
 from boardlab.experiments.games.greenville.findings.robustness import ASSUMED, BOARDS, CLAIMS, Board, layout, robustness
 from boardlab.experiments.layout import Column
 from boardlab.experiments.present import impact
-from boardlab.experiments.present.numbers import listed, percent, points
+from boardlab.experiments.present.numbers import percent, points
 from boardlab.experiments.present.parts import Record, Sheet, sheet_markdown
 from boardlab.experiments.values import label
 
@@ -39,15 +38,11 @@ def write_findings(folder: Path, games: int = 400_000, boards: Sequence[Board] =
         "one_change": ask.one_value_for_all(),
         "robustness": robustness(ask.models, change, boards, games // 10),
     }
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, table in tables.items():
-        (folder / f"{name}.csv").write_text(as_csv(table.round(6)), "utf-8")
+    write_tables(folder, tables)
     save(charts.win_rates(_by_model(tables["win_rates"]), series="variant"), folder / "win_rates.png", dpi=110)
     save(charts.forest(_by_model(tables["tiles"]), width=10), folder / "tiles.png", dpi=110)
 
-    environment = Environment(loader=PackageLoader(__package__, "."), undefined=StrictUndefined, trim_blocks=True)
-    environment.filters |= {"percent": lambda rate: f"{percent(rate, 1)}%", "size": _size, "listed": listed}
-    page = environment.get_template("page.md.jinja").render(
+    page = template(__package__).render(
         {"games": games, "usual_rate": ask.usual_rate, "skill": ask.skill, "boards": len(boards)},
         assumptions=tables["win_rates"].attrs["assumptions"],
         **_counts_and_variants(tables),
@@ -157,7 +152,3 @@ def _rate_and_effect(row: Record) -> str:
 
 def _effect_and_rank(row: Record) -> str:
     return f"{points(row['effect'], 1)} ({impact.rank_text(row['rank_best'], row['rank_worst'])})"
-
-
-def _size(effect: float) -> str:
-    return f"{100 * abs(effect):.1f}"
