@@ -25,6 +25,7 @@ from boardlab.sim.kernel import helper, kernel, select
 _RESERVE = np.array([4.2, 1.9, 1.4, 1.15, 2.5])
 _SPENT = 1 / _RESERVE
 _GNOME_WASTED = 0.6  # the same for a gnome that is used, if play then goes on without it
+_NOT_WORTH_A_SUBSET = 40  # games; weighing so many in vain costs less than fetching the others again
 _NOTICEABLE = 1 + 2e-5  # a smaller factor on the win chance may be rounding
 
 
@@ -32,6 +33,10 @@ def best_uses(view: GuessView) -> Use:
     tile, target = filled(len(view), NO_TILE, np.int32), np.zeros(len(view), np.int32)
     urgent = urgent_tiles(view)
     rows = rows_where(np.logical_or.reduce(urgent))
+    if len(rows) and len(view) - len(rows) <= _NOT_WORTH_A_SUBSET:
+        chosen, target = _weigh(view, urgent)
+        tile[rows] = chosen[rows]
+        return Use(tile, target)
     if len(rows):
         tile[rows], target[rows] = _weigh(view.subset(rows), take(urgent, rows))
     return Use(tile, target)

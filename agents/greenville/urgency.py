@@ -14,7 +14,7 @@ def urgent_tiles(view: GuessView) -> Bools:
     """(tiles, games) Weighing in all games instead changes a tile's worth by about 0.1 points."""
     rules = view.rules
     if rules.rounds_in_deck < rules.longest_game:  # the deck is a danger too
-        return view.usable.T
+        return view.usable.T.copy()
     doubts, urgent = np.empty((2, len(view)), np.int32), view.usable.T.copy()
     scores, placement, lives, cards = games_last(view.scores), view.placement.T, view.lives.T, view.cards.T
     _find_doubts(scores, placement, lives, np.zeros((2, len(view)), np.float32), doubts[0], doubts[1])

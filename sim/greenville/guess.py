@@ -11,6 +11,8 @@ from boardlab.sim.greenville.state import Games, Table, Talk
 from boardlab.sim.greenville.views import GuessView, View
 from boardlab.sim.kernel import kernel
 
+_ANSWERED = len(TILES)  # after each tile's users, the games that used any of the three questions
+
 
 def deliberate(games: Games, seats: Seats, table: Table, secret: Ints, chronicle: Chronicle) -> Talk:
     board, guesser, tactics = games.board, seats.guesser, seats.tactics
@@ -28,38 +30,53 @@ def deliberate(games: Games, seats: Seats, table: Table, secret: Ints, chronicle
             break
         view = GuessView(board, table, talk, tactics.glimpse(secret), deciding)
         tile, target = tactics.use_object(view, turn)
-        using = rows_where(tile != NO_TILE)
-        if not len(using):
+        answered = _use(games, talk, secret, deciding, tile, target)
+        if answered is None:
             break
-        rows, tile, target = deciding[using], tile[using], target[using]
-        _use(games, talk, secret, rows, tile, target)
         chronicle.used(games, table, talk, tile)
-        answered = rows[rows_where(tile < GNOME)]
         if len(answered):
             view = GuessView(board, table, talk, guesser.glimpse(secret), answered)
             put(talk.placement, answered, guesser.revise(view, turn))
             chronicle.revised(games, table, talk)
-        deciding = rows[rows_where(talk.usable(board)[rows] != 0)]
+        left = np.empty(len(deciding), np.int64)
+        deciding = left[: _list_deciding(deciding, tile, board.held, talk.allowed, left)]
     return talk
 
 
-def _use(games: Games, talk: Talk, secret: Ints, rows: Ints, tile: Ints, target: Ints) -> None:
-    kinds = _spend(rows, tile, games.board.held, games.board.used)
-    for kind, effect in EFFECTS.items():
-        if kinds == 1 << kind:
-            effect(games, talk, secret, rows, target)
-        elif kinds >> kind & 1:
-            using = rows_where(tile == kind)
-            effect(games, talk, secret, rows[using], target[using])
+def _use(games: Games, talk: Talk, secret: Ints, rows: Ints, tile: Ints, target: Ints) -> Ints | None:
+    """It gives the games that got an answer, or None if no game uses a tile."""
+    users, targets = np.empty((_ANSWERED + 1, len(rows)), np.int64), np.empty((len(TILES), len(rows)), np.int32)
+    counts = np.zeros(_ANSWERED + 1, np.int64)
+    _spend(rows, tile, target, games.board.held, games.board.used, users, targets, counts)
+    *by_tile, answers = counts.tolist()
+    for kind, count in enumerate(by_tile):
+        if count:
+            EFFECTS[kind](games, talk, secret, users[kind, :count], targets[kind, :count])
+    return users[_ANSWERED, :answers] if any(by_tile) else None
 
 
 @kernel
-def _spend(rows: Ints, tile: Ints, held: Ints, used: Ints) -> int:
-    """It gives a bit for each tile that some game uses."""
-    kinds = 0
+def _spend(
+    rows: Ints, tile: Ints, target: Ints, held: Ints, used: Ints, users: Ints, targets: Ints, counts: Ints
+) -> None:
+    """It lists the games that use each tile, with their targets."""
     for index in range(len(rows)):
-        game, bit = np.uint64(rows[index]), 1 << tile[index]
-        held[game] ^= bit
-        used[game] |= bit
-        kinds |= bit
-    return kinds
+        game, kind = rows[index], tile[index]
+        if kind != NO_TILE:
+            held[game] ^= 1 << kind
+            used[game] |= 1 << kind
+            users[kind, counts[kind]], targets[kind, counts[kind]] = game, target[index]
+            counts[kind] += 1
+            users[_ANSWERED, counts[_ANSWERED]] = game
+            counts[_ANSWERED] += kind < GNOME
+
+
+@kernel
+def _list_deciding(rows: Ints, tile: Ints, held: Ints, allowed: Ints, left: Ints) -> int:
+    """Those that used a tile and may use another."""
+    count = 0
+    for index in range(len(rows)):
+        game = np.uint64(rows[index])
+        left[count] = game
+        count += (tile[index] != NO_TILE) & (held[game] & allowed[game] != 0)
+    return count

@@ -19,8 +19,13 @@ def _token_on(card: int, placement: Ints, game: int) -> int:
 
 
 def duck(games: Games, talk: Talk, secret: Ints, rows: Ints, character: Ints) -> None:
-    talk.duck_character[rows] = character
-    talk.duck_card[rows] = secret[character, rows]
+    _show_card(rows, character, secret, talk.duck_character, talk.duck_card)
+
+
+@kernel
+def _show_card(rows: Ints, character: Ints, secret: Ints, asked: Ints, card: Ints) -> None:
+    for index in range(len(rows)):
+        asked[rows[index]], card[rows[index]] = character[index], secret[character[index], rows[index]]
 
 
 def cube(games: Games, talk: Talk, secret: Ints, rows: Ints, card: Ints) -> None:

@@ -66,7 +66,7 @@ def with_other_secrets(games, seat):
 
 def test_hidden_cards_change_no_view_and_no_move():
     decisions = set()
-    for step, (games, rows, seat) in enumerate(moments(RULES, 6)):
+    for step, (games, rows, seat) in enumerate(moments(RULES, 6, AGENTS["planner"])):
         view = View(games, rows, seat)
         if step % 7 and view.decision in decisions:
             continue
