@@ -71,11 +71,13 @@ class _Line:
     def number(self, column: str, least: int, most: int, blank: int | None) -> int:
         if blank is not None and self.cells[column] in ("", "-"):
             return blank
-        found = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", self.cells[column])
-        if not found or not least <= int(found[1]) <= most:
+        # Three decimals may be thousands.
+        is_number = re.fullmatch(r"\d+(?:[.,]\d\d?)?(?:[eE]\+?\d\d?)?", self.cells[column])
+        value = float(self.cells[column].replace(",", ".")) if is_number else -1.0
+        if not (value.is_integer() and least <= value <= most):
             cause = "is not allowed" if self.cells[column] else "is empty"
             raise self.problem(column, f"{cause}. Use a whole number from {least} to {most}")
-        return int(found[1])
+        return int(value)
 
 
 def load_deck(file: str | None = None) -> Deck:
@@ -123,7 +125,7 @@ def _lines(table: UserTable) -> list[_Line]:
     lines = []
     for row in table.rows:
         cells = {"name": str(row.cells["name"])} | {name: str(row.cells.get(own, "")) for name, own in headings.items()}
-        kind = symbol_key(cells["type"]).removesuffix(" card").removesuffix(" token").removesuffix("ing")
+        kind = symbol_key(cells["type"].rstrip(".")).removesuffix(" card").removesuffix(" token").removesuffix("ing")
         if kind not in _TYPES:
             cause = f"is not a choice. {suggest(kind, _TYPES)}" if kind else f"is empty. {suggest('', _TYPES)}"
             raise _Line(table, row, cells, 0).problem("type", cause.rstrip("."))
