@@ -96,9 +96,7 @@ def _judge(position: Position, box: Box, mind: Mind, option: int) -> float:
         worth = _play(mind.now, option - 1, mind.first, mind, table, box, False)
         return max(worth, _best_play(line, mind, table, box)) if question.plays > 1 else worth
     if decision in (COLUMN, END):
-        lay(line.tableau, box, question.card, option)
-        worth = _settle(line, mind, table, box)
-        return max(worth, _best_play(line, mind, table, box)) if question.plays > 1 else worth
+        return _finish_play(position, option, 0, mind, box)
     if decision == CLAIM:
         if option != PASS:
             _claim(line, box, option - 1)
@@ -106,8 +104,11 @@ def _judge(position: Position, box: Box, mind: Mind, option: int) -> float:
         # Waiting seems as good as claiming first, and a claim in hand is the safer of the two.
         return (max(worth, _best_play(line, mind, table, box)) if question.plays else worth) + 1e-6 * (option != PASS)
     if decision == DISCARD:
-        line.spent = 1 << option - 1
-        return _with_card(line, question.card, mind, table, box)
+        worth, columns = _WORST, question.columns if box.faces[question.card].kind == OBSERVATION else 1
+        while columns:
+            worth = max(worth, _finish_play(position, lowest_bit(columns), 1 << option - 1, mind, box))
+            columns &= columns - 1
+        return worth
     if decision in (TAKE, KEEP):
         return _with_card(line, card_of(position, box, option), mind, table, box)
     if decision == BROWSE:
@@ -116,6 +117,17 @@ def _judge(position: Position, box: Box, mind: Mind, option: int) -> float:
         lay(line.tableau, box, box.cards + option, 0)
         return _best_play(line, mind, table, box)
     return _judge_row(option, mind, table, box) if decision == DRAFT else 0.0
+
+
+@routine
+def _finish_play(position: Position, where: int, spent: int, mind: Mind, box: Box) -> float:
+    """The worth of laying the card that is under way, with a second play if one is allowed."""
+    line = mind.first
+    mind.first = mind.now
+    line.spent = spent
+    lay(line.tableau, box, position.question.card, where)
+    worth = _settle(line, mind, position.table, box)
+    return _best_play(line, mind, position.table, box) if position.question.plays > 1 else worth
 
 
 @routine
@@ -171,8 +183,10 @@ def _take_and_play(card: int, kept: int, mind: Mind, table: Table, box: Box) -> 
     worth = _play(mind.now, mind.size - 1, mind.first, mind, table, box, True)
     for line in range(kept):
         worth = max(worth, appraise(mind.kept[line], mind, table, box))
-    if kept < 2:
-        worth = max(worth, appraise(mind.now, mind, table, box))
+    worth = max(worth, appraise(mind.now, mind, table, box))
+    for place in range(mind.held * (1 - mind.held % 2)):
+        if 2 * to_waive(mind.now.tableau, box, mind.hand[place]) == mind.held:  # the new card completes its discards
+            worth = max(worth, _play(mind.now, place, mind.first, mind, table, box, True))
     mind.size -= 1
     return worth
 

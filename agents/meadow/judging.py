@@ -44,7 +44,7 @@ class _Judge(Player):
 
 
 class Greedy(_Judge):
-    """Takes the most points that this turn can bring. Among equals it lays grounds and holds cards with points."""
+    """Takes the most points that it finds in this turn. Among equals it lays grounds and holds cards with points."""
 
     weights: ClassVar[Mapping[str, float]] = {
         **dict.fromkeys(("ready", "chained", "near", "far"), 0.01),

@@ -15,7 +15,7 @@ from boardlab.sim.meadow.views import View
 from boardlab.sim.rng import Rng
 
 _CANDIDATES = 4
-_TRUST = 4  # the planner's own judgement counts like so many deals
+_TRUST = 6  # the planner's own judgement counts like so many deals
 _ROWS = 4_096  # imagined games at a time
 #: What each placing is after: a market slot, a special action or a bench.
 _AIMS = np.select([SPOT < NOTCHES, SPOT == CAMPFIRE], [REACH[SPOT % NOTCHES, NUMBER - 1], SLOTS + NUMBER], SLOTS)
@@ -26,7 +26,7 @@ class Search(Player):
     """Plays on from the planner's four best placings, with the hidden cards dealt anew, and takes the best."""
 
     budget: Annotated[int, Field(ge=4, le=4_096, description="4 to 4096: imagined games for each token")] = 32
-    depth: Annotated[int, Field(ge=0, le=50, description="0 to 50: its own further turns in each of them")] = 2
+    depth: Annotated[int, Field(ge=0, le=50, description="0 to 50: its own further turns in each of them")] = 1
 
     assumption = UNFITTED
 

@@ -61,7 +61,7 @@ def main(
 
 def _decisions_a_game(agent: Player, games: int) -> float:
     """This also compiles, so that no pass pays for it."""
-    block = Games.new(Meadow().set_up(MeadowSettings()), np.arange(games), 0)
+    block = Games.new(Meadow().set_up(MeadowSettings.model_construct()), np.arange(games), 0)
     engine.play(block, engine.seats_of(dict.fromkeys(engine.SEAT_ROLES, agent), 0))
     return block.decisions / games
 

@@ -47,12 +47,12 @@ class Unreadable(ValueError):
 def symbol_key(name: str) -> str:
     """Equal for the names of one symbol, in any case, singular or plural."""
     words = re.split(r"[\s_-]+", unicodedata.normalize("NFKC", name).casefold().strip())
-    singular = " ".join(re.sub(r"(?<=\w\w)ies$", "y", word) if word.endswith("ies") else _stem(word) for word in words)
+    singular = " ".join(re.sub(r"(?<=\w\w)ie$", "y", _stem(word)) for word in words)
     return _SAME.get(singular, singular)
 
 
 def _stem(word: str) -> str:
-    return re.sub(r"(?:(?<=ss)|(?<=us)|(?<=sh)|(?<=ch)|(?<=x))es$|(?<=\w\w[^su])s$", "", word)
+    return re.sub(r"(?:(?<=ss)|(?<=[^aeiou]us)|(?<=sh)|(?<=ch)|(?<=x))es$|(?<=\w\w[^su])s$", "", word)
 
 
 def read_needs(text: str, known: Collection[str] = ()) -> list[Wish]:
@@ -102,7 +102,9 @@ def _alternatives(text: str, beside: bool) -> Wish:
     if any(count != 1 for count, _ in counted):
         raise Unreadable('has a number inside an alternative. Write "2 x (a / b)", or "a + a / b"')
     parts = [_alternatives(side, beside) for _, side in counted]
-    if re.match(_NEAR, sides[0]) and not all(arrows for part in parts for _, arrows in part):
+    trailing = re.search(rf"(?:{_NEAR})\)?$", sides[-1]) and sides[-1] == _bare(sides[-1])
+    may_reach_over = re.match(_NEAR, sides[0]) or trailing
+    if may_reach_over and not all(arrows for part in parts for _, arrows in part):
         raise Unreadable('leaves open what the arrows are on. Write "next to (a / b)", or "b / next to a"')
     return tuple(dict.fromkeys(side for part in parts for side in part))
 

@@ -52,12 +52,13 @@ def outcomes(games: Games) -> Outcomes:
     scores, placed = areas["tableau"]["score"], areas["tableau"]["bonuses"]
     shares = win_shares(scores, areas["discoveries"], players)
     last = (placed == len(rules.bonuses)) & (placed > 0)
-    without = win_shares(scores - last * sum(rules.bonuses[-1:]), areas["discoveries"], players)
     bonus_points, rounds = np.cumsum([0, *rules.bonuses], dtype=np.int32), table["round"].copy()
     rating = np.digitize(scores[:, 0], list(RATINGS.values())) - 1
 
     def of_seat(seat: int) -> Outcomes:
-        turns = areas["turns"][:, seat].astype(np.int32)
+        turns, lessened = areas["turns"][:, seat].astype(np.int32), scores.copy()
+        lessened[:, seat] -= last[:, seat] * sum(rules.bonuses[-1:])
+        without = win_shares(lessened, areas["discoveries"], players)
         counts: dict[str, Any] = {
             "score": scores[:, seat].copy(),
             "turns": turns.sum(axis=1, dtype=np.int32),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from boardlab.sim.errors import suggest
 from boardlab.sim.meadow.cards import Deck
@@ -11,7 +12,7 @@ _MOST_WARNINGS = 10
 
 def unsupplied(deck: Deck, in_play: list[int], envelopes: tuple[str, ...]) -> list[str]:
     notes = list(_notes(deck, in_play, envelopes))
-    more = f"{deck.source}: {len(notes) - _MOST_WARNINGS} more cards or goals need what nothing supplies."
+    more = f"{deck.source}: {len(notes) - _MOST_WARNINGS} more cards or goals have such faults."
     return notes[:_MOST_WARNINGS] + [more] * (len(notes) > _MOST_WARNINGS)
 
 
@@ -37,6 +38,14 @@ def _notes(deck: Deck, in_play: list[int], envelopes: tuple[str, ...]) -> Iterat
             yield f'{start} "{name}", and no card that gives it has its own needs supplied. Check those cards.'
         else:
             yield f'{start} "{name}", which no card in play gives. {suggest(name, names, "Add one that does.")}'
+    needed = {side.symbol for card in deck.cards for need in card.needs for side in need}
+    needed |= {goal.symbol for goal in deck.goals}
+    for number in in_play:
+        card = deck.cards[number]
+        for name in (deck.symbols[symbol] for symbol in (*card.ground, *card.gives) if symbol not in needed):
+            if near := get_close_matches(name, [deck.symbols[symbol] for symbol in sorted(needed)], 1, 0.75):
+                fix = f'Did you mean "{near[0]}"?'
+                yield f'{deck.places[number]}: "{card.name}" gives "{name}", which nothing needs. {fix}'
     for goal, place in zip(deck.goals, deck.places[len(deck.cards) :], strict=True):
         if goal.envelope in ("", *envelopes) and goal.symbol not in given | supply.keys():
             name = deck.symbols[goal.symbol]

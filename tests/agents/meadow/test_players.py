@@ -140,7 +140,7 @@ def taken(agent, scene):
 
 
 def test_greedy_takes_the_points_now_and_the_planner_the_card_that_opens_its_hand():
-    scene = Scene(goals=0).arrange(["grass beetle"], ["hoopoe", "peacock"], roads=0)
+    scene = Scene(goals=0).arrange(["grass beetle"], ["hoopoe"], roads=0)
     scene.table["campfire"] = 0
     with_market(scene, "on grass", "sand grub", "sand tree")
     assert (taken(Greedy(), scene), taken(Planner(), scene)) == ("on grass", "sand grub")
@@ -157,7 +157,21 @@ def test_the_planner_builds_toward_a_goal_and_then_claims_it():
     assert move(Planner(), scene.campfire(2).view()) == 1
 
 
+@pytest.mark.parametrize("agent", [Greedy(), Planner()], ids=["greedy", "planner"])
+@pytest.mark.parametrize(
+    ("hand", "score"), [(["three needs", "view", "S filler", "N filler"], 6), (["three needs", "S filler"], 4)]
+)
+def test_the_last_turn_makes_the_most_of_its_discards(agent, hand, score):
+    for game in range(6):
+        scene = Scene(game=game, rounds=1, goals=0).idle(8).arrange(["grass grub", "sand frog"], hand)
+        with_market(scene)
+        while scene.seat == 0:
+            scene.answer(int(move(agent, scene.view())[0]))
+        assert scene.tableau()["score"] == score
+
+
 def test_search_beats_the_planner_beyond_its_interval():
-    """It wins about 70%, at which 150 games fail to show that one time in a thousand."""
-    rules = {"seat1": "search", "seat2": "planner", "seat1.budget": 16, "seat1.depth": 1}
-    assert boardlab.sweep("meadow-duel", set=rules, games=150, jobs=1)["ci_low"][0] > 0.5
+    """It wins about 69%, at which 200 games fail to show that less than one time in a thousand."""
+    assert (
+        boardlab.sweep("meadow-duel", set={"seat1": "search", "seat2": "planner"}, games=200, jobs=1)["ci_low"][0] > 0.5
+    )

@@ -161,6 +161,8 @@ def test_requirements_are_read_as_people_type_them(texts, expected):
     ("text", "fix"),
     [
         ("next to house / fence", "what the arrows are on"),
+        ("house / fence with arrows", "what the arrows are on"),
+        ("house or fence (arrows)", "what the arrows are on"),
         ("2 frog / bird", "number inside an alternative"),
         ("grub, frog or bird", "one requirement or several"),
         ("(grub + frog) / bird", "single symbol"),
@@ -178,6 +180,14 @@ def test_requirements_are_read_as_people_type_them(texts, expected):
 def test_what_could_mean_two_things_is_refused(text, fix):
     with pytest.raises(Unreadable, match=fix):
         read_needs(text, {"grub", "beetle"})
+
+
+def test_each_symbol_is_the_same_in_the_plural():
+    singular = "grass,grub,beetle,fungus,sand,frog,paw,butterfly,tree,bird,house,fence,wolf,flower,berry,magpie,bush"
+    plural = "grasses,grubs,beetles,fungi,sands,frogs,paws,butterflies,trees,birds,houses,fences,wolves,flowers,berries"
+    keys = list(map(symbol_key, singular.split(",")))
+    assert list(map(symbol_key, f"{plural},magpies,bushes".split(","))) == keys
+    assert len({*keys}) == len(keys)
 
 
 @given(st.lists(st.sampled_from([*"()/+,<>2x- ", "grub", "or", "next to", "a "]), max_size=12).map("".join))
@@ -290,15 +300,16 @@ def test_a_card_whose_needs_nothing_supplies_gets_a_warning(command, folder):
         "Tick,observation,S,1,ungulate,,beetle,",
         "Moth,observation,S,1,grass,,moth,",
         "Bat,observation,S,1,2 moths,,paw,",
-        "Fine,observation,S,1,dragon / moth,,paw,",
+        "Fine,observation,S,1,dragon / moth,,hosue,",
         "Dragon goal,goal,,,,,dragon,",
     ]
     (folder / "cards.csv").write_text(TEXT.replace(HOOPOE, "\n".join(rows)))
     words = "sweep", "meadow", "--set=deck=cards.csv", "--set=all=random", "--set=players=2", "--games=2", "--jobs=1"
     code, _, err = command(*words)
-    assert (code, err.count("Warning")) == (0, 6)
+    assert (code, err.count("Warning")) == (0, 7)
     assert f'line {LINE}: "Hoopoe" needs "beetel", which no card in play gives. Did you mean "beetle"?' in err
     assert all(
         part in err for part in ('"Hen" needs', '"Egg" needs', '"Tick"', 'more of "moth"', 'goal needs "dragon"')
     )
+    assert '"Fine" gives "hosue", which nothing needs. Did you mean "house"?' in err
     assert '"Tick"' not in command(*words, "--set=envelopes=U")[2]

@@ -320,6 +320,11 @@ def test_the_last_bonus_decides_a_game_that_would_be_lost_without_it(rival, deci
     assert [scene.outcome(seat).counts["last_bonus_decided"][0] for seat in (0, 1)] == [decided, False]
 
 
+def test_a_rivals_last_bonus_still_counts_there():
+    scene = Scene(3, rounds=1).idle_until(9).arrange(score=40, bonuses=3).arrange(seat=1, score=38, bonuses=3)
+    assert scene.outcome().counts["last_bonus_decided"][0]
+
+
 class TestHouseRules:
     def test_a_refresh_replaces_the_row_that_has_lain_longest(self):
         scene = Scene(refresh=(1, 2)).place(left(1), 1).finish_turn().place(left(3), 1).finish_turn()

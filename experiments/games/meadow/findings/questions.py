@@ -8,7 +8,7 @@ import pandas as pd
 import boardlab
 from boardlab.experiments.commands.sweep import sweep_plan
 from boardlab.experiments.opening import open_plan
-from boardlab.experiments.paired import contrast, mean_of, minus, score_figures
+from boardlab.experiments.paired import Terms, contrast, difference, mean_of, minus, score_figures
 from boardlab.experiments.session import Session
 from boardlab.experiments.storage.stored_run import stored_tallies
 from boardlab.experiments.tables import columns
@@ -51,13 +51,19 @@ def duels(games: int) -> pd.DataFrame:
 
 def seats(games: int) -> pd.DataFrame:
     """`effect` is a seat's win share less a fair one. The intervals of a table's seats hold together."""
-    rows = []
+    rows, printed = [], dict[tuple[int, int], Tally]()
     for part, tallies in _cells(_study(_SEATINGS, games, players=[2, 3, 4])):
         for row, tally in zip(part.to_dict("records"), tallies, strict=True):
+            change = difference(tally, printed.setdefault((row["players"], row["seat"]), tally))
             own, average = [(1.0, tally)], mean_of(tallies)
             figures = columns("effect", contrast(minus(own, average), len(tallies)))
             kept = {name: row[name] for name in ("players", "case", "seat", "games", "win_rate", *USES, "stale_rate")}
-            rows.append(kept | figures | score_figures(own, average, len(tallies)))
+            rows.append(
+                kept
+                | figures
+                | columns("against_printed", change, "against")
+                | score_figures(own, average, len(tallies))
+            )
     table = pd.DataFrame(rows).drop(columns="baseline_score")
     table.attrs = part.attrs
     return table
@@ -83,12 +89,12 @@ def last_bonus(games: int) -> pd.DataFrame:
 
 def refreshing(games: int) -> pd.DataFrame:
     """Averaged over the seats, against the printed game on the same luck."""
-    cases = {
+    cases: dict[str, dict[str, Any]] = {
         "printed": {},
         "oldest row": {"refresh": REFRESH},
         "random row": {"refresh": REFRESH, "refresh_row": "random"},
     }
-    rows, printed = [], {}
+    rows, printed = [], dict[int, Terms]()
     for part, tallies in _cells(_study(cases, games, players=[1, 2, 3])):
         players, own = part["players"].iloc[0], mean_of(tallies)
         baseline = printed.setdefault(players, own)
