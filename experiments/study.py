@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from boardlab.experiments import registry
-from boardlab.experiments.storage.manifest import manifest_of
+from boardlab.experiments.storage.manifest import latest_manifest
 from boardlab.experiments.study_file import Document, Given, read_study
 from boardlab.experiments.values import label, plain
 from boardlab.sim.errors import BadInput, StudyWarning, suggest
@@ -135,7 +135,7 @@ class Study:
         ):  # a game, with all its defaults
             return Document({"game": self.name}, self.name, Path.cwd())
         if path.is_dir():
-            self._manifest = manifest_of(path)
+            self._manifest = latest_manifest(path)
             return Document(self._manifest["study"], f"{self.name}/manifest.json", path.resolve())
         if not path.suffix and not path.exists():
             if not path.with_suffix(".toml").exists():

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from boardlab.experiments.data_files import unchanged
+from boardlab.experiments.values import label
 from boardlab.sim.files import shown
 
 Manifest = Mapping[str, Any]
+WITH_RECORDS = "with --records"
 
 
 def difference(old: Manifest, new: Manifest, folder: Path, finished: bool) -> str:
@@ -27,11 +29,11 @@ def difference(old: Manifest, new: Manifest, folder: Path, finished: bool) -> st
     if (old["boardlab"], old["code"]) != (new["boardlab"], new["code"]):
         return f"of another boardlab ({old['boardlab']}, engine {old['code'][:8]})"
     if not {*map(str, old["cells"])} <= {*new["cells"]}:
-        return "with cells that this one lacks, or with other rules or agents in them"
+        return _other_setting(before, now) or "with cells that this one lacks, or with other rules or agents in them"
     if before.get("band") != now["band"] and new["command"][0] == "check":
         return "with other bands"
     if old["records"] and not new["records"]:
-        return "with --records"
+        return WITH_RECORDS
     return _more_effort(old, new) if finished else ""
 
 
@@ -42,6 +44,30 @@ def changed_files(old: Manifest, new: Manifest, folder: Path) -> list[str]:
         for name, digest in old["files"].items()
         if str(digest) not in known and not unchanged(folder / name, digest)
     ]
+
+
+def _other_setting(before: Manifest, now: Manifest) -> str:
+    """The first value that the earlier study played and this one does not."""
+    played = _values(now)
+    for key, values in _values(before).items():
+        lacking = [value for value in values if value not in played.get(key, ())]
+        if lacking and key in played:
+            return f"with {key}={lacking[0]}, which this one lacks"
+    return ""
+
+
+def _values(study: Manifest) -> dict[str, list[str]]:
+    def part(name: str) -> Mapping[str, Any]:
+        return study[name] if isinstance(study.get(name), dict) else {}
+
+    fixed = dict(part("rules"))
+    for role, agent in part("agents").items():
+        own = agent if isinstance(agent, dict) else {"kind": agent}
+        fixed |= {f"{role}.{name}".removesuffix(".kind"): value for name, value in own.items()}
+    axes = {key: [value] for key, value in fixed.items()} | dict(part("sweep"))
+    return {
+        key: [label(one).removesuffix(".0") for one in axis] for key, axis in axes.items() if isinstance(axis, list)
+    }
 
 
 def _more_effort(old: Manifest, new: Manifest) -> str:

@@ -1,10 +1,12 @@
 """Opening a run folder's manifest."""
 
 import json
+import warnings
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from boardlab.sim.errors import BadInput
+from boardlab.sim.errors import BadInput, StudyWarning
 from boardlab.sim.files import read_text, shown
 
 FORMAT_VERSION = 1
@@ -40,6 +42,17 @@ def manifest_of(folder: Path) -> dict[str, Any]:
         if (folder / name).is_file():
             return read_manifest(folder / name)
     raise BadInput(f"{shown(folder)}: has no {MANIFEST}. Name a study file, or a folder that `--out` wrote.")
+
+
+def latest_manifest(folder: Path) -> dict[str, Any]:
+    """For a study. An unfinished run comes before the finished one whose folder it goes on in."""
+    if (folder / MANIFEST).is_file() and (folder / UNFINISHED).is_file():
+        with suppress(BadInput):
+            latest = read_manifest(folder / UNFINISHED)
+            message = f"{shown(folder)}: its latest run is unfinished. This is that run's study, not its tables'."
+            warnings.warn(message, StudyWarning, stacklevel=4)
+            return latest
+    return manifest_of(folder)
 
 
 def read_manifest(path: Path) -> dict[str, Any]:

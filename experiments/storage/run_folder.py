@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from boardlab.experiments.formats import as_csv
 from boardlab.experiments.storage.checkpoint import CHECKPOINT, Checkpoint, not_written, remove
-from boardlab.experiments.storage.continuing import changed_files, difference
+from boardlab.experiments.storage.continuing import WITH_RECORDS, changed_files, difference
 from boardlab.experiments.storage.manifest import (
     MANIFEST,
     RECORDS_FILE,
@@ -91,12 +91,15 @@ class RunFolder:
         fix = "Name a new folder, or add --overwrite to replace the run's own files in it."
         for old in (unfinished, None if unfinished and unfinished.get("may_replace") else finished):
             if old and (why := difference(old, self._manifest, self.path, old is finished)):
+                if why == WITH_RECORDS:
+                    raise BadInput(f"{start} a run {why}. Add that to go on, or --overwrite to drop the records.")
                 kept = " That keeps the saved games which still hold." * bool(unfinished)
                 raise BadInput(f"{start} {'a' if old is finished else 'an unfinished'} run {why}. {fix}{kept}")
         names = {entry.name for entry in self.path.iterdir() if not entry.name.startswith(".")}
         begun = names - {f"{CHECKPOINT}-journal"} == {UNFINISHED, CHECKPOINT}
         if names and not (finished or unfinished or begun):
-            what = f"a {MANIFEST} that is damaged or is not boardlab's" if MANIFEST in names else "other files"
+            others = f"other files, such as {min(names)}"
+            what = f"a {MANIFEST} that is damaged or is not boardlab's" if MANIFEST in names else others
             raise BadInput(f"{start} {what}. {fix}")
         if UNFINISHED in names and not unfinished:
             message = f"{shown(self.path / UNFINISHED)}: is damaged. Only games that are surely this run's are kept."

@@ -1,5 +1,6 @@
 """Reading a run folder back. That needs neither its game nor the user's files."""
 
+import shlex
 import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -85,7 +86,10 @@ class Run:
     def _check_finished(self) -> None:
         if not self.finished:
             saved = f"{self.games_saved:,} games are saved"
-            raise BadInput(f"{shown(self.path)}: is unfinished; {saved}. The command that began it goes on from there.")
+            here = shown(self.path)
+            words = [here if word == "." else str(word) for word in self.manifest["command"]]
+            command = shlex.join(["boardlab", *words, *["--records"] * self.manifest["records"], "--out", here])
+            raise BadInput(f"{here}: is unfinished; {saved}. Go on with: {command}")
 
 
 def load_run(folder: str | PathLike[str]) -> Run:
@@ -94,7 +98,7 @@ def load_run(folder: str | PathLike[str]) -> Run:
         raise BadInput(f"a run is given by its folder's path, not as a {type(folder).__name__}.")
     path = Path(folder).expanduser().absolute()
     if not (path / MANIFEST).is_file() and not (path / UNFINISHED).is_file():
-        cause = "is no run folder" if path.exists() else "there is no such folder"
+        cause = "is no run folder, or its run has saved nothing yet" if path.exists() else "there is no such folder"
         raise BadInput(f"{shown(path)}: {cause}. Name one that `--out` wrote, as in: boardlab sweep --out runs/first")
     manifest = manifest_of(path)
     if not (path / MANIFEST).is_file():

@@ -58,12 +58,14 @@ def _on_workers() -> tuple[Callable[[], str], Callable[[str, bytes, float], tupl
     def play(wanted: str, question: bytes, patience: float) -> tuple[str, str, bytes]:
         from importlib import import_module
 
-        address = import_module("distributed").get_worker().address
+        worker = import_module("distributed").get_worker()
         if (has := stamp()) != wanted:
-            return address, has, b""
+            return worker.address, has, b""
         from boardlab.experiments.workers.process import Crew
 
-        return address, has, Crew().ask(question, patience)
+        # Dask cannot stop a running task. It only marks one whose client has dropped it, or is gone.
+        task = worker.state.tasks[worker.get_current_task()]
+        return worker.address, has, Crew().ask(question, patience, lambda: bool(task.state == "cancelled"))
 
     return stamp, play
 
@@ -80,9 +82,9 @@ class ClusterPool:
         self._carried: dict[Path, str] | None = None
         self._out: set[Future[Answer]] = set()
         # Dask's own reports are tracebacks of what the messages here say.
-        self._log = logging.getLogger("distributed")
-        self._level = self._log.level
-        self._log.setLevel(logging.CRITICAL + 1)
+        self._levels = {log: log.level for log in map(logging.getLogger, ("distributed", "distributed.client"))}
+        for log in self._levels:
+            log.setLevel(logging.CRITICAL + 1)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="boardlab cluster", daemon=True)
         self._thread.start()
@@ -125,7 +127,8 @@ class ClusterPool:
         self._thread.join(1)
         if not self._thread.is_alive():
             self._loop.close()
-        self._log.setLevel(self._level)
+        for log, level in self._levels.items():
+            log.setLevel(level)
 
     def _start(self, work: Coroutine[Any, Any, Result]) -> "Future[Result]":
         return asyncio.run_coroutine_threadsafe(work, self._loop)

@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
@@ -75,13 +76,15 @@ class _Worker:
                 self._heard.put(message)
         self._heard.put(None)
 
-    def ask(self, question: bytes, patience: float) -> bytes | Death:
+    def ask(self, question: bytes, patience: float, unwanted: Callable[[], bool]) -> bytes | Death:
         """Each sign of life says how long to wait for the next. Ticks do not count while a machine sleeps."""
         assert self.process.stdin
         self._noise.clear()
         with suppress(OSError, ValueError):  # it is dead, which shows below
             send(self.process.stdin, b"order", question)
         while patience > 0:
+            if unwanted():
+                return Death("its run has ended")
             ended = self.process.poll() is not None  # a process that it started may still hold the pipe
             try:
                 message = self._heard.get(timeout=_TICK)
@@ -133,8 +136,8 @@ class Crew:
         self._busy: set[_Worker] = set()
         self._dismissed = False
 
-    def ask(self, question: bytes, patience: float) -> bytes:
-        """The pickled answer, or a pickled `Death`."""
+    def ask(self, question: bytes, patience: float, unwanted: Callable[[], bool] = lambda: False) -> bytes:
+        """The pickled answer, or a pickled `Death`. The worker is ended as soon as its answer is `unwanted`."""
         with _lock:
             if self._dismissed:
                 return pickle.dumps(Death("its run has ended"))
@@ -143,7 +146,7 @@ class Crew:
             except OSError as error:
                 return pickle.dumps(Death(f"it could not be started ({error})"))
             self._busy.add(worker)
-        answer = worker.ask(question, patience)
+        answer = worker.ask(question, patience, unwanted)
         with _lock:
             self._busy.remove(worker)
             if isinstance(answer, bytes) and not self._dismissed:

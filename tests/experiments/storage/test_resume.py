@@ -116,7 +116,7 @@ CHANGES = {
     "its import": (lambda _: edit("neighbour.py", "0.0", "0.2"), "before neighbour.py changed"),
     "its data": (lambda _: edit("skill.json", "0.5", "0.7"), "before skill.json changed"),
     "deck": (lambda _: Path("cards.csv").write_text("".join(STAND_IN.read_text().splitlines(True)[:30])), "cards.csv"),
-    "rule": (lambda _: edit("s.toml", "[4, 4, 4]", "[3, 3, 3]"), "other rules or agents"),
+    "rule": (lambda _: edit("s.toml", "[4, 4, 4]", "[3, 3, 3]"), r"paths=\[4,4,4\], which this one lacks"),
     "seed": (lambda _: edit("s.toml", "[rules]", "seed = 2\n[rules]"), "with the seed 1"),
     "rules version": (lambda patch: patch.setattr(Greenville, "rules_version", 99), "another version of the game's"),
     "boardlab": (lambda patch: patch.setattr(boardlab, "__version__", "99"), "of another boardlab"),
@@ -151,8 +151,8 @@ def test_a_change_is_never_mixed_with_old_games_nor_written_over_them_unasked(wh
     [
         (lambda: sweep(vary=PLAYERS, games=999, records=True), "of 1,000 games a cell"),
         (lambda: sweep(vary=PLAYERS, games=None, precision=0.1, records=True), "of 1,000 games a cell"),
-        (lambda: sweep(set={"players": 3}), "cells that this one lacks"),
-        (lambda: sweep(vary=PLAYERS), "with --records"),
+        (lambda: sweep(set={"players": 3}), "players=4, which this one lacks"),
+        (lambda: sweep(vary=PLAYERS), "with --records. Add that to go on"),
         (lambda: boardlab.exact(ORACLE, vary=PLAYERS, out="run"), r"another command \(sweep\)"),
     ],
 )
@@ -169,6 +169,18 @@ def test_a_stopped_extension_keeps_the_earlier_tables_safe(played):
         assert boardlab.load_run("run").results.games[0] == 1_000
     with pytest.raises(boardlab.BadInput, match="of 1,000 games a cell"):
         sweep(games=500)
+
+
+@pytest.mark.parametrize("records", [False, True])
+def test_a_stopped_extension_goes_on_by_its_folder_and_keeps_its_games_under_overwrite(records, played):
+    sweep(records=records)
+    stop(played, lambda: sweep(games=2_000, block_size=300, records=records), after=300)
+    shutil.copytree("run", "copy")
+    with pytest.warns(boardlab.StudyWarning, match="latest run is unfinished"):
+        assert sweep("run", games=None, records=records).games[0] == 2_000
+    assert played.take() == 700
+    sweep(games=2_000, out="copy", overwrite=True, records=records)
+    assert played.take() == 700
 
 
 def test_overwrite_keeps_the_cells_of_an_unfinished_run_that_a_change_does_not_touch(played):
@@ -214,7 +226,7 @@ def test_an_unfinished_run_opens_and_says_so(played):
         lambda: boardlab.report("run"),
         lambda: boardlab.compare("run", "run"),
     ):
-        with pytest.raises(boardlab.BadInput, match="is unfinished; 600 games are saved"):
+        with pytest.raises(boardlab.BadInput, match="600 games are saved. Go on with: boardlab sweep run --out run"):
             use()
     assert sweep("run").equals(sweep(out=None))
 

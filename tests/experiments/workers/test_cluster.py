@@ -9,9 +9,10 @@ from pathlib import Path
 
 import distributed
 import numpy as np
+import psutil
 import pytest
 import toys
-from mishaps import STUDY, until, write_study
+from mishaps import STUDY, gone, until, write_study
 
 import boardlab
 from boardlab.experiments.storage.pieces import Pieces
@@ -82,6 +83,7 @@ def test_a_clusters_life(cluster, folder, command, monkeypatch):
     gives_the_tables_of_one_and_two_processes(cluster, command)
     needs_none_of_the_users_files_on_disk(cluster, folder, monkeypatch)
     reports_the_users_own_traceback(cluster, folder)
+    ends_the_games_of_a_stopped_run(cluster, folder, monkeypatch)
     refuses_a_worker_of_another_version(cluster, command)
     survives_the_loss_of_a_process_and_of_a_worker(cluster, folder)
     keeps_what_is_finished_when_the_scheduler_is_lost(cluster, monkeypatch)
@@ -143,6 +145,20 @@ def reports_the_users_own_traceback(cluster, folder):
     with pytest.raises(boardlab.RunFailed, match=r"(?s)in game 77:.*return 1 // 0") as failure:
         boardlab.sweep(STUDY, set={"guesser.how": "divide", "guesser.game": 77}, games=99, cluster=cluster.address)
     assert f'File "{folder / "mishap.py"}"' in str(failure.value)
+
+
+def ends_the_games_of_a_stopped_run(cluster, folder, monkeypatch):
+    def interrupt_once_it_hangs(_):
+        if (folder / "hanging").exists():
+            players.extend(child for one in cluster.processes[1:] for child in psutil.Process(one.pid).children())
+            raise KeyboardInterrupt
+
+    players, hang = [], {"guesser.how": "spin", "guesser.once": str(folder / "hanging")}
+    with monkeypatch.context() as patch:
+        patch.setattr(cluster_module.ClusterPool, "check", interrupt_once_it_hangs)
+        with pytest.raises(KeyboardInterrupt):
+            boardlab.sweep(STUDY, set=hang, games=1, timeout=0, cluster=cluster.address)
+    assert until(lambda: any(map(gone, players)), seconds=30)
 
 
 def refuses_a_worker_of_another_version(cluster, command):
