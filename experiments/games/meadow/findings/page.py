@@ -121,5 +121,6 @@ def _score_span(row: Record, sign: int) -> str:
 
 def _as_chart(seats: pd.DataFrame) -> pd.DataFrame:
     chart = seats.assign(component="seat " + seats["seat"].astype(str))[seats["case"] == "printed"]
+    chart = chart[["players", "component", "games", "effect", "ci_low", "ci_high"]]
     chart.attrs = seats.attrs | {"keys": ["players"], "baseline": "a fair share", "settled": ""}
     return chart

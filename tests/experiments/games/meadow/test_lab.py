@@ -197,7 +197,7 @@ def test_a_greenville_user_never_loads_meadow(tmp_path):
 
 
 def test_one_command_writes_the_findings(folder, monkeypatch):
-    """With one round, since only the page is at stake."""
+    """With two rounds, since only the page is at stake."""
     set_up = Meadow.set_up
     monkeypatch.setattr(Meadow, "set_up", lambda game, rules: set_up(game, rules.model_copy(update={"rounds": 2})))
     monkeypatch.setattr(Meadow, "warnings", lambda *_: [])
