@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-models bench bench-meadow bench-long results bands notebooks clean
+.PHONY: run test test-models bench bench-meadow bench-ark-nova bench-long results bands notebooks clean
 
 run: $(VENV)/product
 	@$(BIN)/boardlab sweep $(ARGS)
@@ -24,6 +24,9 @@ bench: $(VENV)/product
 
 bench-meadow: $(VENV)/bench
 	@$(BIN)/python -m boardlab.experiments.benchmarks.meadow $(ARGS)
+
+bench-ark-nova: $(VENV)/bench
+	@$(BIN)/python -m boardlab.experiments.benchmarks.ark_nova $(ARGS)
 
 bench-long: $(VENV)/tools
 	@$(BIN)/python -m boardlab.experiments.benchmarks.long_runs $(ARGS)

@@ -7,9 +7,9 @@ from boardlab.experiments.code import Installed
 from boardlab.experiments.plan import Plan
 
 
-def analysis(name: str, plan: Plan, lacks: str) -> Any:
+def analysis(name: str, plan: Plan, lacks: str, fix: str = "Use `boardlab sweep`.") -> Any:
     """`lacks` ends the sentence "This game has ..." for a game without it."""
     target = registry.analyses().get(f"{plan.game.name}.{name}")
     if target is None or not isinstance(plan.resolver.code, Installed):
-        raise plan.study._game.bad(f"{plan.game.title} has {lacks}. Use `boardlab sweep`.")
+        raise plan.study._game.bad(f"{plan.game.title} has {lacks}. {fix}")
     return Installed(target).load()

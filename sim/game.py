@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from boardlab.sim.arrays import Bools, Ints
@@ -76,6 +77,18 @@ class Outcomes:
     seats: Sequence["Outcomes"] = ()  # in a competitive game, how each seat fared
     sums: Mapping[str, Ints] = field(default_factory=dict)  # of any shape, over the whole block
 
+    @classmethod
+    def of_table(cls, seats: Sequence["Outcomes"]) -> "Outcomes":
+        """The seats' counts add up, and it is won if any seat has a share."""
+        counts = {name: np.array([seat.counts[name] for seat in seats], np.int32) for name in seats[0].counts}
+        whole = {name: np.asarray(by_seat.sum(axis=0, dtype=np.int32)) for name, by_seat in counts.items()}
+        return cls(np.asarray(np.any([seat.won for seat in seats], axis=0)), seats[0].rounds, whole, seats=seats)
+
+
+def first_seats(games: Ints, players: int) -> Ints:
+    """Who starts each game where the seats are rotated: evenly within each lane too, or those would not be alike."""
+    return (games % LANES + games // LANES) % players
+
 
 @dataclass(frozen=True)
 class Event:
@@ -85,6 +98,7 @@ class Event:
     kind: str
     text: str
     facts: Mapping[str, Any] = field(default_factory=dict)
+    picture: str = ""  # lines to show as they are
 
 
 Rules = TypeVar("Rules", bound=Settings)

@@ -41,6 +41,21 @@ class UserTable:
     def problem(self, row: Row, cause_and_fix: str) -> BadInput:
         return BadInput(f"{self.place(row)}: {cause_and_fix}")
 
+    def cell_problem(self, row: Row, column: str, cause_and_fix: str, part: str | None = None) -> BadInput:
+        """It quotes the cell, or that `part` of it."""
+        text = " ".join((row.cells.get(column, "") if part is None else part).split())[:60]
+        found = f'"{text}" in the column "{column}"' if text else f'the column "{column}"'
+        return self.problem(row, f"{found} {cause_and_fix}{'.' * (cause_and_fix[-1] not in '.?')}")
+
+    def whole_number(self, row: Row, column: str, least: int, most: int) -> int:
+        text = row.cells[column]
+        is_number = re.fullmatch(r"\d+(?:[.,]\d\d?)?(?:[eE]\+?\d\d?)?", text)  # three decimals may be thousands
+        value = float(text.replace(",", ".")) if is_number else -1.0
+        if not (value.is_integer() and least <= value <= most):
+            cause = "is not allowed" if text else "is empty"
+            raise self.cell_problem(row, column, f"{cause}. Use a whole number from {least} to {most:,}")
+        return int(value)
+
     def is_prose(self, column: str) -> bool:
         """Whether most of what the column holds is no number, as with remarks or dates."""
         cells = [cell for row in self.rows if (cell := row.cells[column])]

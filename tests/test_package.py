@@ -54,7 +54,7 @@ def test_the_lab_names_no_game():
         for path in (ROOT / "experiments").rglob("*.py")
         if not {"games", "benchmarks"} & {*path.relative_to(ROOT).parts}
     ]
-    assert [path.name for path in shared if re.search("greenville|meadow", path.read_text().lower())] == []
+    assert [path.name for path in shared if re.search("greenville|meadow|ark.nova", path.read_text().lower())] == []
 
 
 @pytest.fixture(scope="module")

@@ -38,6 +38,7 @@ def replay(
     vary: VaryOption = None,
     games: GamesOption = None,
     seed: SeedOption = None,
+    picture: Annotated[str | None, typer.Option(metavar="FILE", help="Draw the game's end into this PNG file.")] = None,
     format: FormatOption = Format.table,
 ) -> None:
     """What happened in that game? Tells it round by round."""
@@ -47,7 +48,7 @@ def replay(
 
     ending: Any = first and first.value
     changed = changes(fixed, vary, games, seed)
-    told = boardlab.replay(study, index=index, first=ending, where=pairs("--where", where), **changed)
+    told = boardlab.replay(study, index=index, first=ending, where=pairs("--where", where), picture=picture, **changed)
     if format == Format.table:
         result(f"{told}\n")
         return
@@ -83,7 +84,10 @@ def new(
     path = boardlab.new(name, game, log=log, deck=deck)
     result(f"{printable(str(path))}\n")
     then = "calibrate {} --agent noisy-oracle" if log else "sweep {}"
-    then = f"sweep {f'{shlex.quote(game)} ' if game else ''}--set deck={{}}" if deck else then
+    if deck:
+        from boardlab.experiments.commands.new import deck_option
+
+        then = f"sweep {deck_option(game)}={{}}"
     remark(f"Edit it, and then run: boardlab {then.replace('{}', shlex.quote(str(path)))}")
 
 

@@ -50,6 +50,12 @@ def new(name: str | PathLike[str], game: str | None = None, *, log: bool = False
     return path
 
 
+def deck_option(name: str | None) -> str:
+    """What plays a deck of the game's, up to the file's name."""
+    name = name or registry.flagship()
+    return f"{name} --set {Resolver(Given(name, '--game', Path.cwd())).game.file_settings[0]}"
+
+
 def _stand_in(name: str, ending: str) -> bytes:
     game = Resolver(Given(name, "--game", Path.cwd())).game
     if game.stand_in is None:

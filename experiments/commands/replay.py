@@ -1,14 +1,17 @@
 """What happened in that game?"""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
+from os import PathLike
 from pathlib import Path
+from textwrap import indent
 from typing import Any, Literal
 
 import numpy as np
 
+from boardlab.experiments.analyses import analysis
 from boardlab.experiments.blocks import play_block
 from boardlab.experiments.cells import Cell
 from boardlab.experiments.faults import Fault
@@ -17,6 +20,7 @@ from boardlab.experiments.opening import open_plan
 from boardlab.experiments.plan import Plan
 from boardlab.experiments.study import MAX_GAMES, Source, as_pairs, whole_number
 from boardlab.experiments.study_file import Given
+from boardlab.experiments.text_file import check_writable
 from boardlab.experiments.values import ANY, label, plain
 from boardlab.sim.arrays import Bools
 from boardlab.sim.errors import BadInput, RunFailed, StudyWarning, suggest
@@ -48,10 +52,12 @@ def replay(
     vary: Mapping[str, Any] | None = None,
     games: int | None = None,
     seed: int | None = None,
+    picture: str | PathLike[str] | None = None,
 ) -> Replay:
     """Tell game number `index` (from 0), or the `first` win or loss, of the cell that `where` picks.
 
     `study` may be a run folder. With the same `set`, `vary` and `seed` this is the game that a sweep counted.
+    `picture` is a PNG file to draw the game's end into, where the game can.
     """
     if index is not None and first is not None:
         raise BadInput("--index and --first both pick the game. Give one of them.")
@@ -59,6 +65,7 @@ def replay(
         raise BadInput(f"--first {first}: is not a choice. Use win or loss.")
     plan = open_plan(study, set=set, vary=vary, games=games, seed=seed)
     cell = _pick_cell(plan, as_pairs("where", where))
+    draw = None if picture is None else _painter(plan, Path(picture).expanduser())
     if first:
         index = _first(plan, cell, first)
     index = whole_number(Given(index or 0, "--index", Path()), 0, MAX_GAMES - 1)
@@ -75,7 +82,25 @@ def replay(
         error = played.error(plan, cell, plan.study.seed)
         error.add_note(_told(title, events, []))
         raise error
-    return Replay(title, index, bool(_won(played, cell)[0]), int(played.rounds[0]), events, plan.assumptions([cell]))
+    told = Replay(title, index, bool(_won(played, cell)[0]), int(played.rounds[0]), events, plan.assumptions([cell]))
+    if draw:
+        draw(told)
+    return told
+
+
+def _painter(plan: Plan, file: Path) -> Callable[[Replay], None]:
+    from boardlab.experiments.charts.canvas import save  # matplotlib is slow to load
+
+    figure_of = analysis("picture", plan, "no picture of a game", "Leave out --picture.")
+    if file.suffix.lower() != ".png":
+        raise BadInput(f"--picture {file}: is drawn as PNG. Let its name end in .png.")
+    check_writable("--picture", file, "file")
+
+    def draw(told: Replay) -> None:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        save(figure_of(told), file)
+
+    return draw
 
 
 def _pick_cell(plan: Plan, where: Mapping[str, Any]) -> Cell:
@@ -121,13 +146,15 @@ def _first(plan: Plan, cell: Cell, ending: str) -> int:
 
 def _told(title: str, events: list[Event], assumptions: list[str]) -> str:
     width = terminal_width()
+
+    def told(text: str, picture: str = "") -> str:
+        return paragraph(text, width, "  ", "      ") + f"\n\n{indent(picture, ' ' * 6)}\n" * bool(picture)
+
     sections = [
-        (f"Round {number}" if number else "Set-up", [event.text for event in part])
+        (f"Round {number}" if number else "Set-up", [told(event.text, event.picture) for event in part])
         for number, part in groupby(events, key=lambda event: event.round)
     ]
-    parts = [
-        "\n".join([heading, *(paragraph(line, width, "  ", "      ") for line in lines)])
-        for heading, lines in [*sections, ("Assumptions", assumptions)]
-        if lines
-    ]
-    return "\n\n".join([paragraph(title, width), *parts])
+    sections.append(("Assumptions", list(map(told, assumptions))))
+    return "\n\n".join(
+        [paragraph(title, width), *("\n".join([heading, *lines]) for heading, lines in sections if lines)]
+    )

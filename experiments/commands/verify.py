@@ -20,7 +20,7 @@ from boardlab.experiments.study_file import Given
 from boardlab.experiments.values import label
 from boardlab.experiments.verifying.contract import ENDS, FIXES, WORKERS, Breach
 from boardlab.experiments.verifying.trial import Trial
-from boardlab.sim.turn.adapter import TurnAdapter
+from boardlab.sim.turn.adapter import TurnBased
 
 DEFAULT_GAMES, DEFAULT_TIMEOUT = 40, 30
 _MOST_CELLS = 4
@@ -49,7 +49,7 @@ def verify(
     with closing(Trial(count, plan.study.seed, seconds)) as trial:
         trial.warm_up(_built_in_match(plan))
         for cell in cells:
-            for breach in trial.breaches(cell.match, is_game and isinstance(plan.game, TurnAdapter)):
+            for breach in trial.breaches(cell.match, is_game and isinstance(plan.game, TurnBased)):
                 found.setdefault(breach.rule, (cell, breach))
             if found.keys() & {ENDS, WORKERS}:  # the worker may be gone
                 break
@@ -86,12 +86,14 @@ def _plan(spec: Given, game: Source, settings: dict[str, Any], seed: int | None)
             raise spec.bad(f"{label(spec.value)} is no agent, so --game has no use. Leave it out.")
         study = Study(spec.value if isinstance(spec.value, str) else {"game": spec.value})
         # Random play reaches more of a game than good play does.
-        careless = {"all": "random"} if isinstance(Resolver(study._game).game, TurnAdapter) else {}
+        careless = {"all": "random"} if isinstance(Resolver(study._game).game, TurnBased) else {}
         return plan_of(study.changed(set=careless | settings, seed=seed)), True
     titles = []
     for source in [game] if game is not None else dict.fromkeys([registry.flagship(), *registry.games()]):
         study = Study(source)
         played = Resolver(study._game).game
+        if game is None and isinstance(played, TurnBased):  # any turn agent would fit, also one for the user's own game
+            continue
         for role, declared in played.roles.items():
             if issubclass(agent, Installed(declared.base).load()):
                 return plan_of(study.changed(set={role: spec.value} | settings, seed=seed)), False
@@ -106,7 +108,7 @@ def _spread(plan: Plan) -> list[Cell]:
 
 
 def _built_in_match(plan: Plan) -> Match | None:
-    if isinstance(plan.game, TurnAdapter):
+    if isinstance(plan.game, TurnBased):
         return None
     return Plan(Study({"game": plan.study._game.value})).cells[0].match
 

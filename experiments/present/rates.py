@@ -1,6 +1,7 @@
 """Win rates, from `sweep` or `exact`."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from math import comb
 from typing import Any, NamedTuple
@@ -65,7 +66,8 @@ def group_sheets(table: pd.DataFrame, keys: list[Column]) -> Iterator[Sheet]:
         figures = []
         for heading, together in groupby(metrics, key=lambda metric: metric["heading"]):
             rates = table.loc[shown, [metric["name"] for metric in together]].to_numpy()
-            cells = ["/".join(percent(rate, 0) for rate in row) if row.any() else "." for row in rates]
+            text = "{:.1f}".format if metrics[0]["kind"] == "mean" else partial(percent, decimals=0)
+            cells = ["/".join(map(text, row)) if row.any() else "." for row in rates]
             figures.append(Column(heading, cells))
         kept = [
             Column(key.heading, [cell for cell, show in zip(key.cells, shown, strict=True) if show], key.right)

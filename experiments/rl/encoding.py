@@ -1,5 +1,6 @@
 """Any turn game's observations as vectors, and its actions as numbers."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from enum import Enum
 from math import inf, isfinite
@@ -18,7 +19,25 @@ MOST_FEATURES = 50_000
 _Place = tuple[str, ...]
 
 
-class Encoding:
+class Encoding(ABC):
+    def __init__(self, players: int, actions: Sequence[Hashable], features: int) -> None:
+        self.players, self.actions, self.features = players, list(actions), features
+        self._numbers = {action: number for number, action in enumerate(self.actions)}
+
+    @abstractmethod
+    def vector(self, seen: Any, seat: int) -> np.ndarray:
+        """Of what `observe` gives."""
+
+    def observation(self, seen: Any, seat: int, legal: Sequence[Hashable]) -> dict[str, np.ndarray]:
+        mask = np.zeros(len(self.actions), np.int8)
+        for action in legal:
+            if action not in self._numbers:
+                raise RunFailed(f"The action {action!r:.60} has no number. List it in the game's `all_actions`.")
+            mask[self._numbers[action]] = 1
+        return {"observation": self.vector(seen, seat), "action_mask": mask}
+
+
+class Scouted(Encoding):
     """Found from a fixed set of random games, so the same settings always give the same one.
 
     A number keeps its value. A text or a set's member is a feature that is 0 or 1. What never came up is passed over.
@@ -38,21 +57,15 @@ class Encoding:
                     break
                 actions.update(legal := table.actions())
                 table.play(rng.choice(legal))
-        self.actions = list(table.state.all_actions() or sorted(actions, key=_in_order))
-        self.players = table.state.players
-        self._numbers = {action: number for number, action in enumerate(self.actions)}
-        self.places = {place: index for index, place in enumerate(sorted(places))}
+        super().__init__(table.state.players, table.state.all_actions() or sorted(actions, key=_in_order), len(places))
+        self._places = {place: index for index, place in enumerate(sorted(places))}
 
-    def observation(self, seen: Any, seat: int, legal: Sequence[Hashable]) -> dict[str, np.ndarray]:
-        vector, mask = np.zeros(len(self.places), np.float32), np.zeros(len(self.actions), np.int8)
+    def vector(self, seen: Any, seat: int) -> np.ndarray:
+        vector = np.zeros(self.features, np.float32)
         for place, value in _features(seen, seat):
-            if place in self.places:
-                vector[self.places[place]] = value
-        for action in legal:
-            if action not in self._numbers:
-                raise RunFailed(f"The action {action!r:.60} has no number. List it in the game's `all_actions`.")
-            mask[self._numbers[action]] = 1
-        return {"observation": vector, "action_mask": mask}
+            if place in self._places:
+                vector[self._places[place]] = value
+        return vector
 
 
 def _in_order(action: Hashable) -> tuple[float, str]:

@@ -9,21 +9,21 @@ from boardlab.agents.turn.simple import win_shares
 from boardlab.experiments.cells import Match
 from boardlab.experiments.code import load_game
 from boardlab.experiments.rl.base import MaskedEnvironment, Observation, Policy
-from boardlab.experiments.rl.encoding import Encoding
+from boardlab.experiments.rl.encoding import Encoding, Scouted
 from boardlab.sim.turn.driver import Table
 
 
 class TurnEnvironment(MaskedEnvironment):
     """Its agents are `seat_1`, `seat_2`, ..., and each one's reward is its share of the win."""
 
-    def __init__(self, match: Match, seed: int) -> None:
+    def __init__(self, match: Match, seed: int, encoding: Encoding | None = None) -> None:
         game = load_game(match.game)()
         self._new_state = partial(game.new_state, match.setup)
-        self._encoding = encoding = Encoding(self._new_state)
+        self._encoding = encoding = encoding or Scouted(self._new_state)
         #: The game's action for each number.
         self.actions = encoding.actions
         seats = [f"seat_{seat + 1}" for seat in range(game.seats(match.setup))]
-        super().__init__(game.name, seats, len(encoding.places), len(encoding.actions), seed)
+        super().__init__(game.name, seats, encoding.features, len(encoding.actions), seed)
 
     def observe(self, agent: str) -> Observation:
         table, seat = self._table, self.possible_agents.index(agent)

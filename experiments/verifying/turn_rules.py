@@ -6,6 +6,7 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import redirect_stdout, suppress
+from copy import copy
 from random import Random
 from typing import Any
 
@@ -20,6 +21,7 @@ from boardlab.sim.turn.state import TurnGame, copied, hides_state
 
 _ACTIONS_TRIED = 6  # in each state
 _REDEALS = 20
+_ALL_UP_TO, _THEN_EVERY = 100, 13  # moves, so that a long game takes no minutes
 _Part = tuple[str, Hashable]  # an attribute, or one seat's item in it
 
 
@@ -31,7 +33,8 @@ def check_game(match: Match, number: int, seed: int) -> Breach | None:
             other = Table(game.new_state(match.setup), number + 1, seed).state
             breach = next(_never_redealt(number, table.state, other, range(table.state.players), rng), None)
             while table.running and not breach:
-                breach = next(_check_state(table, rng), None)
+                if (moves := sum(table.turns)) < _ALL_UP_TO or not moves % _THEN_EVERY:
+                    breach = next(_check_state(table, rng), None)
                 table.play(rng.choice(table.actions()))
         except BrokenGame as error:
             return Breach(LEGAL, number, f"{error.rule}.", "Mend the game as that says.")
@@ -135,7 +138,9 @@ def _with(state: TurnGame, part: _Part, value: Any) -> TurnGame:
     if part[1] is None:
         setattr(patched, part[0], value)
     else:
-        getattr(patched, part[0])[part[1]] = value
+        items = copy(getattr(patched, part[0]))  # a game's copies may share what it never changes in place
+        items[part[1]] = value
+        setattr(patched, part[0], items)
     return patched
 
 

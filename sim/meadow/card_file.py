@@ -48,13 +48,12 @@ _ENVELOPE_NAMES = {"": "", "-": "", "none": "", "base": ""} | {name.lower(): nam
 class _Line:
     table: UserTable
     row: Row
+    headings: dict[str, str]  # the file's own, for each of the usual ones
     cells: dict[str, str]  # under the usual headings
     kind: int
 
     def problem(self, column: str, cause_and_fix: str) -> BadInput:
-        text = " ".join(self.cells[column].split())[:60]
-        found = f'"{text}" in the column "{column}"' if text else f'the column "{column}"'
-        return self.table.problem(self.row, f"{found} {cause_and_fix}.")
+        return self.table.cell_problem(self.row, self.headings.get(column) or column, cause_and_fix)
 
     def wishes(self, column: str, known: set[str]) -> list[Wish]:
         try:
@@ -71,13 +70,7 @@ class _Line:
     def number(self, column: str, least: int, most: int, blank: int | None) -> int:
         if blank is not None and self.cells[column] in ("", "-"):
             return blank
-        # Three decimals may be thousands.
-        is_number = re.fullmatch(r"\d+(?:[.,]\d\d?)?(?:[eE]\+?\d\d?)?", self.cells[column])
-        value = float(self.cells[column].replace(",", ".")) if is_number else -1.0
-        if not (value.is_integer() and least <= value <= most):
-            cause = "is not allowed" if self.cells[column] else "is empty"
-            raise self.problem(column, f"{cause}. Use a whole number from {least} to {most}")
-        return int(value)
+        return self.table.whole_number(self.row, self.headings[column], least, most)
 
 
 def load_deck(file: str | None = None) -> Deck:
@@ -128,8 +121,8 @@ def _lines(table: UserTable) -> list[_Line]:
         kind = symbol_key(cells["type"].rstrip(".")).removesuffix(" card").removesuffix(" token").removesuffix("ing")
         if kind not in _TYPES:
             cause = f"is not a choice. {suggest(kind, _TYPES)}" if kind else f"is empty. {suggest('', _TYPES)}"
-            raise _Line(table, row, cells, 0).problem("type", cause.rstrip("."))
-        lines.append(_Line(table, row, cells, _TYPES.index(kind)))
+            raise table.cell_problem(row, headings["type"], cause)
+        lines.append(_Line(table, row, headings, cells, _TYPES.index(kind)))
     return lines
 
 

@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from boardlab.sim.arrays import Ints, frozen
-from boardlab.sim.game import LANES
+from boardlab.sim.game import first_seats
 from boardlab.sim.kernel import bit_count, kernel, lowest_bit, routine
 from boardlab.sim.meadow.box import Box, box_of, cards_of
 from boardlab.sim.meadow.course import set_up
@@ -36,8 +36,8 @@ class Games:
         numbers = np.array(numbers, np.int64)
         games = cls(rules, numbers, zeros(State, len(numbers)), pause)
         games.states["luck"] = game_keys(Rng(block_key(seed, "rules", "luck"), numbers))
-        if rules.rotate:  # evenly within each of the lab's lanes too, or those would not be alike
-            games.states["table"]["first"] = (numbers % LANES + numbers // LANES) % rules.players
+        if rules.rotate:
+            games.states["table"]["first"] = first_seats(numbers, rules.players)
         _set_up(games.states, games.box)
         games.act(np.arange(len(numbers)), np.full(len(numbers), NO_OPTION, np.int32), answered=False)
         return games

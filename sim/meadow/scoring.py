@@ -77,7 +77,4 @@ def outcomes(games: Games) -> Outcomes:
         counts |= {f"rated_{least}": solo_win & (rating == index) for index, least in enumerate(RATINGS.values())}
         return Outcomes(shares[:, seat], rounds, counts, {"wins": SHARE_UNIT, "last_bonus_wins": SHARE_UNIT})
 
-    seats = [of_seat(seat) for seat in range(players)]
-    counts = {name: np.array([one.counts[name] for one in seats], np.int32) for name in seats[0].counts}
-    whole = {name: np.asarray(by_seat.sum(axis=0, dtype=np.int32)) for name, by_seat in counts.items()}
-    return Outcomes(np.asarray(shares.any(axis=1)), rounds, whole, seats=seats)
+    return Outcomes.of_table([of_seat(seat) for seat in range(players)])

@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -13,7 +14,18 @@ import numpy as np
 
 from boardlab.sim.arrays import Ints
 from boardlab.sim.errors import BadInput
-from boardlab.sim.game import SHARE_UNIT, Components, Game, Metric, Outcomes, Role, Settings, SettingsClash
+from boardlab.sim.game import (
+    SHARE_UNIT,
+    Components,
+    Game,
+    Metric,
+    Outcomes,
+    Role,
+    Rules,
+    Settings,
+    SettingsClash,
+    Setup,
+)
 from boardlab.sim.parameters import identity, settings_model
 from boardlab.sim.turn.driver import MAX_SEATS, SEAT_ROLES, Ending, Tell, play_game
 from boardlab.sim.turn.state import TurnGame, hides_state
@@ -34,12 +46,27 @@ class TurnSetup:
         return self.values
 
 
-class TurnAdapter(Game[Settings, TurnSetup]):
+def seat_roles(default: str, family: str, seats: int) -> dict[str, Role]:
+    own = {name: Role("", _AGENT, "that seat alone", family=family, follows="all") for name in SEAT_ROLES[:seats]}
+    return {"all": Role(default, _AGENT, "every seat that is given no agent of its own", family=family), **own}
+
+
+class TurnBased(Game[Rules, Setup]):
+    """A game that is played move by move on a `TurnGame`."""
+
+    @abstractmethod
+    def new_state(self, setup: Setup) -> TurnGame: ...
+
+    def roles_in(self, setup: Setup) -> Sequence[str]:
+        return ["all", *SEAT_ROLES[: self.seats(setup)]]
+
+    def block_size(self, setup: Setup) -> int:
+        return 100
+
+
+class TurnAdapter(TurnBased[Settings, TurnSetup]):
     state: ClassVar[type[TurnGame]]
-    roles: ClassVar[Mapping[str, Role]] = {
-        "all": Role("greedy", _AGENT, "every seat that is given no agent of its own", family="turn"),
-        **{name: Role("", _AGENT, "that seat alone", family="turn", follows="all") for name in SEAT_ROLES},
-    }
+    roles: ClassVar[Mapping[str, Role]] = seat_roles("greedy", "turn", MAX_SEATS)
     metrics = (
         Metric("mean_score", of="score", heading="mean score", kind="mean"),
         Metric("mean_turns", of="turns", heading="mean turns", kind="mean"),
@@ -64,18 +91,12 @@ class TurnAdapter(Game[Settings, TurnSetup]):
     def seats(self, setup: TurnSetup) -> int:
         return setup.players
 
-    def roles_in(self, setup: TurnSetup) -> Sequence[str]:
-        return ["all", *SEAT_ROLES[: setup.players]]
-
     def play(
         self, setup: TurnSetup, agents: Mapping[str, Any], games: Ints, seed: int, tell: Tell | None = None
     ) -> Outcomes:
         seated = [agents[role] for role in SEAT_ROLES[: setup.players]]
         endings = [play_game(partial(self.new_state, setup), seated, number, seed, tell) for number in games.tolist()]
         return _outcomes(endings, self.competitive)
-
-    def block_size(self, setup: TurnSetup) -> int:
-        return 100
 
     def warnings(self, rules: Settings) -> list[str]:
         own, optional = vars(self.state).keys() - vars(TurnGame).keys(), vars(TurnGame).keys() - vars(self.state).keys()

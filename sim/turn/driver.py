@@ -22,6 +22,9 @@ SEAT_ROLES = tuple(f"seat{seat + 1}" for seat in range(MAX_SEATS))
 _METHODS = {name for name, value in vars(TurnGame).items() if callable(value)}
 Tell = Callable[[Event], None]
 
+# These are tested at every move, where an abstract class or a new union would cost time.
+_WHOLE, _UNORDERED = (int, Integral), (set, frozenset)
+
 
 @dataclass(frozen=True)
 class Ending:
@@ -62,9 +65,9 @@ class Table:
 
     def actions(self) -> tuple[Hashable, ...]:
         seat, actions = self.state.seat, self.state.actions()
-        if not isinstance(seat, Integral) or not 0 <= int(seat) < len(self.turns):
+        if not isinstance(seat, _WHOLE) or not 0 <= int(seat) < len(self.turns):
             raise self._broken(f"`seat` is {seat!r}. Keep it between 0 and {len(self.turns) - 1}")
-        if actions is None or isinstance(actions, set | frozenset):
+        if actions is None or isinstance(actions, _UNORDERED):
             raise self._broken(f"`actions` gave {actions!r:.40}. Return a list, so that its order is fixed")
         if not (actions := tuple(actions)):
             raise self._broken("`actions` is empty, though the game is not over. Offer a pass, or end the game")

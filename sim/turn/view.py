@@ -20,8 +20,9 @@ class TurnView:
     _open: bool
 
     def __init__(self, state: TurnGame, game: int, turn: int, actions: tuple[Hashable, ...], peeks: bool) -> None:
-        vars(self).update(game=game, seat=state.seat, players=state.players, turn=turn, actions=actions)
-        vars(self).update(_state=state, _peeks=peeks, _open=True)
+        own = self.__dict__
+        own["game"], own["seat"], own["players"], own["turn"] = game, state.seat, state.players, turn
+        own["actions"], own["_state"], own["_peeks"], own["_open"] = actions, state, peeks, True
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a view is read-only, so `{name}` cannot be set; keep notes on the agent")

@@ -226,7 +226,7 @@ def test_an_unfinished_run_opens_and_says_so(played):
         lambda: boardlab.report("run"),
         lambda: boardlab.compare("run", "run"),
     ):
-        with pytest.raises(boardlab.BadInput, match="600 games are saved. Go on with: boardlab sweep run --out run"):
+        with pytest.raises(boardlab.BadInput, match=r"600 games are saved\. Go on with: boardlab sweep run --out run"):
             use()
     assert sweep("run").equals(sweep(out=None))
 

@@ -1,0 +1,1 @@
+"""Ark Nova's bundled studies and its own analyses."""

@@ -1,0 +1,170 @@
+"""A table of animals."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from boardlab.sim.ark_nova.animals import FLOCK, KEYWORDS, Animal, Conditions
+from boardlab.sim.ark_nova.terms import AVIARY, CATEGORIES, CONTINENTS, PETTING_ZOO, REPTILE_HOUSE, Pending
+from boardlab.sim.errors import BadInput, suggest
+from boardlab.sim.table_reader import Row, UserTable, read_table
+
+STAND_IN = Path(__file__).with_name("animals.csv")
+MOST_ANIMALS, FIRST_NUMBER = 1_000, 300  # lower numbers belong to the other cards
+_HOMES = {"reptile_house": REPTILE_HOUSE, "aviary": AVIARY, "petting_zoo": PETTING_ZOO, "aquarium": "aquarium"}
+_COLUMNS = (
+    *("id", "name", "set", "cost", "size", "standard_ok", *_HOMES, "rock", "water", "icons", "conditions"),
+    *("appeal", "conservation", "reputation", "abilities", "solo_ability", "reef", "wave"),
+)
+_ICONS = {name: name for name in (*CONTINENTS, *CATEGORIES, "research")} | {"science": "research"}
+_CONDITIONS = _ICONS | {name: name for name in ("animals-ii", "partner-zoo", "university", "reputation")}
+_SETS = {"base": False, "mw": True, "marine-worlds": True}
+_TRUTHS = dict.fromkeys(("1", "yes", "true", "x"), True) | dict.fromkeys(("0", "no", "false", "", "-"), False)
+
+
+@dataclass(frozen=True)
+class AnimalList:
+    """Lists with the same content are equal."""
+
+    digest: str
+    animals: tuple[Animal, ...] = field(compare=False, repr=False)
+
+
+def load_animals(file: str | None = None) -> AnimalList:
+    table = read_table(Path(file) if file else STAND_IN, "name", MOST_ANIMALS)
+    if lacking := [column for column in _COLUMNS if column not in table.columns]:
+        fix = "`boardlab new animals --game ark-nova --deck` writes a model"
+        raise BadInput(f'{table.source}: has no column "{lacking[0]}". Add it, even if it stays empty; {fix}.')
+    animals, lines = [], dict[int, int]()
+    for row in table.rows:
+        animals.append(animal := _Reader(table, row).animal())
+        if lines.setdefault(animal.number, row.line) != row.line:
+            raise table.problem(
+                row, f"the id {animal.number} is on {table.unit} {lines[animal.number]} too. Change one."
+            )
+    if not any(not animal.marine for animal in animals):
+        raise BadInput(f'{table.source}: has no animal of the set "base". Add some.')
+    return AnimalList(hashlib.sha256(ascii(animals).encode()).hexdigest(), tuple(animals))
+
+
+@dataclass
+class _Reader:
+    table: UserTable
+    row: Row
+
+    def animal(self) -> Animal:
+        if not (name := " ".join(self.row.cells["name"].split())):
+            raise self.table.problem(self.row, "this animal has no name. Give it one, or remove the row.")
+        number, rock, water = (
+            self.number("id", FIRST_NUMBER, 999_999),
+            self.number("rock", 0, 5),
+            self.number("water", 0, 5),
+        )
+        markers = tuple((home, self.number(column, 0, 9)) for column, home in _HOMES.items() if self.items(column))
+        standard = self.choice("standard_ok", self.word("standard_ok"), _TRUTHS)
+        if not standard and not markers:
+            raise self.problem("standard_ok", "is off, and no special enclosure takes this animal. Give it a home")
+        icons = [self.choice("icons", item, _ICONS) for item in self.items("icons")]
+        keywords = [item for item in self.items("abilities") if item.partition(":")[0] != FLOCK]
+        flocks = [
+            self.argument("abilities", item, range(1, 6)) for item in self.items("abilities") if item not in keywords
+        ]
+        return Animal(
+            number=number,
+            name=name,
+            marine=self.choice("set", self.word("set"), _SETS),
+            cost=self.number("cost", 0, 999, blank=None),
+            size=self.number("size", 1, 5),
+            standard=standard,
+            markers=markers,
+            rock=rock,
+            water=water,
+            icons=(*icons, *["rock"] * rock, *["water"] * water),
+            conditions=self.conditions(),
+            appeal=self.number("appeal", 0, 99, blank=None),
+            conservation=self.number("conservation", 0, 20),
+            reputation=self.number("reputation", 0, 15),
+            abilities=self.effects("abilities", keywords, number),
+            solo_abilities=self.solo_abilities(keywords, number),
+            flock=min(flocks, default=0),
+            reef=self.reef(number),
+            wave=self.choice("wave", self.word("wave"), _TRUTHS),
+            keywords=tuple(self.items("abilities")),
+        )
+
+    def problem(self, column: str, cause_and_fix: str, item: str | None = None) -> BadInput:
+        return self.table.cell_problem(self.row, column, cause_and_fix, item)
+
+    def word(self, column: str) -> str:
+        return re.sub(r"[.,]0+$", "", _spelling(self.row.cells[column]))
+
+    def items(self, column: str) -> list[str]:
+        parts = map(_spelling, re.split(r"[;\n+]|,(?!\d)", self.row.cells[column]))
+        return [part for part in parts if part not in ("", "-")]
+
+    def number(self, column: str, least: int, most: int, blank: int | None = 0) -> int:
+        if blank == least and not self.items(column):
+            return least
+        return self.table.whole_number(self.row, column, least, most)
+
+    def choice(self, column: str, item: str, choices: dict[str, Any]) -> Any:
+        if item not in choices:
+            raise self.problem(
+                column, f"is {'not known' if item else 'empty'}. {suggest(item, filter(None, choices))}", item
+            )
+        return choices[item]
+
+    def argument(self, column: str, item: str, allowed: Sequence[Any]) -> Any:
+        key, _, text = item.partition(":")
+        argument = int(text[:9]) if text.isdecimal() else text or None
+        if argument not in allowed:
+            numbers = [one for one in allowed if isinstance(one, int)]
+            forms = [key] * (None in allowed) + [f"{key}:{min(numbers)} to {key}:{max(numbers)}" for _ in numbers[:1]]
+            forms += [f"{key}:{one}" for one in allowed if isinstance(one, str)]
+            raise self.problem(column, f"is not allowed. Write {' or '.join(forms)}", item)
+        return argument
+
+    def conditions(self) -> Conditions:
+        needed: Counter[str] = Counter()
+        for item in self.items("conditions"):
+            name = self.choice("conditions", item.partition(":")[0], _CONDITIONS)
+            allowed = range(1, 16) if name == "reputation" else (None, *range(1, 10)) if name in _ICONS else (None,)
+            count = self.argument("conditions", item, allowed) or 1
+            needed[name] = needed[name] + count if name in _ICONS else max(needed[name], count)
+        return tuple(needed.items())
+
+    def effects(self, column: str, items: list[str], card: int) -> tuple[Pending, ...]:
+        keywords = [self.choice(column, item.partition(":")[0], KEYWORDS) for item in items]
+        pairs = zip(keywords, items, strict=True)
+        return tuple(keyword.effect(self.argument(column, item, keyword.arguments), card) for keyword, item in pairs)
+
+    def solo_abilities(self, keywords: list[str], card: int) -> tuple[Pending, ...]:
+        """Its peaceful abilities stay. Attacks give way to the column's, or else to their usual solo text."""
+        usual = {item: KEYWORDS[key].solo.format(text) for item in keywords for key, _, text in [item.partition(":")]}
+        own = self.items("solo_ability")
+        if own and not any(usual.values()):
+            raise self.problem("solo_ability", "would never be used, since no ability here attacks. Empty it")
+        self.check_peaceful("solo_ability", own)
+        kept = self.effects("abilities", [item for item in keywords if not usual[item]], card)
+        return kept + self.effects("solo_ability", own or [usual[item] for item in keywords if usual[item]], card)
+
+    def reef(self, card: int) -> tuple[Pending, ...] | None:
+        items = self.items("reef")
+        self.check_peaceful("reef", items)
+        return self.effects("reef", [item for item in items if item != "none"], card) if items else None
+
+    def check_peaceful(self, column: str, items: list[str]) -> None:
+        for item in items:
+            key = item.partition(":")[0]
+            if key == FLOCK or (key in KEYWORDS and KEYWORDS[key].solo):
+                raise self.problem(column, 'can stand only under "abilities". Move it there', item)
+
+
+def _spelling(text: str) -> str:
+    """So that Sea Animal is sea-animal, and Sprint 2 is sprint:2."""
+    text = re.sub(r"\s*:\s*|\s+(?=\d+$)", ":", text.strip().lower())
+    return re.sub("[\\s_\N{EN DASH}]+", "-", text)

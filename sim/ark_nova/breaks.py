@@ -1,0 +1,72 @@
+"""The break."""
+
+from boardlab.sim.ark_nova import piles
+from boardlab.sim.ark_nova.association import restock
+from boardlab.sim.ark_nova.effects import effect
+from boardlab.sim.ark_nova.state import Game, Zoo
+from boardlab.sim.ark_nova.terms import TASKS, Pending, per
+from boardlab.sim.ark_nova.tracks import BREAK_STEPS
+
+
+def advance_break(game: Game, zoo: Zoo, steps: int) -> None:
+    if game.players > 1 and game.break_caller is None:
+        game.break_steps = min(game.break_steps + steps, BREAK_STEPS[game.players])
+        if game.break_steps == BREAK_STEPS[game.players]:
+            game.break_caller = zoo.seat
+            game.push(zoo, ("x-token", 1))
+
+
+@effect("jumping")
+def jump(game: Game, zoo: Zoo, steps: int) -> None:
+    game.push(zoo, ("money", steps))
+    advance_break(game, zoo, steps)
+
+
+def hand_limit(zoo: Zoo) -> int:
+    return (5 if "hand limit" in zoo.universities else 3) + ("hand limit" in zoo.kept)
+
+
+@effect("break", "calls a break")
+def hold_break(game: Game, zoo: Zoo) -> None:
+    """`zoo` called it."""
+    order = game.from_seat(zoo.seat)
+    game.breaks += 1
+    for other in reversed(order):
+        game.in_turn(other, ("income",), ("refill",))
+    game.push(zoo, ("tidy-up",))
+    for other in reversed(order):
+        if (surplus := len(game.hands[other.seat]) - hand_limit(other)) > 0:
+            game.push(other, ("discard", surplus))
+
+
+@effect("tidy-up")
+def tidy_up(game: Game, _: Zoo) -> None:
+    for zoo in game.zoos:
+        zoo.multipliers, zoo.venom, zoo.constricted = (), frozenset(), frozenset()
+        zoo.at_work = dict.fromkeys(TASKS, 0)
+    restock(game)
+    game.donations += game.players == 1
+    for card in piles.shown(game)[:2]:
+        piles.discard_from_display(game, card)
+    piles.refill(game)
+    game.break_steps, game.break_caller = 0, None
+
+
+def incomes(game: Game, zoo: Zoo) -> list[Pending]:
+    due = [one for card in zoo.sponsors for one in game.rules.sponsors[card].income]
+    edges = (edge for place, edge in enumerate(zoo.map.edge) if edge.income and place not in zoo.edge)
+    due += [one for edge in edges for one in edge.effects]
+    due += [per("money", "appeal income"), per("money", "kiosk income")]
+    due += [per("money", "covered by the landmark")] * (zoo.map.rule == "restaurant")
+    return due + [per("money", "kiosks")] * zoo.has_landmark("parlours")
+
+
+@effect("income")
+def pay_income(game: Game, zoo: Zoo) -> None:
+    game.used_once = ()
+    game.push(zoo, *incomes(game, zoo))
+
+
+@effect("refill")
+def refill(game: Game, _: Zoo) -> None:
+    piles.refill(game)

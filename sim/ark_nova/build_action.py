@@ -1,0 +1,96 @@
+"""The Build action and its four alternative cards."""
+
+from collections.abc import Iterator
+
+from boardlab.sim.ark_nova import terms
+from boardlab.sim.ark_nova.building import erect
+from boardlab.sim.ark_nova.effects import effect
+from boardlab.sim.ark_nova.grid import SIZES
+from boardlab.sim.ark_nova.sites import has_site, sites
+from boardlab.sim.ark_nova.state import Action, Game, Zoo
+from boardlab.sim.ark_nova.terms import CAPACITY, DONE, KIOSK, PAVILION, STANDARD, Move
+
+EXTRA_PAVILION, EXTRA_KIOSK, LARGER, ON_TERRAIN = range(1, 5)
+SPACE_PRICE = 2
+_EXTRA_KINDS = {EXTRA_PAVILION: PAVILION, EXTRA_KIOSK: KIOSK}
+_COVER_PRICE = 2
+
+
+def _kinds(game: Game, action: Action) -> tuple[str, ...]:
+    aquariums = (terms.SMALL_AQUARIUM, terms.LARGE_AQUARIUM) * game.rules.expansion
+    houses = (terms.REPTILE_HOUSE, terms.AVIARY) * action.upgraded
+    return (*STANDARD, KIOSK, PAVILION, terms.PETTING_ZOO, *aquariums, *houses)
+
+
+def _may_cover(action: Action, spare: int) -> bool:
+    """`spare` is the money that is left after the building's own price."""
+    return action.variant == ON_TERRAIN and "cover" not in action.extras and (action.upgraded or spare >= _COVER_PRICE)
+
+
+def _price(action: Action, verb: str, kind: str) -> int:
+    return 3 - action.upgraded if verb == "extra-building" else SPACE_PRICE * SIZES[kind]
+
+
+def _wanted(game: Game, zoo: Zoo, action: Action) -> Iterator[Move]:
+    """What the card allows, whatever the money and the map."""
+    if action.upgraded or not action.done:
+        room = action.strength + (action.variant == LARGER) - action.spent
+        repeats = STANDARD if action.variant == LARGER else ()
+        for kind in _kinds(game, action):
+            if SIZES[kind] <= room and (kind not in action.done or kind in repeats):
+                yield "build", kind
+    extra = _EXTRA_KINDS.get(action.variant, "")
+    if extra and "extra-building" not in action.extras:
+        yield "extra-building", extra
+    if "repeat building" in zoo.perks and "repeat" not in action.extras:
+        built = dict.fromkeys([*action.done, *[extra] * ("extra-building" in action.extras)])
+        yield from (("repeat", kind) for kind in built if kind not in CAPACITY)
+
+
+def build_moves(game: Game, zoo: Zoo, action: Action) -> Iterator[Move]:
+    purse = game.purse(zoo) if action.purse is None else action.purse
+    for verb, kind in _wanted(game, zoo, action):
+        spare = purse - _price(action, verb, kind)
+        if spare >= 0 and has_site(game, zoo, kind, action.upgraded, _may_cover(action, spare)):
+            yield verb, kind
+
+
+def least_for_build(game: Game, zoo: Zoo, action: Action) -> int | None:
+    """Wherever any building fits, one of a single space does."""
+    if (action.purse or 0) < SPACE_PRICE:
+        return None
+    open_land = zoo.touched & zoo.map.land & ~zoo.covered & ~zoo.map.locked
+    return 1 if open_land or any(build_moves(game, zoo, action)) else None
+
+
+def _moves(game: Game, zoo: Zoo) -> list[Move]:
+    action = game.in_use
+    return [*build_moves(game, zoo, action), *[DONE] * bool(action.done or action.extras)]
+
+
+@effect("build", "builds {}", _moves, open=True)
+def build(game: Game, zoo: Zoo, move: Move) -> None:
+    action = game.in_use
+    verb, kind = move
+    zoo.money -= _price(action, verb, kind)
+    if verb == "build":
+        action.done, action.spent = (*action.done, kind), action.spent + SIZES[kind]
+    else:
+        action.extras += (verb,)
+    game.in_turn(zoo, ("site", kind), ("build",))
+
+
+def _sites(game: Game, zoo: Zoo, kind: str) -> list[Move]:
+    action = game.in_use
+    return [("at", site[0]) for site in sites(game, zoo, kind, action.upgraded, _may_cover(action, game.purse(zoo)))]
+
+
+@effect("site", "puts it {}", _sites)
+def choose_site(game: Game, zoo: Zoo, move: Move, kind: str) -> None:
+    action = game.in_use
+    rewarded = False
+    if move[1] & ~zoo.map.land and action.variant == ON_TERRAIN and "cover" not in action.extras:
+        action.extras += ("cover",)
+        rewarded = action.upgraded
+        zoo.money -= _COVER_PRICE * (not action.upgraded and "any ground" not in zoo.perks)
+    erect(game, zoo, kind, move[1], *[("money", _COVER_PRICE)] * rewarded)

@@ -1,0 +1,124 @@
+"""One game told as events: a line for each turn, and at the end a picture of each zoo."""
+
+from collections.abc import Callable
+from typing import Any
+
+from boardlab.sim.ark_nova import words
+from boardlab.sim.ark_nova.grid import COLUMNS, members, place_of, space
+from boardlab.sim.ark_nova.piles import shown
+from boardlab.sim.ark_nova.play import Play
+from boardlab.sim.ark_nova.state import Building, Zoo
+from boardlab.sim.ark_nova.terms import STANDARD, Move, Pending
+from boardlab.sim.game import Event
+
+_DRAWING = ("sprint", "card", "perception", "search", "scout", "magnet", "deal")
+_SIGNS = {"kiosk": "K", "pavilion": "P", "petting zoo": "Z", "reptile house": "R", "aviary": "V"}
+_LEGEND = (
+    "In the pictures 1 to 5 are standard enclosures, with * if occupied. K is a kiosk, P a pavilion, "
+    "Z the petting zoo, R the reptile house, V the aviary, Q an aquarium and U a sponsor's building. "
+    "^^ is rock and ~~ water."
+)
+
+
+class Narrator:
+    """Its `watch` is called before each effect runs, so what one did shows at the next."""
+
+    def __init__(self, game: Play, tell: Callable[[Event], None]) -> None:
+        self.game, self.tell = game, tell
+        self.kind, self.round, self.waves = "set-up", 0, 0
+        self.said: list[tuple[int, str]] = []
+        self.hands: list[list[int]] | None = None
+        game.watch = self.watch
+
+    def watch(self, zoo: Zoo, pending: Pending, move: Move | None) -> None:
+        game, key = self.game, pending[0]
+        self._note_draws()
+        if key in ("turn", "break", "final-scoring"):
+            self._close()
+            self.kind = key
+            self.round = max(self.round, zoo.turns + (key == "turn" and zoo.turns < game.rules.max_turns))
+        if text := words.sentence(game, zoo, pending, move):
+            self.said.append((zoo.seat, text))
+        if key in _DRAWING and (move is None or move[0] == "deck"):
+            self.hands = [hand[:] for hand in game.hands]
+
+    def _note_draws(self) -> None:
+        for seat, before in enumerate(self.hands or ()):
+            if new := [words.card_name(self.game, card) for card in self.game.hands[seat] if card not in before]:
+                self.said.append((seat, f"gets {_listed(new)}"))
+        self.hands = None
+
+    def _close(self) -> None:
+        game, lines = self.game, list[tuple[int, list[str]]]()
+        for seat, text in self.said:
+            if not lines or lines[-1][0] != seat:
+                lines.append((seat, []))
+            lines[-1][1].append(text)
+        for seat, texts in lines:
+            self.tell(Event(self.round, self.kind, f"Seat {seat + 1} {'; '.join(texts)}.", {"seat": seat}))
+        if game.waves > self.waves:
+            count = game.waves - self.waves
+            self.tell(Event(self.round, "wave", f"Waves wash {count} card{'s' * (count > 1)} off the display."))
+        if self.kind in ("set-up", "break") and lines:
+            self._tell_table()
+        elif lines:
+            zoo = game.zoos[game.active]
+            self.tell(Event(self.round, "standing", f"Seat {zoo.seat + 1} now has {_standing(zoo)}.", _facts(zoo)))
+        self.said, self.waves = [], game.waves
+
+    def _tell_table(self) -> None:
+        game = self.game
+        rows = {
+            "The display": shown(game),
+            "The base projects": [one.card for one in game.base_projects] * (not self.round),
+        }
+        for title, cards in rows.items():
+            if names := [words.card_name(game, card) for card in cards]:
+                self.tell(Event(self.round, "table", f"{title}: {', '.join(names)}.", {"cards": list(cards)}))
+
+    def finish(self) -> None:
+        game = self.game
+        self._close()
+        self.tell(Event(self.round, "legend", _LEGEND))
+        for zoo in game.zoos:
+            finals = _listed([words.card_name(game, card) for card in game.finals[zoo.seat]])
+            text = f"Seat {zoo.seat + 1} on {zoo.map} ends with {_standing(zoo)}, and holds {finals}."
+            buildings = [[one.kind, list(map(place_of, members(one.spaces))), one.used] for one in zoo.buildings]
+            facts = _facts(zoo) | {"map": zoo.map.name, "buildings": buildings}
+            self.tell(Event(self.round, "zoo", text, facts, picture(zoo)))
+        winners = game.winners() if game.ended else []
+        names = " and ".join(str(seat + 1) for seat in winners)
+        result = {0: "The game is lost.", 1: f"Seat {names} wins."}.get(len(winners), f"Seats {names} share the win.")
+        text = result if game.ended else f"Stopped at the limit of {game.rules.max_turns:,} turns each."
+        scores = ", ".join(map(str, game.scores()))
+        self.tell(Event(self.round, "end", f"{text} Scores: {scores}.", {"winners": winners, "scores": game.scores()}))
+
+
+def _listed(names: list[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names) or "nothing"
+
+
+def _facts(zoo: Zoo) -> dict[str, Any]:
+    return {name: getattr(zoo, name) for name in ("seat", "money", "appeal", "conservation", "reputation", "score")}
+
+
+def _standing(zoo: Zoo) -> str:
+    return f"{zoo.money} money, {zoo.appeal} appeal, {zoo.conservation} conservation and {zoo.reputation} reputation"
+
+
+def sign_of(building: Building) -> str:
+    if building.kind in STANDARD:
+        return building.kind[-1] + "*" * building.used
+    return _SIGNS.get(building.kind, "Q" if "aquarium" in building.kind else "U")
+
+
+def picture(zoo: Zoo) -> str:
+    """Each space takes two lines, so that the even columns can sit half a space lower."""
+    signs = dict.fromkeys(members(zoo.map.land), ".") | dict.fromkeys(members(zoo.map.rock), "^^")
+    signs |= dict.fromkeys(members(zoo.map.water), "~~")
+    signs |= {one: sign_of(building) for building in zoo.buildings for one in members(building.spaces)}
+    lines = ["".join(f"{letter:<4}" for letter in "abcdefghi")]
+    for line in range(13):
+        cells = [signs[space(column, line // 2)] if column % 2 != line % 2 else "" for column in range(COLUMNS)]
+        lines.append("".join(f"{cell:<4}" for cell in cells))
+    return "\n".join(line.rstrip() for line in lines)

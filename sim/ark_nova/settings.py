@@ -1,0 +1,149 @@
+"""The settings as a study writes them, and the rules that they resolve to."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from boardlab.sim.ark_nova.animal_file import AnimalList
+from boardlab.sim.ark_nova.animals import Animal
+from boardlab.sim.ark_nova.maps import MAPS
+from boardlab.sim.ark_nova.projects import BASE_FINALS, BASE_PROJECTS, MARINE_FINALS, MARINE_PROJECTS, Project
+from boardlab.sim.ark_nova.sponsors import BASE_SPONSORS, MARINE_SPONSORS, Sponsor
+from boardlab.sim.ark_nova.terms import ALTERNATIVES, Pending
+from boardlab.sim.errors import suggest
+from boardlab.sim.game import Settings, SettingsClash
+
+
+def _map_name(value: Any) -> Any:
+    """A study may write map 3 as a number."""
+    return str(value) if type(value) is int else "A" if value == "a" else value
+
+
+def _by_seat(value: Any) -> Any:
+    return tuple(map(_map_name, value if isinstance(value, tuple) else () if value == "none" else (value,)))
+
+
+def _hands(value: Any) -> Any:
+    """One name is seat 1's only card."""
+    seats = value if isinstance(value, tuple) else () if value == "none" else (value,)
+    return tuple(own if isinstance(own, tuple) or own == "usual" else (own,) for own in seats)
+
+
+class ArkNovaSettings(Settings):
+    players: int = Field(4, ge=1, le=4, description="1 to 4")
+    rotate: bool = Field(
+        False, description="whether each seat starts equally many games, to compare agents; else seat 1 starts"
+    )
+    expansion: bool = Field(True, description="whether Marine Worlds is in play")
+    interactive: bool = Field(True, description="with false, the attacking abilities use their solo texts")
+    animals: str | None = Field(
+        None, description="a CSV or xlsx file of animals; left out, a stand-in", examples=["animals.csv"]
+    )
+    map: Annotated[
+        Literal["dealt", "draft", "0", "A", "1", "2", "3", "4", "5", "6", "7", "8"], BeforeValidator(_map_name)
+    ] = Field("dealt", description="dealt (each picks one of two), draft (in reverse order), or 0, A or 1 to 8 for all")
+    seat_maps: Annotated[tuple[str, ...], BeforeValidator(_by_seat)] = Field(
+        (),
+        max_length=4,
+        description='a map for each seat from the first; "usual" leaves it to `map`',
+        examples=[("3",)],
+    )
+    action_draft: bool = Field(True, description="whether the alternative action cards are drafted; else none are used")
+    seat_cards: Annotated[tuple[tuple[str, ...] | Literal["usual"], ...], BeforeValidator(_hands)] = Field(
+        (),
+        max_length=4,
+        description='a list of alternative action cards for each seat from the first; "usual" leaves it to the draft',
+        examples=[(("animals-1", "build-3"),)],
+    )
+    solo_appeal: Literal[0, 10, 20] = Field(20, description="the solo game's starting appeal: 20 (easy), 10 or 0")
+    max_turns: int = Field(
+        100, ge=1, le=10_000, description="1 to 10000: the turns for each seat, after which a game is unfinished"
+    )
+
+
+@dataclass(frozen=True)
+class Rules:
+    players: int
+    rotate: bool
+    expansion: bool
+    interactive: bool
+    animal_list: AnimalList
+    maps: tuple[str, ...]  # by seat: a map's name, "dealt" or "draft"
+    action_cards: tuple[tuple[str, ...] | None, ...]  # by seat; None for one that drafts
+    solo_appeal: int
+    max_turns: int
+
+    @cached_property
+    def animals(self) -> dict[int, Animal]:
+        return {one.number: one for one in self.animal_list.animals if self.expansion or not one.marine}
+
+    @cached_property
+    def sponsors(self) -> dict[int, Sponsor]:
+        return MARINE_SPONSORS if self.expansion else BASE_SPONSORS
+
+    @cached_property
+    def projects(self) -> dict[int, Project]:
+        return MARINE_PROJECTS if self.expansion else BASE_PROJECTS
+
+    @cached_property
+    def finals(self) -> dict[int, Pending]:
+        return MARINE_FINALS if self.expansion else BASE_FINALS
+
+    @cached_property
+    def icons(self) -> dict[int, tuple[str, ...]]:
+        """Of every zoo card and project."""
+        cards: dict[int, Animal | Sponsor] = {**self.animals, **self.sponsors}
+        return dict.fromkeys(self.projects, ()) | {number: card.icons for number, card in cards.items()}
+
+    @cached_property
+    def waves(self) -> frozenset[int]:
+        cards: dict[int, Animal | Sponsor] = {**self.animals, **self.sponsors}
+        return frozenset(number for number, card in cards.items() if card.wave and self.expansion)
+
+    @cached_property
+    def unique_buildings(self) -> dict[str, Sponsor]:
+        return {f"sponsor {number}": sponsor for number, sponsor in self.sponsors.items() if sponsor.building}
+
+    @cached_property
+    def low_appeal(self) -> int:
+        """The most that some sponsors allow."""
+        return 25 + self.solo_appeal
+
+    def abilities(self, animal: Animal) -> tuple[Pending, ...]:
+        return animal.abilities if self.interactive else animal.solo_abilities
+
+
+def resolve(given: ArkNovaSettings, animals: AnimalList) -> Rules:
+    players, seats = given.players, range(given.players)
+    for name in given.seat_maps:
+        if name not in (*MAPS, "usual"):
+            raise SettingsClash(f'"{name[:40]}" is no map. Use 0, A, 1 to 8, or "usual"', "seat_maps")
+    for cards in given.seat_cards:
+        _check_cards(() if cards == "usual" else cards, given.expansion)
+    maps, chosen = (*given.seat_maps, *["usual"] * 4), (*given.seat_cards, *["usual"] * 4)
+    usual = None if given.expansion and given.action_draft else ()
+    return Rules(
+        players=players,
+        rotate=given.rotate and players > 1,
+        expansion=given.expansion,
+        interactive=given.interactive and players > 1,
+        animal_list=animals,
+        maps=tuple(given.map if maps[seat] == "usual" else maps[seat] for seat in seats),
+        action_cards=tuple(usual if isinstance(own, str) else tuple(sorted(own)) for own in chosen[:players]),
+        solo_appeal=given.solo_appeal * (players == 1),
+        max_turns=given.max_turns,
+    )
+
+
+def _check_cards(cards: tuple[str, ...], expansion: bool) -> None:
+    for card in cards:
+        if card not in ALTERNATIVES:
+            fix = suggest(card, ALTERNATIVES, 'Write it like "build-3".')
+            raise SettingsClash(f'"{card[:40]}" is no alternative action card. {fix}'.removesuffix("."), "seat_cards")
+    if len({card[:-2] for card in cards}) < len(cards):
+        raise SettingsClash("a seat has one card for each action. Give it cards of different actions", "seat_cards")
+    if cards and not expansion:
+        problem = "the alternative action cards come with Marine Worlds. Leave them out, or set expansion = true"
+        raise SettingsClash(problem, "seat_cards", "expansion")

@@ -1,0 +1,210 @@
+"""A game's state. A zoo holds only values that are replaced and never changed, so a shallow copy is a full one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from random import Random
+from typing import NamedTuple, Self, TypeVar
+
+from boardlab.sim.ark_nova.maps import MAPS, ZooMap
+from boardlab.sim.ark_nova.settings import Rules
+from boardlab.sim.ark_nova.terms import ACTIONS, ICONS, TASKS, Move, Pending
+from boardlab.sim.ark_nova.tracks import conservation_value
+
+Item = TypeVar("Item")
+FREE, BLOCKED = -1, -2  # in place of a seat on a project's slot
+VENOM_FEE = 2
+
+
+class Building(NamedTuple):
+    kind: str
+    spaces: int
+    halo: int
+    used: int = 0  # 1 for an occupied standard enclosure; a special one's markers
+
+
+@dataclass
+class Zoo:
+    """All that lies open before one seat."""
+
+    seat: int
+    map: ZooMap = MAPS["0"]
+    money: int = 25
+    appeal: int = 0
+    conservation: int = 0
+    reputation: int = 1
+    tokens: int = 0  # X tokens
+    slots: tuple[str, ...] = ACTIONS  # from slot 1
+    upgraded: frozenset[str] = frozenset()
+    variants: dict[str, int] = field(default_factory=lambda: dict.fromkeys(ACTIONS, 0))  # 0 is the standard card
+    multipliers: tuple[str, ...] = ()  # the card of each token
+    venom: frozenset[str] = frozenset()
+    constricted: frozenset[str] = frozenset()
+    workers: int = 1  # unlocked
+    at_work: dict[str, int] = field(default_factory=lambda: dict.fromkeys(TASKS, 0))
+    partners: tuple[str, ...] = ()
+    universities: tuple[str, ...] = ()
+    icons: dict[str, int] = field(default_factory=lambda: dict.fromkeys(ICONS, 0))
+    animals: tuple[int, ...] = ()
+    sponsors: tuple[int, ...] = ()
+    perks: frozenset[str] = frozenset()
+    buildings: tuple[Building, ...] = ()
+    covered: int = 0
+    touched: int = 0  # the spaces beside a building, covered or not
+    collected: int = 0  # the spaces that were ever covered, and so give no bonus again
+    was_full: bool = False
+    edge: tuple[int, ...] = tuple(range(7))  # the bonuses that still lie under a marker
+    supported: tuple[int, ...] = ()
+    donations: int = 0
+    kept: tuple[str, ...] = ()  # bonus tiles
+    wild_icons: tuple[int, ...] = ()  # the charges left on each sponsor that has them
+    marketings: int = 0  # used of sponsor 253's
+    speciality: str = ""  # the size class that sponsor 227 chose
+    turns: int = 0
+    taken: dict[str, int] = field(default_factory=lambda: dict.fromkeys((*ACTIONS, "pass"), 0))
+
+    @property
+    def score(self) -> int:
+        return self.appeal + conservation_value(self.conservation)
+
+    def building(self, kind: str) -> Building | None:
+        for building in self.buildings:
+            if building.kind == kind:
+                return building
+        return None
+
+    def has_landmark(self, rule: str) -> bool:
+        """Whether this is the map with that rule, and all of its landmark is covered."""
+        return self.map.rule == rule and not self.map.landmark & ~self.covered
+
+
+@dataclass
+class Action:
+    """An action card in use. With a multiplier, each use is a new one."""
+
+    seat: int
+    kind: str
+    upgraded: bool
+    variant: int
+    strength: int
+    purse: int | None = None  # while it is only being considered: the money that it could spend
+    done: tuple[str, ...] = ()  # the kinds built, tasks done, size classes played, or "sponsor" or "break"
+    spent: int = 0  # of the strength
+    extras: tuple[str, ...] = ()  # what it allows once, as far as that is used
+    tip: int = 0  # money that comes on top of the first that it brings
+
+
+class Listed(NamedTuple):
+    """A project in play."""
+
+    card: int
+    holders: tuple[int, ...] = (FREE, FREE, FREE)
+
+
+#: One seat's effects that are due at the same time.
+Frame = tuple[int, tuple[Pending, ...]]
+Watch = Callable[[Zoo, Pending, Move | None], None]
+
+
+class Game:
+    """Its lists are changed in place, and all else is replaced."""
+
+    # These are no part of the position. `luck` is lent for the time of one move, and `watch` sees each effect run.
+    # `offered` has the moves that follow from it.
+    __slots__ = ("__dict__", "luck", "offered", "rules", "watch")
+    luck: Random
+    offered: tuple[Move, ...]
+    watch: Watch | None
+
+    def __init__(self, rules: Rules, first: int = 0) -> None:
+        self.rules, self.watch, self.offered = rules, None, ()
+        self.players, self.first, self.active = rules.players, first, first
+        self.zoos = [Zoo(seat) for seat in range(rules.players)]
+        #: Pending effects. The last frame is resolved first, and what an effect brings goes on top.
+        self.stack: list[Frame] = []
+
+        # Hidden.
+        self.deck: list[int] = []  # its top is the end
+        self.final_deck: list[int] = []  # likewise
+        self.hands: list[list[int]] = [[] for _ in self.zoos]
+        self.finals: list[tuple[int, ...]] = [() for _ in self.zoos]
+        self.pouches: list[tuple[tuple[int, int], ...]] = [() for _ in self.zoos]  # each card with the one above it
+        self.offers: list[tuple[str, ...]] = [() for _ in self.zoos]  # in the draft of the action cards
+        self.picks: list[tuple[str, ...]] = [() for _ in self.zoos]
+        self.undealt: tuple[str, ...] = ()
+
+        self.discards: list[int] = []
+        self.display: list[int | None] = []  # from folder 1
+        self.marks: dict[int, int] = {}  # whose marker lies on a card of the display
+        self.revealed: tuple[int, ...] = ()
+        self.base_projects: tuple[Listed, ...] = ()
+        self.played_projects: tuple[Listed, ...] = ()
+        self.unused_projects: tuple[int, ...] = ()
+        self.partner_board: tuple[str, ...] = ()
+        self.university_board: tuple[str, ...] = ()
+        self.donations = 0  # spaces that are taken
+        self.tiles: dict[str, tuple[str, ...]] = {}  # at "5" and "8" conservation, and past the end of "reputation"
+        self.finals_halved = False
+        self.break_steps, self.breaks = 0, 0
+        self.break_caller: int | None = None
+        self.waves = 0  # cards that they have discarded
+        self.turns_left: int | None = None  # once the end is triggered
+        self.ended = self.stopped = False
+
+        # Of the present turn.
+        self.action: Action | None = None
+        self.deferred: tuple[Pending, ...] | None = None  # "after" effects, while an action card is in use
+        self.last_action = ""
+        self.fee_due = False  # for Venom
+        self.camouflage = 0
+        self.used_once: tuple[str, ...] = ()
+
+    @property
+    def in_use(self) -> Action:
+        assert self.action
+        return self.action
+
+    def push(self, zoo: Zoo, *effects: Pending) -> None:
+        """Effects that are due together, before all that is pending."""
+        if effects:
+            self.stack.append((zoo.seat, effects))
+
+    def in_turn(self, zoo: Zoo, *effects: Pending) -> None:
+        """Effects that are due one after the other, before all that is pending."""
+        for effect in reversed(effects):
+            self.stack.append((zoo.seat, (effect,)))
+
+    def purse(self, zoo: Zoo) -> int:
+        """The money that may be spent. The fee for Venom must be left."""
+        return max(zoo.money - VENOM_FEE, 0) if self.fee_due and zoo.seat == self.active else zoo.money
+
+    def from_seat(self, seat: int) -> list[Zoo]:
+        """All zoos in turn order."""
+        return self.zoos[seat:] + self.zoos[:seat]
+
+    def copy(self) -> Self:
+        twin = _shallow(self)
+        twin.rules, twin.watch, twin.offered = self.rules, None, self.offered
+        twin.zoos, twin.hands = [_shallow(zoo) for zoo in self.zoos], [hand[:] for hand in self.hands]
+        twin.stack, twin.deck, twin.final_deck = self.stack[:], self.deck[:], self.final_deck[:]
+        twin.finals, twin.pouches, twin.offers, twin.picks = (
+            self.finals[:],
+            self.pouches[:],
+            self.offers[:],
+            self.picks[:],
+        )
+        twin.discards, twin.display = self.discards[:], self.display[:]
+        if self.action:
+            twin.action = _shallow(self.action)
+        return twin
+
+
+def _shallow(original: Item) -> Item:
+    twin = object.__new__(type(original))
+    twin.__dict__ = original.__dict__.copy()
+    return twin
+
+
+def without(items: tuple[Item, ...], item: Item) -> tuple[Item, ...]:
+    """Less one copy of it."""
+    at = items.index(item)
+    return items[:at] + items[at + 1 :]
