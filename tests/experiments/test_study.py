@@ -246,10 +246,12 @@ def test_a_new_study_runs_as_it_is_and_with_every_setting_switched_on(command, f
 
 def test_list_shows_all_that_a_study_can_name(command):
     code, out, _ = command("list")
-    names = boardlab.list().groupby("kind").name.agg(set)
+    listed = boardlab.list()
+    names = listed[listed["game"] == "greenville"].groupby("kind").name.agg(set)
+    assert {*listed["game"]} == {"greenville", "meadow", "ark-nova"}
     assert names["agent"] == {"random", "noisy-oracle", "similarity", "safe", "eager", "careful"}
     assert {"guesser.team", "assigner.skill"} <= names["setting"]
     assert (names["game"], names["study"]) == ({"greenville"}, {"greenville", "greenville-cross-play"})
     assert (code, len(names["rule"])) == (0, 15)
-    assert all(name in out for group in names for name in group)
+    assert all(name in out for name in listed["name"])
     assert max(map(len, out.splitlines())) <= 80

@@ -171,7 +171,7 @@ def test_the_last_turn_makes_the_most_of_its_discards(agent, hand, score):
 
 
 def test_search_beats_the_planner_beyond_its_interval():
-    """It wins about 69%, at which 200 games fail to show that less than one time in a thousand."""
+    """It wins about 67.5%, at which 200 games fail to show that less than one time in a thousand."""
     assert (
         boardlab.sweep("meadow-duel", set={"seat1": "search", "seat2": "planner"}, games=200, jobs=1)["ci_low"][0] > 0.5
     )

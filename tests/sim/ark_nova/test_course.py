@@ -158,11 +158,13 @@ def test_each_bonus_tile(name):
     scene.run(*tracks.TILES[name]).finish()
     zoo = scene.zoo
     assert scene.gained == TILES.get(name, {})
-    if name in ("later marketing", "extra shift"):
-        scene.act("association", 2).do(("use", "marketing"), 223) if "later" in name else scene.act(
-            "association", 2
-        ).do(("use", "extra-shift"), ("recall", "reputation"))
-        assert (zoo.kept, zoo.sponsors or not zoo.at_work["reputation"]) in [((), (223,)), ((), True)]
+    if name == "later marketing":
+        scene.act("association", 2).do(("use", "marketing"), 223)
+        assert (zoo.kept, zoo.sponsors) == ((), (223,))
+    elif name == "extra shift":
+        assert scene.act("association", 2).zoo.at_work["reputation"] == 1
+        scene.do(("use", "extra-shift"), ("recall", "reputation"))
+        assert (zoo.kept, zoo.at_work["reputation"]) == ((), 0)
     elif name == "ignore conditions":
         scene.build("size 1", "a3").animal(conditions="bird:4")
         assert not scene.can_act("animals", 2)
@@ -176,9 +178,8 @@ def test_each_bonus_tile(name):
         assert len(scene.game.finals[0]) == 2
         assert scene.game.finals[0] != before.finals[0]
     elif name not in TILES:
-        assert (
-            len({"multiplier": zoo.multipliers, "university": zoo.universities, "partner zoo": zoo.partners}[name]) == 1
-        )
+        held = {"multiplier": zoo.multipliers, "university": zoo.universities, "partner zoo": zoo.partners}
+        assert len(held[name]) == 1
 
 
 def test_partner_zoos_and_universities_fill_their_columns():

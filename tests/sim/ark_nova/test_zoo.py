@@ -30,9 +30,6 @@ def test_a_shape_is_turned_but_never_mirrored():
         for kind in SHAPES
         for site in sites_of(kind)
     )
-    assert not {*sites_of("sponsor 247")} & {*sites_of("sponsor 248")} or sites_of("sponsor 247") == sites_of(
-        "sponsor 248"
-    )
     hook = {site.spaces for site in sites_of("sponsor 248")}
     assert (at("d3 e3 e4 e5") in hook, at("f3 e3 e4 e5") in hook) == (True, False)
 

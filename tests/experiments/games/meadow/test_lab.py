@@ -193,11 +193,12 @@ def test_a_policy_plays_the_same_games_in_the_environment_and_in_a_sweep():
 def test_a_greenville_user_never_loads_meadow(tmp_path):
     code = "import sys, boardlab; boardlab.sweep({'game': 'greenville'}, games=9, jobs=1); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
-    assert ("greenville" in loaded, "meadow" in loaded) == (True, False)
+    assert ("greenville" in loaded, "meadow" in loaded, "ark_nova" in loaded) == (True, False, False)
 
 
+@pytest.mark.filterwarnings("ignore:.*changes nothing", "ignore:invalid value")
 def test_one_command_writes_the_findings(folder, monkeypatch):
-    """With two rounds, since only the page is at stake."""
+    """With two rounds, since only the page is at stake. Then no third goal is placed, and no row refreshed."""
     set_up = Meadow.set_up
     monkeypatch.setattr(Meadow, "set_up", lambda game, rules: set_up(game, rules.model_copy(update={"rounds": 2})))
     monkeypatch.setattr(Meadow, "warnings", lambda *_: [])
@@ -213,7 +214,6 @@ def test_the_stored_findings_are_those_of_todays_game():
     bands = boardlab.Study(BANDS)._document.content["band"]
     seats = pd.read_csv(RESULTS / "meadow/seats.csv").query("case == 'printed'")
     for row in seats.itertuples():
-        where = {"case": ["two", "three", "four"][row.players - 2]}
-        own = [one for one in bands if (one.get("metric"), one.get("where")) == ("mean_score", where)]
-        band = next(one for one in own if one.get("seat", row.seat) == row.seat)
+        where = {"case": ["two", "three", "four"][row.players - 2], "seat": row.seat}
+        band = next(one for one in bands if (one.get("metric"), one.get("where")) == ("mean_score", where))
         assert band["low"] < row.mean_score < band["high"], "Run `make results`."
