@@ -41,11 +41,12 @@ def test_a_run_refuses_a_second_process_and_goes_on_after_ctrl_c_sigterm_and_sig
 @pytest.mark.thorough
 def test_twenty_runs_killed_at_random_moments_give_the_uninterrupted_files(folder):
     luck, words = Random(1), [*WORDS, "--games=2000000", "--records"]
+    start(*WORDS, "--games=100").communicate()  # compiling would put most moments after a run's end
     began = time.monotonic()
     whole = start(*words, "--out=whole").communicate()[0]
     seconds, partly_saved = time.monotonic() - began, 0
     for run in range(20):
-        process = start(*words, f"--out={run}")
+        process = start(*words, f"--out={run}", save_seconds=0.5)
         time.sleep(luck.uniform(0, seconds))
         process.kill()
         process.communicate()
@@ -54,4 +55,5 @@ def test_twenty_runs_killed_at_random_moments_give_the_uninterrupted_files(folde
         for name in ("results.parquet", "tallies.parquet", "manifest.json"):
             assert (folder / str(run) / name).read_bytes() == (folder / "whole" / name).read_bytes()
         assert boardlab.load_run(str(run)).records().equals(boardlab.load_run("whole").records())
+    print(f"{partly_saved} of 20 were killed with a part saved")
     assert partly_saved >= 5
