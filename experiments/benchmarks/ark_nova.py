@@ -15,7 +15,6 @@ from boardlab.agents.turn import RandomPlayer, TurnView
 from boardlab.experiments.benchmarks import hearts
 from boardlab.sim.ark_nova import ArkNova
 from boardlab.sim.ark_nova.settings import ArkNovaSettings
-from boardlab.sim.errors import BadInput
 
 _GAMES, _HEARTS_GAMES = 40, 20_000  # about the same time for each
 
@@ -33,10 +32,7 @@ def main(
     passes: Annotated[int, typer.Option(min=1, help="How often everything is timed.")] = 5,
 ) -> None:
     """A decision is one that an agent is asked for. It needs the bench extra."""
-    try:
-        hearts.steps_a_second(1, 0)
-    except BadInput as error:
-        sys.exit(f"Error: {error}")
+    hearts.warm_up_or_exit()
     _decisions_a_second(2, 0)
     rows = []
     for seed in range(1, passes + 1):

@@ -1,8 +1,10 @@
 """The yardstick for engines of card games: OpenSpiel's C++ `hearts`, in random playouts that Python drives."""
 
+import sys
 import time
 from random import Random
 
+from boardlab.sim.errors import BadInput
 from boardlab.sim.extras import needed
 
 
@@ -16,3 +18,11 @@ def steps_a_second(games: int, seed: int) -> float:
             state.apply_action(choice(state.legal_actions()))
         steps += state.move_number()
     return steps / (time.perf_counter() - start)
+
+
+def warm_up_or_exit() -> None:
+    """A missing extra is told before anything is timed or compiled."""
+    try:
+        steps_a_second(1, 0)
+    except BadInput as error:
+        sys.exit(f"Error: {error}")

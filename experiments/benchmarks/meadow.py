@@ -12,7 +12,6 @@ import boardlab
 from boardlab.agents.meadow import Greedy, Planner, Player, RandomPlayer, Search
 from boardlab.experiments.benchmarks import hearts
 from boardlab.experiments.layout import Column, tables
-from boardlab.sim.errors import BadInput
 from boardlab.sim.meadow import Meadow, engine
 from boardlab.sim.meadow.games import Games
 from boardlab.sim.meadow.settings import MeadowSettings
@@ -32,10 +31,7 @@ def main(
     passes: Annotated[int, typer.Option(min=1, help="How often everything is timed.")] = 5,
 ) -> None:
     """A decision is one that an agent is asked for. Steps that leave no choice are not counted."""
-    try:
-        hearts.steps_a_second(1, 0)
-    except BadInput as error:
-        sys.exit(f"Error: {error}")
+    hearts.warm_up_or_exit()
     counts = {name: max(1, round(scale * games)) for name, (_, games) in _AGENTS.items()}
     decisions = {name: _decisions_a_game(_AGENTS[name][0], max(1, games // 10)) for name, games in counts.items()}
     yardstick, speeds = [], {name: list[float]() for name in counts}
