@@ -29,8 +29,7 @@ def price_of(zoo: Zoo, animal: Animal, folder: int = 0, discount: int = 0) -> in
     return max(animal.cost + folder - discount, 0)
 
 
-def unmet(zoo: Zoo, animal: Animal, upgraded: bool) -> int:
-    """The conditions that stand in its way, less those that the zoo always ignores."""
+def _lacking(zoo: Zoo, animal: Animal, upgraded: bool) -> int:
     count = 0
     for name, needed in animal.conditions:
         if name in zoo.icons:
@@ -43,7 +42,12 @@ def unmet(zoo: Zoo, animal: Animal, upgraded: bool) -> int:
             count += not zoo.universities
         else:
             count += zoo.reputation < needed
-    if count:
+    return count
+
+
+def unmet(zoo: Zoo, animal: Animal, upgraded: bool) -> int:
+    """The conditions that stand in its way, less those that the zoo always ignores."""
+    if count := _lacking(zoo, animal, upgraded) if animal.conditions else 0:
         count -= zoo.has_landmark("institute") + (animal.size_class == "large" and "easy large" in zoo.perks)
     return max(count, 0)
 
@@ -127,6 +131,7 @@ def play_in_action(game: Game, zoo: Zoo, move: Move) -> None:
         more.append(("buy-appeal",))
     if action.upgraded and action.variant == MARKING and game.marks.get(card) == zoo.seat:
         more.append(("reputation", 1))
+    zoo.card_uses += "alone" in verb or bool(_discount(action))
     game.push(zoo, ("play-animal",))
     _play(game, zoo, move, action.upgraded, _discount(action), more)
     action.done += (game.rules.animals[card].size_class,)
@@ -137,6 +142,7 @@ def _play(game: Game, zoo: Zoo, move: Move, upgraded: bool, discount: int, more:
     verb, card = move
     animal, folder = game.rules.animals[card], piles.folder_of(game, card)
     ignored = ("alone" in verb) + _TILE_IGNORES * ("tile" in verb)
+    zoo.map_uses += zoo.has_landmark("institute") and bool(_lacking(zoo, animal, upgraded))
     game.camouflage -= max(unmet(zoo, animal, upgraded) - ignored, 0)
     if "tile" in verb:
         zoo.kept = without(zoo.kept, _TILE)
@@ -154,19 +160,24 @@ def arrive(game: Game, zoo: Zoo, home: Move, card: int, *more: Pending) -> None:
     animal = game.rules.animals[card]
     occupy(zoo, animal, home)
     appeal = animal.appeal + _SPECIALITY_APPEAL.get(zoo.speciality, 0) * (zoo.speciality == animal.size_class)
-    appeal += 2 * bool(home[0] == "at" and zoo.map.rule == "tower" and home[1] & zoo.map.landmark)
+    if home[0] == "at" and home[1] & zoo.map.landmark:
+        appeal += 2 * (zoo.map.rule == "tower")
+        zoo.map_uses += zoo.map.rule == "tower" or (zoo.map.rule == "gate" and home[1].bit_count() < animal.size)
     printed = (("appeal", appeal), ("conservation", animal.conservation), ("reputation", animal.reputation))
     due = [*(gain for gain in printed if gain[1]), *game.rules.abilities(animal), *add_icons(game, zoo, animal.icons)]
-    game.push(zoo, *due, *more, *(() if animal.reef is None else _reef_effects(game, zoo)))
+    reef = [] if animal.reef is None else _fired(game, zoo, zoo.animals if game.rules.reefs else (card,))
+    game.push(zoo, *due, *more, *reef)
 
 
-def _reef_effects(game: Game, zoo: Zoo) -> list[Pending]:
-    return [one for card in zoo.animals for one in game.rules.animals[card].reef or ()]
+def _fired(game: Game, zoo: Zoo, dwellers: tuple[int, ...]) -> list[Pending]:
+    effects = [one for card in dwellers for one in game.rules.animals[card].reef or ()]
+    zoo.reef_effects += len(effects)
+    return effects
 
 
 @effect("reef", "fires its reef")
 def fire_reef(game: Game, zoo: Zoo) -> None:
-    game.push(zoo, *_reef_effects(game, zoo))
+    game.push(zoo, *_fired(game, zoo, zoo.animals))
 
 
 @effect("animals-played")
@@ -175,6 +186,7 @@ def finish(game: Game, zoo: Zoo) -> None:
     if action.variant == HUNTING:
         game.push(zoo, after("hunt-if-empty", 6 if action.upgraded else 4))
     elif action.variant == MARKING:
+        zoo.card_uses += any(card in game.rules.animals and card not in game.marks for card in piles.shown(game))
         game.push(zoo, after("mark"))
     if "one more small" in zoo.perks and {*action.done} == {"small"}:
         game.push(zoo, after("small-extras"))
@@ -186,12 +198,13 @@ def _without_animals(game: Game, zoo: Zoo, _: int) -> list[Move]:
 
 @effect("hunt-if-empty", "goes hunting", _without_animals, optional=True)
 def hunt_if_empty(game: Game, zoo: Zoo, _: Move, count: int) -> None:
+    zoo.card_uses += 1
     game.push(zoo, ("hunter", count))
 
 
 @effect("buy-appeal", "pays 2 money", lambda game, zoo: [YES] * (game.purse(zoo) >= 2), optional=True)
 def buy_appeal(game: Game, zoo: Zoo, _: Move) -> None:
-    zoo.money -= 2
+    zoo.money, zoo.card_uses = zoo.money - 2, zoo.card_uses + 1
     game.push(zoo, ("appeal", 1))
 
 

@@ -41,6 +41,7 @@ def _partners(game: Game, zoo: Zoo, upgraded: bool | None = None, from_supply: b
 
 @effect("partner", "takes {}", _partners, holds=Holds.COUNTS)
 def take_partner(game: Game, zoo: Zoo, move: Move, upgraded: bool | None = None, from_supply: bool = False) -> None:
+    zoo.card_uses += from_supply and (move[1] in zoo.partners or move[1] not in game.partner_board)
     if not from_supply:
         game.partner_board = without(game.partner_board, move[1])
     zoo.partners += (move[1],)
@@ -61,13 +62,16 @@ def _universities(game: Game, zoo: Zoo, from_supply: bool = False) -> list[Move]
         plain = [one for one in game.university_board if one != GENERIC and one not in zoo.universities]
         special = GENERIC in game.university_board and all(one in PLAIN_UNIVERSITIES for one in zoo.universities)
     taken = {one for other in game.zoos for one in other.universities}
-    left = [one for one in CATEGORY_UNIVERSITIES if one not in taken] * (special and game.rules.expansion)
+    left = [one for one in CATEGORY_UNIVERSITIES if one not in taken] * (
+        special and game.rules.new_university[zoo.seat]
+    )
     return [("university", one) for one in plain + left]
 
 
 @effect("university", "takes {}", _universities, holds=Holds.COUNTS)
 def take_university(game: Game, zoo: Zoo, move: Move, from_supply: bool = False) -> None:
     name = move[1]
+    zoo.card_uses += from_supply and move not in _universities(game, zoo)
     if not from_supply:
         game.university_board = without(game.university_board, name if name in PLAIN_UNIVERSITIES else GENERIC)
     zoo.universities += (name,)
@@ -150,12 +154,14 @@ def _moves(game: Game, zoo: Zoo) -> list[Move]:
 def do_task(game: Game, zoo: Zoo, move: Move) -> None:
     action = game.in_use
     if move == SWAP:
+        zoo.card_uses += 1
         game.push(zoo, after("another-action", "association"))
         return
     _, task, extra = ("task", "support", 1) if move == HIRE else move
     zoo.at_work = zoo.at_work | {task: zoo.at_work[task] + (2 if zoo.at_work[task] else 1) + extra}
     action.done, action.spent = (*action.done, task), action.spent + max(value_of(zoo, task) - 2 * extra, 0)
     token = action.variant == THRIFTY and not action.upgraded and action.strength > value_of(zoo, task)
+    zoo.card_uses += (token and zoo.tokens < tracks.MOST_TOKENS) or bool(extra)
     game.in_turn(zoo, ("worker",) if move == HIRE else _task_effect(action, task), *[("x-token", 1)] * token, ("task",))
 
 
@@ -189,6 +195,7 @@ def _closing_moves(game: Game, zoo: Zoo) -> list[Move]:
 
 @effect("closing-donation", "chooses {}", _closing_moves, optional=True, open=True)
 def close(game: Game, zoo: Zoo, move: Move) -> None:
+    zoo.card_uses += move[0] != "donate" or bool(_token_discount(game, zoo))
     if move[0] == "donate":
         donate(game, zoo, move, _token_discount(game, zoo))
     else:

@@ -3,6 +3,7 @@
 from boardlab.sim.ark_nova import piles
 from boardlab.sim.ark_nova.association import restock
 from boardlab.sim.ark_nova.effects import effect
+from boardlab.sim.ark_nova.maps import OWN_EDGE
 from boardlab.sim.ark_nova.state import Game, Zoo
 from boardlab.sim.ark_nova.terms import TASKS, Pending, per
 from boardlab.sim.ark_nova.tracks import BREAK_STEPS
@@ -64,6 +65,10 @@ def incomes(game: Game, zoo: Zoo) -> list[Pending]:
 @effect("income")
 def pay_income(game: Game, zoo: Zoo) -> None:
     game.used_once = ()
+    zoo.map_uses += OWN_EDGE not in zoo.edge and zoo.map.edge[OWN_EDGE].income
+    zoo.map_uses += zoo.has_landmark("parlours") or (
+        zoo.map.rule == "restaurant" and zoo.map.landmark & zoo.covered > 0
+    )
     game.push(zoo, *incomes(game, zoo))
 
 

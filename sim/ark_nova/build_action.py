@@ -73,6 +73,8 @@ def build(game: Game, zoo: Zoo, move: Move) -> None:
     action = game.in_use
     verb, kind = move
     zoo.money -= _price(action, verb, kind)
+    beyond = verb == "build" and (kind in action.done or action.spent + SIZES[kind] > action.strength)
+    zoo.card_uses += beyond or verb == "extra-building"
     if verb == "build":
         action.done, action.spent = (*action.done, kind), action.spent + SIZES[kind]
     else:
@@ -91,6 +93,6 @@ def choose_site(game: Game, zoo: Zoo, move: Move, kind: str) -> None:
     rewarded = False
     if move[1] & ~zoo.map.land and action.variant == ON_TERRAIN and "cover" not in action.extras:
         action.extras += ("cover",)
-        rewarded = action.upgraded
+        rewarded, zoo.card_uses = action.upgraded, zoo.card_uses + (action.upgraded or "any ground" not in zoo.perks)
         zoo.money -= _COVER_PRICE * (not action.upgraded and "any ground" not in zoo.perks)
     erect(game, zoo, kind, move[1], *[("money", _COVER_PRICE)] * rewarded)

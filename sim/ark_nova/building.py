@@ -63,6 +63,8 @@ def _cover(game: Game, zoo: Zoo, building: Building, new: int) -> list[Pending]:
         for space in members(fresh & plan.bonus_spaces):
             finds = [("border-find",)] * bool(space & BORDER and "border finds" in zoo.perks)
             due += [plan.bonuses[space], *finds] * (2 if sponsor and sponsor.building == "double bonuses" else 1)
+    if plan.rule == "hills" or (plan.rule == "lake" and "no placement bonuses" not in zoo.perks):
+        zoo.map_uses += (fresh & plan.landmark).bit_count()
     if plan.rule == "hills":
         due += [("scout", "sponsor")] * (fresh & plan.landmark).bit_count()
     for perk, terrain in (("water money", plan.water), ("rock money", plan.rock)):

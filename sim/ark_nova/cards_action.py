@@ -4,7 +4,7 @@ from boardlab.sim.ark_nova import piles
 from boardlab.sim.ark_nova.breaks import advance_break
 from boardlab.sim.ark_nova.effects import effect
 from boardlab.sim.ark_nova.state import Game, Zoo
-from boardlab.sim.ark_nova.terms import YES, Move, after
+from boardlab.sim.ark_nova.terms import BY_CARD, YES, Move, after
 
 KEEPING, DIGGING, SNAPPING, CLEVER = range(1, 5)
 #: By side and strength, from 1: the cards to draw and to discard.
@@ -18,8 +18,9 @@ _CLEVER_PRICE = 2
 def begin(game: Game, zoo: Zoo) -> None:
     action = game.in_use
     if action.variant == CLEVER:
-        game.push(zoo, after("clever") if action.upgraded else after("buy-clever"))
-    game.in_turn(zoo, *[("digging", 1 + action.upgraded)] * (action.variant == DIGGING), ("draw-or-snap",))
+        game.push(zoo, after("clever", BY_CARD) if action.upgraded else after("buy-clever"))
+    digging = [("digging", 1 + action.upgraded, BY_CARD)] * (action.variant == DIGGING)
+    game.in_turn(zoo, *digging, ("draw-or-snap",))
     advance_break(game, zoo, 2)
 
 
@@ -34,14 +35,16 @@ def draw_or_snap(game: Game, zoo: Zoo, move: Move) -> None:
     action = game.in_use
     if move[0] == "snap":
         twice = action.variant == SNAPPING and action.upgraded and action.strength >= 5
+        zoo.card_uses += twice or action.strength < SNAP_FROM[action.upgraded][0]
         game.in_turn(zoo, *[("snapping", 1)] * (1 + twice))
         return
     draws, discards = DRAWS[action.upgraded][min(action.strength, 5) - 1]
+    zoo.card_uses += bool(discards) and action.variant == KEEPING
     discarding = [("discard", discards)] * (discards and action.variant != KEEPING)
     game.in_turn(zoo, ("card" if action.upgraded else "sprint", draws), *discarding)
 
 
 @effect("buy-clever", "pays 2 money", lambda game, zoo: [YES] * (game.purse(zoo) >= _CLEVER_PRICE), optional=True)
 def buy_clever(game: Game, zoo: Zoo, _: Move) -> None:
-    zoo.money -= _CLEVER_PRICE
+    zoo.money, zoo.card_uses = zoo.money - _CLEVER_PRICE, zoo.card_uses + 1
     game.push(zoo, ("clever",))

@@ -5,7 +5,7 @@ from boardlab.sim.ark_nova.counts import number_of
 from boardlab.sim.ark_nova.effects import Holds, effect
 from boardlab.sim.ark_nova.projects import PRIMATES
 from boardlab.sim.ark_nova.state import Game, Zoo, without
-from boardlab.sim.ark_nova.terms import DONE, KIOSK, YES, Move, Pending, free
+from boardlab.sim.ark_nova.terms import BY_CARD, DONE, KIOSK, YES, Move, Pending, free
 
 DECK: Move = ("deck",)
 
@@ -136,13 +136,14 @@ def attract(game: Game, zoo: Zoo, wanted: str) -> None:
             piles.take_to_hand(game, zoo, card)
 
 
-def _diggable(game: Game, zoo: Zoo, _: int) -> list[Move]:
+def _diggable(game: Game, zoo: Zoo, *_: object) -> list[Move]:
     return cards(piles.shown(game) + game.hands[zoo.seat])
 
 
 @effect("digging", "digs away {}", _diggable, optional=True)
-def dig(game: Game, zoo: Zoo, move: Move, count: int) -> None:
-    again(game, zoo, "digging", count)
+def dig(game: Game, zoo: Zoo, move: Move, count: int, *source: str) -> None:
+    zoo.card_uses += BY_CARD in source
+    again(game, zoo, "digging", count, *source)
     if move[1] in game.display:
         piles.discard_from_display(game, move[1])
         piles.refill(game)

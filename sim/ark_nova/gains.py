@@ -18,7 +18,7 @@ def gain_money(game: Game, zoo: Zoo, amount: int) -> None:
     zoo.money += amount
     if amount and (action := game.action) and action.tip and action.seat == zoo.seat:
         game.push(zoo, ("money", action.tip))
-        action.tip = 0
+        action.tip, zoo.card_uses = 0, zoo.card_uses + 1
 
 
 @effect("appeal", "gains {} appeal", may_wait=lambda _, __, held: held == Holds.TRACKS)

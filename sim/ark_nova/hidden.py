@@ -1,8 +1,9 @@
 """What a seat does not know: the decks' order, and the other seats' hands, final scoring cards, pouches and picks."""
 
-from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
+
+import numpy as np
 
 from boardlab.sim.ark_nova.projects import STANDING
 from boardlab.sim.ark_nova.state import Game
@@ -21,22 +22,33 @@ def observed(game: Game, seat: int) -> dict[str, Any]:
 def redeal(game: Game, seat: int, luck: Random) -> None:
     """A base project in a hand was taken openly, and stays. Pools are sorted first, so that no order shines through."""
     rivals = [other for other in range(game.players) if other != seat]
-    held = [card for other in rivals for card in (*game.hands[other], *(pair[0] for pair in game.pouches[other]))]
-    cards = _shuffled([card for card in game.deck + held if card not in STANDING], luck)
-    finals = _shuffled([*game.final_deck, *(card for other in rivals for card in game.finals[other])], luck)
-    drafted = [card for other in rivals for card in game.offers[other] + game.picks[other]]
-    alternatives = _shuffled([*game.undealt, *drafted], luck)
+    held = [card for other in rivals for card in game.hands[other]]
+    held += [card for other in rivals for card, _ in game.pouches[other]]
+    game.deck = deck = _shuffled_cards(game.deck + [card for card in held if card not in STANDING], luck)
+    finals = sorted(game.final_deck + [card for other in rivals for card in game.finals[other]])
+    game.final_deck = sorted(finals, key=lambda _: luck.random())
     for other in rivals:
-        game.hands[other] = [card if card in STANDING else next(cards) for card in game.hands[other]]
-        game.pouches[other] = tuple(
-            (card if card in STANDING else next(cards), top) for card, top in game.pouches[other]
-        )
-        game.finals[other] = tuple(next(finals) for _ in game.finals[other])
-        game.offers[other] = tuple(next(alternatives) for _ in game.offers[other])
-        game.picks[other] = tuple(next(alternatives) for _ in game.picks[other])
-    game.deck, game.final_deck, game.undealt = list(cards), list(finals), tuple(alternatives)
+        game.hands[other] = [card if card in STANDING else deck.pop() for card in game.hands[other]]
+        game.finals[other] = tuple([game.final_deck.pop() for _ in game.finals[other]])
+        if pouches := game.pouches[other]:
+            game.pouches[other] = tuple((card if card in STANDING else deck.pop(), top) for card, top in pouches)
+    if any(game.offers) or any(game.picks):
+        _redeal_draft(game, rivals, luck)
 
 
-def _shuffled(items: Sequence[Any], luck: Random) -> Iterator[Any]:
-    lot = luck.random
-    return iter(sorted(sorted(items), key=lambda _: lot()))
+def _redeal_draft(game: Game, rivals: list[int], luck: Random) -> None:
+    cards = sorted([*game.undealt, *(card for other in rivals for card in game.offers[other] + game.picks[other])])
+    luck.shuffle(cards)
+    for other in rivals:
+        game.offers[other] = tuple(cards.pop() for _ in game.offers[other])
+        game.picks[other] = tuple(cards.pop() for _ in game.picks[other])
+    game.undealt = tuple(cards)
+
+
+def _shuffled_cards(cards: list[int], luck: Random) -> list[int]:
+    """An agent asks for this at every move, and `luck.shuffle` would take longer than the move itself."""
+    pool = np.fromiter(cards, np.int64, len(cards))
+    pool.sort()
+    order = np.frombuffer(luck.randbytes(8 * len(cards)), "<i8").argsort()
+    shuffled: list[int] = pool[order].tolist()
+    return shuffled

@@ -98,7 +98,7 @@ MAPS = {
         _map("A", _income(("conservation", 1)), (2, 2, 2)),
         _map("1", _income(("marketing",)), (2, 1, 0), "tower", halo_of(space(1, 3))),
         _map("2", _once(("conservation", 1)), (0, 2, 1), "gate", halo_of(space(5, 4))),
-        _map("3", _once(after("determination")), (1, 2, 0)),
+        _map("3", _once(after("determination")), (1, 2, 0), "lake", "m2"),
         _map("4", _once(("university",)), (1, 1, 1), "harbour", space(0, 5)),
         _map("5", _once(free(REPTILE_HOUSE, AVIARY)), (2, 0, 1), "restaurant", halo_of(space(4, 2))),
         _map("6", _income(after("clever"), after("clever")), (1, 0, 2), "institute", space(0, 5)),
@@ -106,6 +106,8 @@ MAPS = {
         _map("8", _once(("partner",)), (1, 1, 1), "hills", "H"),
     )
 }
+#: The place of each map's own bonus at the left edge.
+OWN_EDGE = 6
 ADVANCED = tuple("12345678")
 
 

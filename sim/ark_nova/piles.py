@@ -105,7 +105,7 @@ def refill(game: Game) -> None:
             return
         cards = shown(game)
         new = draw(game, FOLDERS - len(cards))
-        game.display = [*cards, *new]
+        game.display, game.refills = [*cards, *new], game.refills + len(new)
         waves = len(game.rules.waves.intersection(new)) * (link < _LONGEST_CHAIN)
         if not waves:
             return

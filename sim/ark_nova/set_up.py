@@ -6,6 +6,7 @@ from random import Random
 from typing import TypeVar
 
 from boardlab.sim.ark_nova import piles, tracks
+from boardlab.sim.ark_nova.action_cards import action_card
 from boardlab.sim.ark_nova.association import restock
 from boardlab.sim.ark_nova.building import set_buildings
 from boardlab.sim.ark_nova.effects import effect
@@ -131,7 +132,9 @@ def use_cards(game: Game, zoo: Zoo, move: Move) -> None:
 
 
 def _give_action_cards(zoo: Zoo, cards: Iterable[str]) -> None:
-    zoo.variants = zoo.variants | {card[:-2]: int(card[-1]) for card in cards}
+    for card in map(action_card, cards):
+        zoo.variants = zoo.variants | {card.action: card.variant}
+        zoo.card_gains = zoo.card_gains | ({card.action: card.gains} if card.gains else {})
 
 
 @effect("deal")

@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from boardlab.sim.ark_nova.action_cards import action_card
 from boardlab.sim.ark_nova.animal_file import AnimalList
 from boardlab.sim.ark_nova.animals import Animal
 from boardlab.sim.ark_nova.maps import MAPS
 from boardlab.sim.ark_nova.projects import BASE_FINALS, BASE_PROJECTS, MARINE_FINALS, MARINE_PROJECTS, Project
 from boardlab.sim.ark_nova.sponsors import BASE_SPONSORS, MARINE_SPONSORS, Sponsor
-from boardlab.sim.ark_nova.terms import ALTERNATIVES, Pending
-from boardlab.sim.errors import suggest
+from boardlab.sim.ark_nova.terms import Pending
 from boardlab.sim.game import Settings, SettingsClash
 
 
@@ -21,14 +21,17 @@ def _map_name(value: Any) -> Any:
     return str(value) if type(value) is int else "A" if value == "a" else value
 
 
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, tuple) else () if value == "none" else (value,)
+
+
 def _by_seat(value: Any) -> Any:
-    return tuple(map(_map_name, value if isinstance(value, tuple) else () if value == "none" else (value,)))
+    return tuple(map(_map_name, _listed(value)))
 
 
 def _hands(value: Any) -> Any:
     """One name is seat 1's only card."""
-    seats = value if isinstance(value, tuple) else () if value == "none" else (value,)
-    return tuple(own if isinstance(own, tuple) or own == "usual" else (own,) for own in seats)
+    return tuple(own if isinstance(own, tuple) or own == "usual" else (own,) for own in _listed(value))
 
 
 class ArkNovaSettings(Settings):
@@ -37,6 +40,9 @@ class ArkNovaSettings(Settings):
         False, description="whether each seat starts equally many games, to compare agents; else seat 1 starts"
     )
     expansion: bool = Field(True, description="whether Marine Worlds is in play")
+    waves: bool = Field(True, description="with false, a wave card discards nothing from the display")
+    reefs: bool = Field(True, description="with false, a new reef dweller fires only its own effect")
+    new_university: Literal["all", "seat1", "none"] = Field("all", description="who may take it: all, seat1 or none")
     interactive: bool = Field(True, description="with false, the attacking abilities use their solo texts")
     animals: str | None = Field(
         None, description="a CSV or xlsx file of animals; left out, a stand-in", examples=["animals.csv"]
@@ -57,6 +63,12 @@ class ArkNovaSettings(Settings):
         description='a list of alternative action cards for each seat from the first; "usual" leaves it to the draft',
         examples=[(("animals-1", "build-3"),)],
     )
+    homemade: Annotated[tuple[str, ...], BeforeValidator(_listed)] = Field(
+        (),
+        max_length=100,
+        description="action cards of your own, which `impact` ranks with the printed ones",
+        examples=[("build+appeal:1", "cards-2+money:2")],
+    )
     solo_appeal: Literal[0, 10, 20] = Field(20, description="the solo game's starting appeal: 20 (easy), 10 or 0")
     max_turns: int = Field(
         100, ge=1, le=10_000, description="1 to 10000: the turns for each seat, after which a game is unfinished"
@@ -68,6 +80,9 @@ class Rules:
     players: int
     rotate: bool
     expansion: bool
+    waves_break: bool
+    reefs: bool
+    new_university: tuple[bool, ...]  # by seat: whether it may take one
     interactive: bool
     animal_list: AnimalList
     maps: tuple[str, ...]  # by seat: a map's name, "dealt" or "draft"
@@ -100,7 +115,7 @@ class Rules:
     @cached_property
     def waves(self) -> frozenset[int]:
         cards: dict[int, Animal | Sponsor] = {**self.animals, **self.sponsors}
-        return frozenset(number for number, card in cards.items() if card.wave and self.expansion)
+        return frozenset(number for number, card in cards.items() if card.wave and self.waves_break)
 
     @cached_property
     def unique_buildings(self) -> dict[str, Sponsor]:
@@ -122,12 +137,17 @@ def resolve(given: ArkNovaSettings, animals: AnimalList) -> Rules:
             raise SettingsClash(f'"{name[:40]}" is no map. Use 0, A, 1 to 8, or "usual"', "seat_maps")
     for cards in given.seat_cards:
         _check_cards(() if cards == "usual" else cards, given.expansion)
+    for name in given.homemade:
+        _action_of(name, "homemade")
     maps, chosen = (*given.seat_maps, *["usual"] * 4), (*given.seat_cards, *["usual"] * 4)
     usual = None if given.expansion and given.action_draft else ()
     return Rules(
         players=players,
         rotate=given.rotate and players > 1,
         expansion=given.expansion,
+        waves_break=given.waves and given.expansion,
+        reefs=given.reefs,
+        new_university=tuple(given.expansion and given.new_university in ("all", f"seat{seat + 1}") for seat in seats),
         interactive=given.interactive and players > 1,
         animal_list=animals,
         maps=tuple(given.map if maps[seat] == "usual" else maps[seat] for seat in seats),
@@ -137,13 +157,16 @@ def resolve(given: ArkNovaSettings, animals: AnimalList) -> Rules:
     )
 
 
+def _action_of(card: str, key: str) -> str:
+    try:
+        return action_card(card).action
+    except ValueError as error:
+        raise SettingsClash(str(error), key) from None
+
+
 def _check_cards(cards: tuple[str, ...], expansion: bool) -> None:
-    for card in cards:
-        if card not in ALTERNATIVES:
-            fix = suggest(card, ALTERNATIVES, 'Write it like "build-3".')
-            raise SettingsClash(f'"{card[:40]}" is no alternative action card. {fix}'.removesuffix("."), "seat_cards")
-    if len({card[:-2] for card in cards}) < len(cards):
+    if len({_action_of(card, "seat_cards") for card in cards}) < len(cards):
         raise SettingsClash("a seat has one card for each action. Give it cards of different actions", "seat_cards")
-    if cards and not expansion:
+    if not expansion and any(action_card(card).variant for card in cards):
         problem = "the alternative action cards come with Marine Worlds. Leave them out, or set expansion = true"
         raise SettingsClash(problem, "seat_cards", "expansion")

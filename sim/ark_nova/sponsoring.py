@@ -40,7 +40,7 @@ def _play(game: Game, zoo: Zoo, card: int) -> None:
     """Its building comes first, so that no other effect can take its place."""
     sponsor = game.rules.sponsors[card]
     piles.take_to_play(game, zoo, card)
-    zoo.sponsors += (card,)
+    zoo.sponsors, zoo.map_uses = (*zoo.sponsors, card), zoo.map_uses + zoo.has_landmark("hills")
     zoo.perks |= {sponsor.perk} - {""}
     game.push(zoo, *sponsor.now, *add_icons(game, zoo, sponsor.icons))
     if sponsor.building:
@@ -155,7 +155,7 @@ def act(game: Game, zoo: Zoo, move: Move) -> None:
         action.extras += ("played",) * (action.extras == ("rebate",))
         _play(game, zoo, move[1])
     else:
-        action.extras = (move[0],)
+        action.extras, zoo.card_uses = (move[0],), zoo.card_uses + 1
         _use_extra(game, zoo, move)
 
 

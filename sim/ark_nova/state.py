@@ -36,6 +36,7 @@ class Zoo:
     slots: tuple[str, ...] = ACTIONS  # from slot 1
     upgraded: frozenset[str] = frozenset()
     variants: dict[str, int] = field(default_factory=lambda: dict.fromkeys(ACTIONS, 0))  # 0 is the standard card
+    card_gains: dict[str, tuple[Pending, ...]] = field(default_factory=dict)  # of homemade action cards
     multipliers: tuple[str, ...] = ()  # the card of each token
     venom: frozenset[str] = frozenset()
     constricted: frozenset[str] = frozenset()
@@ -61,6 +62,9 @@ class Zoo:
     speciality: str = ""  # the size class that sponsor 227 chose
     turns: int = 0
     taken: dict[str, int] = field(default_factory=lambda: dict.fromkeys((*ACTIONS, "pass"), 0))
+    card_uses: int = 0  # how often an action card did what the standard one cannot
+    map_uses: int = 0  # how often the map's own rule brought something, or its own left-edge bonus was due
+    reef_effects: int = 0  # that were fired
 
     @property
     def score(self) -> int:
@@ -147,6 +151,7 @@ class Game:
         self.break_steps, self.breaks = 0, 0
         self.break_caller: int | None = None
         self.waves = 0  # cards that they have discarded
+        self.refills = 0  # cards that have entered the display since the set-up
         self.turns_left: int | None = None  # once the end is triggered
         self.ended = self.stopped = False
 

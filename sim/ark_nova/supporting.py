@@ -7,6 +7,7 @@ from boardlab.sim.ark_nova.counts import COUNTS
 from boardlab.sim.ark_nova.drawing import cards
 from boardlab.sim.ark_nova.effects import Holds, effect, never
 from boardlab.sim.ark_nova.gains import gain_appeal, remove_icons
+from boardlab.sim.ark_nova.maps import OWN_EDGE
 from boardlab.sim.ark_nova.projects import Project
 from boardlab.sim.ark_nova.state import FREE, Game, Listed, Zoo, without
 from boardlab.sim.ark_nova.terms import Move
@@ -128,5 +129,5 @@ def release(game: Game, zoo: Zoo, move: Move, *_: str) -> None:
 
 @effect("edge", "uncovers {}", lambda _, zoo: [("edge", place) for place in zoo.edge], holds=Holds.COUNTS)
 def uncover(game: Game, zoo: Zoo, move: Move) -> None:
-    zoo.edge = without(zoo.edge, move[1])
+    zoo.edge, zoo.map_uses = without(zoo.edge, move[1]), zoo.map_uses + (move[1] == OWN_EDGE)
     game.push(zoo, *zoo.map.edge[move[1]].effects)

@@ -24,6 +24,8 @@ CAPACITY = {PETTING_ZOO: 3, REPTILE_HOUSE: 5, AVIARY: 5, SMALL_AQUARIUM: 2, LARG
 #: Declines an effect, or ends an action. It runs nothing.
 DONE: Move = ("done",)
 YES: Move = ("yes",)
+#: The last argument of an optional effect that an alternative action card brings, whose uses are counted.
+BY_CARD = "by card"
 
 
 def per(gain: str, count: str, amount: int = 1, every: int = 1, most: int = 999) -> Pending:

@@ -10,7 +10,7 @@ from boardlab.sim.ark_nova.drawing import hand_cards
 from boardlab.sim.ark_nova.effects import effect
 from boardlab.sim.ark_nova.sponsoring import marketable, tip_of
 from boardlab.sim.ark_nova.state import VENOM_FEE, Action, Game, Zoo, without
-from boardlab.sim.ark_nova.terms import ACTIONS, Move
+from boardlab.sim.ark_nova.terms import ACTIONS, BY_CARD, Move, after
 
 #: The other two cards do something at any strength.
 _LEAST = {"animals": least_for_animals, "association": least_for_association, "build": least_for_build}
@@ -97,6 +97,9 @@ def _use(game: Game, zoo: Zoo, owner: Zoo, kind: str, base: int, tokens: int) ->
     zoo.taken = zoo.taken | {kind: zoo.taken[kind] + 1}
     game.action = Action(zoo.seat, kind, kind in owner.upgraded, owner.variants[kind], base + tokens)
     game.used_once = ("harbour",) * ("harbour" in game.used_once)
+    if kind in owner.card_gains:
+        zoo.card_uses += 1
+        game.push(zoo, *(after(*gain) for gain in owner.card_gains[kind]))
     game.push(zoo, (kind,))
 
 
@@ -140,8 +143,9 @@ def _boosts(game: Game, zoo: Zoo, kind: str) -> list[Move]:
 
 
 @effect("boost", "moves {}", _boosts, optional=True)
-@effect("clever", "moves {}", lambda _, zoo: [("to-slot", kind, 1) for kind in zoo.slots[1:]], optional=True)
-def move_card(game: Game, zoo: Zoo, move: Move, *_: str) -> None:
+@effect("clever", "moves {}", lambda _, zoo, *__: [("to-slot", kind, 1) for kind in zoo.slots[1:]], optional=True)
+def move_card(game: Game, zoo: Zoo, move: Move, *source: str) -> None:
+    zoo.card_uses += BY_CARD in source
     _to_slot(zoo, move[1], move[2])
 
 
@@ -174,6 +178,7 @@ def use(game: Game, zoo: Zoo, name: str) -> None:
 @effect("harbour", "ships off {}", hand_cards)
 def ship(game: Game, zoo: Zoo, move: Move) -> None:
     piles.discard_from_hand(game, zoo, move[1])
+    zoo.map_uses += 1
     game.push(zoo, ("money", _HARBOUR_PRICE))
 
 
