@@ -3,18 +3,27 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+KERNELS := kernels-ark-nova kernels-greenville kernels-meadow
 
-.PHONY: run test test-models bench bench-meadow bench-ark-nova bench-long results bands notebooks clean
+.PHONY: $(KERNELS) run test lint test-models bench bench-meadow bench-ark-nova bench-long results weights bands notebooks clean
 
 run: $(VENV)/product
 	@$(BIN)/boardlab sweep $(ARGS)
 
+# Compiling beside the linters uses a core that would idle, and no two test workers then compile the same kernel.
 test: $(VENV)/tools
+	@$(MAKE) --no-print-directory --jobs 3 lint $(KERNELS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+# What fails here is left for the tests to report.
+$(KERNELS): kernels-%: $(VENV)/product
+	@$(BIN)/boardlab sweep $* --games 1 --jobs 1 --format csv > /dev/null 2>&1 || true
+
+lint: $(VENV)/tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 test-models: $(VENV)/models
 	$(BIN)/pytest -m models $(ARGS)
@@ -34,10 +43,16 @@ bench-long: $(VENV)/tools
 results: $(VENV)/product
 	$(BIN)/python -m boardlab.experiments.games.greenville.findings results/greenville
 	$(BIN)/python -m boardlab.experiments.games.meadow.findings results/meadow
+	$(BIN)/python -m boardlab.experiments.games.ark_nova.findings results/ark-nova --runs runs/ark-nova $(if $(ANIMALS),--animals "$(ANIMALS)")
+
+weights: $(VENV)/tools
+	$(BIN)/python -m boardlab.experiments.games.ark_nova.self_play agents/ark_nova/weights.toml $(ARGS)
+	$(BIN)/python -m boardlab.experiments.games.ark_nova.openings agents/ark_nova/openings.toml
 
 bands: $(VENV)/product
 	$(BIN)/boardlab check results/bands.toml --update
 	$(BIN)/boardlab check results/meadow-bands.toml --update
+	$(BIN)/boardlab check results/ark-nova-bands.toml --update
 
 notebooks: $(VENV)/tools
 	$(BIN)/python tests/support/notebooks.py notebooks/*.ipynb

@@ -82,12 +82,12 @@ class Rank(NamedTuple):
     worst: int
 
 
-def ranks(sums: Sequence[Terms]) -> list[Rank]:
+def ranks(sums: Sequence[Terms], of: str = "wins") -> list[Rank]:
     """Highest first. The ranges hold together at 95%, since they rest on intervals for all the pairs."""
-    count, totals = len(sums), [round(total(terms), 14) for terms in sums]
+    count, totals = len(sums), [round(total(terms, of), 12 if of == SCORE else 14) for terms in sums]
     above, below = [0] * count, [0] * count
     for one, other in combinations(range(count), 2):
-        lead = contrast(minus(sums[one], sums[other]), comb(count, 2))
+        lead = contrast(minus(sums[one], sums[other]), comb(count, 2), of)
         if lead.low > 0 or lead.high < 0:
             winner, loser = (one, other) if lead.value > 0 else (other, one)
             below[winner] += 1

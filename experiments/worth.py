@@ -6,7 +6,7 @@ from typing import Any
 
 from boardlab.experiments.paired import Terms, contrast, mean_of, minus, ranks, score_figures, total
 from boardlab.experiments.tables import columns
-from boardlab.experiments.tally import Tally
+from boardlab.experiments.tally import SCORE, Tally
 from boardlab.sim.game import Components
 
 #: The components that are in play.
@@ -24,6 +24,7 @@ def widest_effect(tallies: Sequence[Tally]) -> float:
 class Worth:
     def __init__(self, components: Components) -> None:
         self.names = names = components.names
+        self._usage, self._order = components.usage, "score_rank" if components.by_score else "rank"
         self.singles: list[Mix] = [(), *((name,) for name in names)]
         self.draws: list[Mix] = list(combinations(names, components.drawn)) if components.drawn else []
         self.pairs: list[Mix] = (
@@ -37,11 +38,17 @@ class Worth:
     def rows(self, table: str, tallies: Mapping[Mix, Tally]) -> _Rows:
         """Highest effect first."""
         rows = {"components": self._components, "draws": self._draws, "pairs": self._pairs}[table](tallies)
-        return sorted(rows, key=lambda row: row["rank"])
+        return sorted(rows, key=lambda row: row[self._order])
 
     def _components(self, tallies: Mapping[Mix, Tally]) -> _Rows:
         none = [(1.0, tallies[()])]
         rows = _ranked("component", {mix: ([(1.0, tallies[mix])], none) for mix in self.singles[1:]})
+        if self._usage:
+            for row, mix in zip(rows, self.singles[1:], strict=True):
+                row |= {
+                    "mean_uses": tallies[mix].mean(self._usage),
+                    "used_rate": tallies[mix].mean(f"any_{self._usage}"),
+                }
         if self.draws:
             company: dict[Mix, tuple[Terms, Terms]] = {
                 (name,): (
@@ -74,7 +81,7 @@ class Worth:
 
 def _ranked(column: str, sides: Mapping[Mix, tuple[Terms, Terms]]) -> _Rows:
     effects = [minus(own, baseline) for own, baseline in sides.values()]
-    return [
+    rows = [
         {
             column: "+".join(mix),
             "games": own[0][1].games,
@@ -88,3 +95,6 @@ def _ranked(column: str, sides: Mapping[Mix, tuple[Terms, Terms]]) -> _Rows:
         }
         for (mix, (own, baseline)), effect, place in zip(sides.items(), effects, ranks(effects), strict=True)
     ]
+    for row, place in zip(rows, ranks(effects, SCORE) if rows and "score_effect" in rows[0] else (), strict=False):
+        row |= {"score_rank": place.rank, "score_rank_best": place.best, "score_rank_worst": place.worst}
+    return rows

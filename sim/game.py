@@ -64,6 +64,8 @@ class Components:
     combine: bool = True  # whether any two can be in play together
     for_one_seat: str = ""  # if they go to seat 1 alone: how
     defaults: Mapping[str, Any] = field(default_factory=dict)  # rules to measure them under, unless a study has its own
+    usage: str = ""  # the count of how often a seat used one. "any_" and its name counts the games with a use
+    by_score: bool = False  # whether they are listed by their effect on the score
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def source_hash() -> str:
     root = Path(__file__).parent.parent
     digest = hashlib.sha256()
     for package in ("sim", "agents"):
-        for pattern in ("*.py", "*.csv"):
+        for pattern in ("*.py", "*.csv", "*.toml"):
             for path in sorted((root / package).rglob(pattern), key=Path.as_posix):
                 digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]

@@ -1,6 +1,9 @@
 """State for kernels that work game by game: numpy records, declared as classes so that their fields are checked."""
 
-from functools import cache
+import struct
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from types import SimpleNamespace
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -40,3 +43,30 @@ def empty(record: type, count: int) -> Records:
 def copied(records: Records, rows: NDArray[Any] | None = None) -> Records:
     content = np.ndarray((len(records), records.itemsize), np.uint8, records)
     return np.frombuffer(content.copy() if rows is None else content.take(rows, 0), records.dtype)
+
+
+def writers(records: Records, *path: str) -> Any:
+    """For each plain field of the first record, or of the one at `path` in it, a function that sets that field.
+
+    They are several times faster than numpy's assignment. An array's takes a flat sequence, which may be too short.
+    """
+    kind, start, content = records.dtype, 0, records.view(np.uint8).data
+    for name in path:
+        kind, start = kind[name].base, start + _offset(kind, name)
+    found: dict[str, Callable[[Any], None]] = {}
+    for name in kind.names or ():
+        code, offset, shape = kind[name].base.char, start + _offset(kind, name), kind[name].shape
+        if code != "V" and shape:
+            found[name] = partial(_write_array, content[offset : offset + kind[name].itemsize], code)
+        elif code != "V":
+            found[name] = partial(struct.Struct(code).pack_into, content, offset)
+    return SimpleNamespace(**found)
+
+
+def _offset(kind: np.dtype[np.void], name: str) -> int:
+    assert kind.fields
+    return kind.fields[name][1]
+
+
+def _write_array(content: memoryview, code: str, values: Sequence[float]) -> None:
+    struct.pack_into(f"{len(values)}{code}", content, 0, *values)

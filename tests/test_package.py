@@ -19,6 +19,7 @@ PUBLIC = [
     "boardlab.agents",
     "boardlab.agents.greenville",
     "boardlab.agents.meadow",
+    "boardlab.agents.ark_nova",
     "boardlab.experiments",
     "boardlab.experiments.charts",
     "boardlab.agents.turn",
@@ -108,7 +109,9 @@ def installed(source, folder):
 
 def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, tmp_path, command, monkeypatch):
     program, files = installed(sources["wheel"], tmp_path / "wheel")
-    patterns = [f"{package}/**/*.{end}" for package in ("sim", "experiments") for end in ("jinja", "csv", "toml")]
+    patterns = [
+        f"{package}/**/*.{end}" for package in ("sim", "agents", "experiments") for end in ("jinja", "csv", "toml")
+    ]
     data = [file for pattern in patterns for file in ROOT.glob(pattern)]
     assert {Path("boardlab/py.typed"), *("boardlab" / file.relative_to(ROOT) for file in data)} <= files.keys()
     # Each install would compile anew, so the other two show that they hold the very same files.

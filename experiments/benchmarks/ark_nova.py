@@ -1,4 +1,4 @@
-"""Random four-player games of Ark Nova on one core through `boardlab.sweep`, beside OpenSpiel's `hearts`."""
+"""Four-player games of Ark Nova on one core through `boardlab.sweep`. Random ones stand beside OpenSpiel's `hearts`."""
 
 import sys
 import time
@@ -17,6 +17,7 @@ from boardlab.sim.ark_nova import ArkNova
 from boardlab.sim.ark_nova.settings import ArkNovaSettings
 
 _GAMES, _HEARTS_GAMES = 40, 20_000  # about the same time for each
+_AGENTS_GAMES = {"planner": 12, "search": 1}
 
 
 class _Counting(RandomPlayer):
@@ -34,17 +35,28 @@ def main(
     """A decision is one that an agent is asked for. It needs the bench extra."""
     hearts.warm_up_or_exit()
     _decisions_a_second(2, 0)
-    rows = []
+    _seconds_a_game("planner", 1, 0)
+    rows, seconds = [], {agent: list[float]() for agent in _AGENTS_GAMES}
     for seed in range(1, passes + 1):
         print(f"pass {seed} of {passes}", file=sys.stderr)
         yardstick = hearts.steps_a_second(max(1, round(scale * _HEARTS_GAMES)), seed)
         speed = _decisions_a_second(max(1, round(scale * _GAMES)), seed)
         rows.append((yardstick, speed, yardstick / speed, _seconds_a_copy(seed) * speed))
+        for agent, games in _AGENTS_GAMES.items():
+            seconds[agent].append(_seconds_a_game(agent, max(1, round(scale * games)), seed))
     yardsticks, speeds, ratios, copies = zip(*rows, strict=True)
     print(f"hearts: {median(yardsticks):,.0f} steps a second")
     print(f"Ark Nova: {median(speeds):,.0f} decisions a second")
     print(f"That is 1/{median(ratios):.0f} of hearts (1/{max(ratios):.0f} to 1/{min(ratios):.0f}); target 1/40")
     print(f"A copy costs {median(copies):.2f} decisions")
+    for agent, times in seconds.items():
+        print(f"A game of four {agent} agents takes {median(times):.2f} s ({min(times):.2f} to {max(times):.2f})")
+
+
+def _seconds_a_game(agent: str, games: int, seed: int) -> float:
+    start = time.perf_counter()
+    boardlab.sweep({"game": "ark-nova"}, set={"all": agent}, games=games, seed=seed, jobs=1, progress=False)
+    return (time.perf_counter() - start) / games
 
 
 def _decisions_a_second(games: int, seed: int) -> float:

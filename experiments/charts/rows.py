@@ -36,21 +36,25 @@ _Panels = list[tuple[Axes, np.ndarray, pd.DataFrame]]  # each with its rows' hei
 
 
 @plain_text()
-def forest(table: pd.DataFrame, *, width: float | None = None, notes: bool = True) -> Figure:
-    """Each effect with its interval, from `compare` or `impact`. Of very many, it shows the largest."""
-    varied_keys(table, "effect")
+def forest(table: pd.DataFrame, *, score: bool = False, width: float | None = None, notes: bool = True) -> Figure:
+    """Each effect with its interval, from `compare` or `impact`. Of very many, it shows the largest.
+
+    With `score` they are the effects on the score, and not on the win rate.
+    """
+    series = [("score_effect", "score_low", "score_high") if score else ("effect", "ci_low", "ci_high")]
+    varied_keys(table, series[0][0])
+    figure, scale = ("score", 1) if score else ("win rate", 100)
     against = f" against {table.attrs['baseline']}" if "baseline" in table.attrs else ""
-    title = _TITLES.get(_item(table), f"effect on the win rate{against}")
-    series = [("effect", "ci_low", "ci_high")]
-    series += [("company_effect", "company_low", "company_high")] * ("company_effect" in table)
-    canvas, panels = _rows(table, f"{title}, with 95% intervals", table["effect"].abs(), width, notes)
+    title = _TITLES.get(_item(table), f"effect on the {figure}{against}")
+    series += [("company_effect", "company_low", "company_high")] * ("company_effect" in table and not score)
+    canvas, panels = _rows(table, f"{title}, with 95% intervals", table[series[0][0]].abs(), width, notes)
     for axes, at, rows in panels:
         axes.axvline(0, color="#444444", linewidth=0.9)
         handles = []
         for index, names in enumerate(series):
-            effect, low, high = (100 * rows[name] for name in names)
+            effect, low, high = (scale * rows[name] for name in names)
             handles.append(_whiskers(axes, at + 0.3 * (index - (len(series) - 1) / 2), effect, low, high, index))
-        axes.set_xlabel("points of win rate")
+        axes.set_xlabel(f"points of {figure}")
     if len(series) > 1:
         canvas.legend(handles, ["alone", "in company"])
     return canvas.figure

@@ -17,6 +17,7 @@ from boardlab.experiments.present.effects import (
 from boardlab.experiments.present.numbers import counted, listed, percent, points
 from boardlab.experiments.present.parts import (
     Chart,
+    Record,
     Sheet,
     cell_name,
     games_columns,
@@ -45,7 +46,13 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
             figures += [*effect_columns(table, "effect\nin points"), _rank_column(table), *games_columns(table)]
             note = " ".join([together, *_idle_note(idle, noun)]) + peek_note(table)
             yield Sheet(f"Each {noun} alone, against no {noun}", keys, figures, note)
-            yield from score_sheets(table, keys)
+            yield from score_sheets(table, keys, *[_rank_column(table, "score_")] if "score_rank" in table else ())
+            if "mean_uses" in table:
+                uses = Column("uses in\na game", [f"{mean:.1f}" for mean in table["mean_uses"]])
+                note = f"A {noun} that the agents hardly use may be worth more to people."
+                yield Sheet(
+                    "How often it was used", keys, [uses, rate_column("games\nwith a use", table["used_rate"], 0)], note
+                )
             if drawn and table["company_high"].any():
                 figures = effect_columns(table, "effect\nin points", ("company_effect", "company_low", "company_high"))
                 title = f"In company: the draws of {drawn} with the {noun}, against those without it"
@@ -76,6 +83,8 @@ def charts(tables: Tables) -> Iterator[Chart]:
     noun, keys = table.attrs["noun"], varied(table)
     company = f", and in company, where it takes another {noun}'s place" * ("company_effect" in table)
     yield Chart("effects", f"Each {noun} alone against no {noun}{company}.", "rows.forest", table)
+    if "score_effect" in table:
+        yield Chart("scores", f"What each {noun} alone does to the score.", "rows.forest", table, {"score": True})
     across = table[keys[0]].nunique() if keys else 0
     if 0 < across <= MOST_COLUMNS and len(table.drop_duplicates([*keys[1:], "component"])) <= MOST_ROWS:
         yield Chart("heat_map", f"Each {noun}'s effect alone, cell by cell.", "heat.heat_map", table)
@@ -100,8 +109,10 @@ def findings(tables: Tables) -> Iterator[str]:
         unclear = int(((rows["ci_low"] <= 0) & (rows["ci_high"] >= 0)).sum())
         doubt = f" That cannot be told from 0{_in_cells(unclear, own, 'any cell')}." * bool(unclear)
         sentence = f"Alone, {name} changes the win rate by {worth}{', depending on the cell' * (own > 1)}.{doubt}"
-        yield sentence + score_text(first) * (own == 1)
+        yield sentence + (score_text(first) + _use_text(first)) * (own == 1)
     yield _leader(table, "component", "", f"{noun} alone", cells)
+    if "score_rank" in table:
+        yield _leader(table, "component", "score_", f"{noun} for the score", cells)
     if "draws" in tables:
         yield _leader(table, "component", "company_", f"{noun} in company", cells)
         draws = _active(tables["draws"])[0]
@@ -120,6 +131,10 @@ def findings(tables: Tables) -> Iterator[str]:
             start = f"Pairs that {verdict} each other, in points beyond their two effects added up"
             yield f"{start}: {listed(named, 4)}." if named else f"No two {noun}s are seen to {verdict} each other."
     yield from _idle_note(idle, noun)
+
+
+def _use_text(row: Record) -> str:
+    return f" It was used in {percent(row['used_rate'], 0)}% of the games." if "used_rate" in row else ""
 
 
 def _worth_showing(tables: Tables) -> Tables:

@@ -8,17 +8,20 @@ from typing import Any, ClassVar
 import numpy as np
 
 from boardlab.sim.ark_nova.animal_file import STAND_IN, load_animals
+from boardlab.sim.ark_nova.components import USES, component_kinds
 from boardlab.sim.ark_nova.narrator import Narrator
 from boardlab.sim.ark_nova.play import Play
 from boardlab.sim.ark_nova.settings import ArkNovaSettings, Rules, resolve
 from boardlab.sim.ark_nova.state import Zoo
-from boardlab.sim.ark_nova.terms import ACTIONS
+from boardlab.sim.ark_nova.terms import ACTIONS, AQUARIUMS
+from boardlab.sim.ark_nova.tracks import CATEGORY_UNIVERSITIES
 from boardlab.sim.arrays import Ints
-from boardlab.sim.game import SHARE_UNIT, Metric, Outcomes, Role, first_seats
+from boardlab.sim.game import SHARE_UNIT, Components, Metric, Outcomes, Role, first_seats
 from boardlab.sim.turn.adapter import TurnBased, seat_roles
 from boardlab.sim.turn.driver import SEAT_ROLES, Tell, play_game
 
 _TRACKS, _TAKEN = "At the end, on average", "Actions taken, on average"
+_MARINE, _TABLE = "Use of the components, on average", "The whole table, on average"
 #: Each count of a seat, with the group that it is shown in.
 _COUNTS: dict[str, tuple[str, Callable[[Play, Zoo], int]]] = {
     "score": ("", lambda _, zoo: zoo.score),
@@ -30,6 +33,15 @@ _COUNTS: dict[str, tuple[str, Callable[[Play, Zoo], int]]] = {
     "animals": (_TRACKS, lambda _, zoo: len(zoo.animals)),
     "sponsors": (_TRACKS, lambda _, zoo: len(zoo.sponsors)),
     "projects": (_TRACKS, lambda _, zoo: len(zoo.supported)),
+    "card_uses": (_MARINE, lambda _, zoo: zoo.card_uses),
+    "map_uses": (_MARINE, lambda _, zoo: zoo.map_uses),
+    "new_universities": (_MARINE, lambda _, zoo: sum(one in CATEGORY_UNIVERSITIES for one in zoo.universities)),
+    "aquariums": (_MARINE, lambda _, zoo: sum(one.kind in AQUARIUMS for one in zoo.buildings)),
+    "reef_dwellers": (_MARINE, lambda game, zoo: sum(game.rules.animals[one].reef is not None for one in zoo.animals)),
+    "reef_effects": (_MARINE, lambda _, zoo: zoo.reef_effects),
+    "top_score": (_TABLE, lambda game, _: max(game.scores())),
+    "refills": (_TABLE, lambda game, _: game.refills),
+    "waves": (_TABLE, lambda game, _: game.waves),
 }
 
 
@@ -43,10 +55,10 @@ class ArkNova(TurnBased[ArkNovaSettings, Rules]):
     competitive = True
     file_settings = ("animals",)
     stand_in = STAND_IN
-    roles: ClassVar[Mapping[str, Role]] = seat_roles("random", "ark-nova", 4)
+    roles: ClassVar[Mapping[str, Role]] = seat_roles("planner", "ark-nova", 4)
     metrics = (
         *(
-            Metric(f"mean_{name}", of=name, heading=name if group else f"mean {name}", group=group, kind="mean")
+            Metric(f"mean_{name}", name, name.replace("_", " ") if group else f"mean {name}", group=group, kind="mean")
             for name, (group, _) in _COUNTS.items()
         ),
         *(
@@ -84,6 +96,9 @@ class ArkNova(TurnBased[ArkNovaSettings, Rules]):
             played.append(game)
         return _outcomes(played)
 
+    def component_kinds(self, rules: ArkNovaSettings) -> Mapping[str, Components]:
+        return component_kinds(rules)
+
     def assumptions(self, rules: ArkNovaSettings) -> list[str]:
         if rules.animals is None:
             assumed = ["The animals are a stand-in. Results describe that stand-in, not the published game."]
@@ -111,7 +126,8 @@ def _outcomes(games: list[Play]) -> Outcomes:
         counts = {name: [count(game, game.zoos[seat]) for game in games] for name, (_, count) in _COUNTS.items()}
         counts |= {f"{kind}_actions": [game.zoos[seat].taken[kind] for game in games] for kind in (*ACTIONS, "pass")}
         arrays = {name: np.array(values, np.int32) for name, values in counts.items()}
+        flags = {"unfinished": unfinished} | {f"any_{name}": arrays[name] > 0 for name in USES}
         shares = np.array([SHARE_UNIT // len(own) if seat in own else 0 for own in winners], np.int32)
-        return Outcomes(shares, rounds, {**arrays, "unfinished": unfinished}, {"wins": SHARE_UNIT})
+        return Outcomes(shares, rounds, {**arrays, **flags}, {"wins": SHARE_UNIT})
 
     return Outcomes.of_table([of_seat(seat) for seat in range(games[0].players)])

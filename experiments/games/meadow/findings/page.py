@@ -1,6 +1,5 @@
 """The findings as a Markdown page, with its tables and charts. Every figure and verdict in it is computed."""
 
-from collections.abc import Callable
 from operator import itemgetter
 from pathlib import Path
 
@@ -8,11 +7,10 @@ import pandas as pd
 
 from boardlab.experiments import charts
 from boardlab.experiments.charts.canvas import save
-from boardlab.experiments.games.findings import template, write_tables
+from boardlab.experiments.games.findings import markdown_table, rate_text, rows_of, template, write_tables
 from boardlab.experiments.games.meadow.findings import questions
-from boardlab.experiments.layout import Column
-from boardlab.experiments.present.numbers import percent, points, rate_span
-from boardlab.experiments.present.parts import Record, Sheet, sheet_markdown
+from boardlab.experiments.present.numbers import points, rate_span
+from boardlab.experiments.present.parts import Record
 
 
 def write_findings(folder: Path, games: int = 40_000) -> None:
@@ -26,17 +24,17 @@ def write_findings(folder: Path, games: int = 40_000) -> None:
     printed = seats[seats["case"] == "printed"]
     uses = printed.groupby("players")[questions.USES].mean()
     actions = actions.sort_values(["component", "players"]).assign(action=lambda rows: rows["component"].str[3:])
-    actions["used"] = [uses[f"action_{row['action'].split()[1]}_rate"][row["players"]] for row in _rows(actions)]
+    actions["used"] = [uses[f"action_{row['action'].split()[1]}_rate"][row["players"]] for row in rows_of(actions)]
     page = template(__package__).render(
         games=games,
         assumptions=seats.attrs["assumptions"],
         scores=printed.groupby("players")["mean_score"].mean(),
         stale=printed.groupby("players")["stale_rate"].mean(),
-        starters={case: _rows(own) for case, own in seats[seats["seat"] == 1].groupby("case")},
+        starters={case: rows_of(own) for case, own in seats[seats["seat"] == 1].groupby("case")},
         spread=printed.groupby("players")["win_rate"].agg(lambda rates: rates.max() - rates.min()),
-        bonus=_rows(bonus),
-        solo=_rows(market)[0],
-        refreshed=_rows(market[market["case"] == "oldest row"]),
+        bonus=rows_of(bonus),
+        solo=rows_of(market)[0],
+        refreshed=rows_of(market[market["case"] == "oldest row"]),
         worth=-actions.groupby("action")["effect"].mean().sort_values(),
         **_tables(duels, seats, bonus, market, actions),
     )
@@ -46,47 +44,47 @@ def write_findings(folder: Path, games: int = 40_000) -> None:
 def _tables(
     duels: pd.DataFrame, seats: pd.DataFrame, bonus: pd.DataFrame, market: pd.DataFrame, actions: pd.DataFrame
 ) -> dict[str, str]:
-    lines = seats.assign(text=[_rate(row["win_rate"]) + _mark(row) for row in _rows(seats)])
+    lines = seats.assign(text=[rate_text(row["win_rate"]) + _mark(row) for row in rows_of(seats)])
     by_seat = lines.pivot_table("text", ["players", "case"], "seat", "first", "", sort=False).reset_index()
     return {
-        "agents_table": _table(
+        "agents_table": markdown_table(
             duels,
             {"Agent": "seat1", "Against": "seat2"},
             {
                 "Games": lambda row: f"{row['games']:,}",
-                "Wins": lambda row: _rate(row["win_rate"]),
+                "Wins": lambda row: rate_text(row["win_rate"]),
                 "95% interval": lambda row: rate_span(row["ci_low"], row["ci_high"], 1),
                 "Scores": lambda row: f"{row['mean_score']:.1f} to {row['rival_score']:.1f}",
             },
         ),
-        "seats_table": _table(
+        "seats_table": markdown_table(
             by_seat, {"Players": "players", "Game": "case"}, {f"Seat {at}": itemgetter(at) for at in range(1, 5)}
         ),
-        "bonus_table": _table(
+        "bonus_table": markdown_table(
             bonus,
             {"Bonus tokens": "bonuses"},
             {
-                "A third is placed": lambda row: _rate(row["placed"]),
-                "Its holder wins": lambda row: _rate(row["holder_wins"]),
-                "It decides the game": lambda row: _rate(row["decided"]),
-                "The start player wins": lambda row: _rate(row["start_player_wins"]),
+                "A third is placed": lambda row: rate_text(row["placed"]),
+                "Its holder wins": lambda row: rate_text(row["holder_wins"]),
+                "It decides the game": lambda row: rate_text(row["decided"]),
+                "The start player wins": lambda row: rate_text(row["start_player_wins"]),
             },
         ),
-        "market_table": _table(
+        "market_table": markdown_table(
             market,
             {"Players": "players", "Refreshed": "case"},
             {
-                "Stale cards": lambda row: _rate(row["stale_rate"]),
+                "Stale cards": lambda row: rate_text(row["stale_rate"]),
                 "Bonus points": lambda row: f"{row['mean_bonus']:.2f}",
                 "Score": lambda row: f"{row['mean_score']:.1f}",
                 "Against printed": lambda row: _score_span(row, 1) if row["score_effect"] else "",
             },
         ),
-        "actions_table": _table(
+        "actions_table": markdown_table(
             actions,
             {"Token": "action", "Players": "players"},
             {
-                "Share of turns": lambda row: _rate(row["used"]),
+                "Share of turns": lambda row: rate_text(row["used"]),
                 "Points of win share": lambda row: (
                     f"{points(-row['effect'], 1)} ({points(-row['ci_high'], 1)} to {points(-row['ci_low'], 1)})"
                 ),
@@ -94,20 +92,6 @@ def _tables(
             },
         ),
     }
-
-
-def _table(table: pd.DataFrame, keys: dict[str, str], figures: dict[str, Callable[[Record], str]]) -> str:
-    rows = _rows(table)
-    left = [Column(heading, [str(row[key]) for row in rows], right=False) for heading, key in keys.items()]
-    return sheet_markdown(Sheet("", left, [Column(name, list(map(text, rows))) for name, text in figures.items()]))
-
-
-def _rows(table: pd.DataFrame) -> list[Record]:
-    return list(table.to_dict("records"))
-
-
-def _rate(rate: float) -> str:
-    return f"{percent(rate, 1)}%"
 
 
 def _mark(row: Record) -> str:

@@ -62,6 +62,12 @@ def test_a_replay_is_the_game_that_the_sweep_counted_and_draws_each_zoo(command,
         ("seat_maps=[1,9]", '"9" is no map'),
         ("seat_cards=bild-3", 'Did you mean "build-3"?'),
         ("seat_cards=[[build-1,build-2]]", "one card for each action"),
+        ("homemade=build+apeal:1", 'cannot bring "apeal:1"'),
+        ("homemade=build+money:21", "with 1 to 20"),
+        ("homemade=[cards,bilt+money:1]", 'Did you mean "build"?'),
+        ("all.weights={tokn=1}", 'Did you mean "token"?'),
+        ("all.weights={token=-1}", "Use a number from"),
+        ("all.depth=13", "12"),
         ("solo_appeal=5", "not a choice"),
     ],
 )
@@ -74,6 +80,11 @@ def test_it_keeps_the_contract_of_a_turn_game():
     assert boardlab.verify("ark-nova", set={"players": 1}, games=2).attrs["passed"]
     table = boardlab.verify("ark-nova", set={"players": 3, "max_turns": 8}, games=2)
     assert table.query("verdict != 'pass'")["rule"].tolist() == ["every game ends"]
+
+
+def test_the_planner_keeps_the_contract_of_an_agent():
+    table = boardlab.verify("planner", game="ark-nova", set={"players": 1}, games=2)
+    assert table.attrs["passed"]
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

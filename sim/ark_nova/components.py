@@ -1,0 +1,39 @@
+"""What `impact` can give to one seat."""
+
+from functools import partial
+
+from boardlab.sim.ark_nova.maps import MAPS
+from boardlab.sim.ark_nova.settings import ArkNovaSettings
+from boardlab.sim.ark_nova.terms import ALTERNATIVES
+from boardlab.sim.game import Components
+
+USES = ("card_uses", "map_uses", "new_universities")
+_for_seat_one = partial(Components, combine=False, by_score=True, defaults={"rotate": True})
+
+
+def component_kinds(rules: ArkNovaSettings) -> dict[str, Components]:
+    return {
+        "cards": _for_seat_one(
+            "action card",
+            tuple(dict.fromkeys((*ALTERNATIVES * rules.expansion, *rules.homemade))),
+            lambda names: {"seat_cards": [list(names)]},
+            # A card that leaves the draft would change what the rivals are dealt.
+            defaults={"rotate": True, "action_draft": False},
+            for_one_seat="Each action card is seat 1's only one that is not standard.",
+            usage="card_uses",
+        ),
+        "maps": _for_seat_one(
+            "given map",
+            tuple(MAPS),
+            lambda names: {"seat_maps": list(names)},
+            for_one_seat="Each map is given to seat 1, which otherwise gets one as its rivals do.",
+            usage="map_uses",
+        ),
+        "university": _for_seat_one(
+            "new university",
+            ("new university",) * rules.expansion,
+            lambda names: {"new_university": "seat1" if names else "none"},
+            for_one_seat="Seat 1 alone may take the new university, and otherwise nobody may.",
+            usage="new_universities",
+        ),
+    }
