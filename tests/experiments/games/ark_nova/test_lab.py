@@ -83,7 +83,7 @@ def test_it_keeps_the_contract_of_a_turn_game():
 
 
 def test_the_planner_keeps_the_contract_of_an_agent():
-    table = boardlab.verify("planner", game="ark-nova", set={"players": 1}, games=2)
+    table = boardlab.verify("ark-nova", set={"players": 1, "all": "planner"}, games=2)
     assert table.attrs["passed"]
 
 
