@@ -64,6 +64,17 @@ class Tally:
         scores = None if self.lane_scores is None or other.lane_scores is None else self.lane_scores + other.lane_scores
         return Tally(self.games + other.games, counts, products, wins, self.units, seats, sums, scores)
 
+    def lead_of(self, seat: int) -> "Tally":
+        """Of a whole table: a tally whose score is that seat's less its rivals' mean. Seats count from 1."""
+        own, rivals = self.seats[seat - 1], [one for place, one in enumerate(self.seats, 1) if place != seat]
+        count = max(len(rivals), 1)
+        lead = count * own.counts[SCORE] - sum(one.counts[SCORE] for one in rivals)
+        assert own.lane_scores is not None
+        lanes = count * own.lane_scores - sum(one.lane_scores for one in rivals if one.lane_scores is not None)
+        return Tally(
+            self.games, Counter({SCORE: lead}), units={SCORE: count * own.units.get(SCORE, 1)}, lane_scores=lanes
+        )
+
     def total(self, count: str) -> float:
         return self.counts[count] / self.units[count] if count in self.units else self.counts[count]
 

@@ -24,7 +24,7 @@ def widest_effect(tallies: Sequence[Tally]) -> float:
 class Worth:
     def __init__(self, components: Components) -> None:
         self.names = names = components.names
-        self._usage, self._order = components.usage, "score_rank" if components.by_score else "rank"
+        self._usage = components.usage
         self.singles: list[Mix] = [(), *((name,) for name in names)]
         self.draws: list[Mix] = list(combinations(names, components.drawn)) if components.drawn else []
         self.pairs: list[Mix] = (
@@ -35,20 +35,26 @@ class Worth:
     def needs(self, table: str) -> list[Mix]:
         return {"components": self.singles + self.draws, "draws": self.draws, "pairs": self.singles + self.pairs}[table]
 
-    def rows(self, table: str, tallies: Mapping[Mix, Tally]) -> _Rows:
-        """Highest effect first."""
+    def rows(self, table: str, tallies: Mapping[Mix, Tally], leads: Mapping[Mix, Tally]) -> _Rows:
+        """Highest effect first: on the lead over the rivals, if there are `leads`, and else on the win rate."""
         rows = {"components": self._components, "draws": self._draws, "pairs": self._pairs}[table](tallies)
-        return sorted(rows, key=lambda row: row[self._order])
+        if leads and table == "components":
+            rows = [row | figures for row, figures in zip(rows, self._leads(leads), strict=True)]
+        return sorted(rows, key=lambda row: row.get("lead_rank", row["rank"]))
+
+    def _leads(self, leads: Mapping[Mix, Tally]) -> _Rows:
+        effects = [[(1.0, leads[mix]), (-1.0, leads[()])] for mix in self.singles[1:]]
+        return [
+            columns("lead_effect", contrast(effect, len(effects), SCORE), "lead")
+            | {"lead_rank": place.rank, "lead_rank_best": place.best, "lead_rank_worst": place.worst}
+            for effect, place in zip(effects, ranks(effects, SCORE), strict=True)
+        ]
 
     def _components(self, tallies: Mapping[Mix, Tally]) -> _Rows:
         none = [(1.0, tallies[()])]
         rows = _ranked("component", {mix: ([(1.0, tallies[mix])], none) for mix in self.singles[1:]})
-        if self._usage:
-            for row, mix in zip(rows, self.singles[1:], strict=True):
-                row |= {
-                    "mean_uses": tallies[mix].mean(self._usage),
-                    "used_rate": tallies[mix].mean(f"any_{self._usage}"),
-                }
+        for row, mix in zip(rows, self.singles[1:] * bool(self._usage), strict=False):
+            row |= {"mean_uses": tallies[mix].mean(self._usage), "used_rate": tallies[mix].mean(f"any_{self._usage}")}
         if self.draws:
             company: dict[Mix, tuple[Terms, Terms]] = {
                 (name,): (
@@ -81,7 +87,7 @@ class Worth:
 
 def _ranked(column: str, sides: Mapping[Mix, tuple[Terms, Terms]]) -> _Rows:
     effects = [minus(own, baseline) for own, baseline in sides.values()]
-    rows = [
+    return [
         {
             column: "+".join(mix),
             "games": own[0][1].games,
@@ -95,6 +101,3 @@ def _ranked(column: str, sides: Mapping[Mix, tuple[Terms, Terms]]) -> _Rows:
         }
         for (mix, (own, baseline)), effect, place in zip(sides.items(), effects, ranks(effects), strict=True)
     ]
-    for row, place in zip(rows, ranks(effects, SCORE) if rows and "score_effect" in rows[0] else (), strict=False):
-        row |= {"score_rank": place.rank, "score_rank_best": place.best, "score_rank_worst": place.worst}
-    return rows

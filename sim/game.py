@@ -65,7 +65,8 @@ class Components:
     for_one_seat: str = ""  # if they go to seat 1 alone: how
     defaults: Mapping[str, Any] = field(default_factory=dict)  # rules to measure them under, unless a study has its own
     usage: str = ""  # the count of how often a seat used one. "any_" and its name counts the games with a use
-    by_score: bool = False  # whether they are listed by their effect on the score
+    #: Whether they are ranked by the seat's lead over its rivals. In a race, a stronger seat only scores sooner.
+    by_lead: bool = False
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ RESEARCH, WATER, CONTINENTS, CATEGORIES = (COUNTER[name] for name in ("research"
 FAME, TOKENS, PARTNERS, UNIVERSITIES = (COUNTER[name] for name in ("reputation", "x-tokens", "partners", "university"))
 SUPPORTS, DONATIONS, EMPTY, SHAPES = (COUNTER[name] for name in ("supports", "donations", "empty spaces", "shapes"))
 KIOSKS, PAVILIONS, PAIRS = (COUNTER[name] for name in ("kiosks", "pavilions", "kiosk and pavilion pairs"))
-SMALL, LARGE, FULL, DWELLERS = (COUNTER[one] for one in ("small animals", "large animals", "full map", "reef dwellers"))
+FULL, DWELLERS = COUNTER["full map"], COUNTER["reef dwellers"]
 OWN_PARTNER, ANIMALS_II, SPONSORS_II, LOW_APPEAL = range(len(COUNTERS) - 4, len(COUNTERS))
 COUNTED = len(COUNTERS)
 

@@ -1,6 +1,6 @@
 """Charts with a row for each cell or component."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -36,17 +36,23 @@ _Panels = list[tuple[Axes, np.ndarray, pd.DataFrame]]  # each with its rows' hei
 
 
 @plain_text()
-def forest(table: pd.DataFrame, *, score: bool = False, width: float | None = None, notes: bool = True) -> Figure:
+def forest(
+    table: pd.DataFrame,
+    *,
+    of: Literal["wins", "score", "lead"] = "wins",
+    width: float | None = None,
+    notes: bool = True,
+) -> Figure:
     """Each effect with its interval, from `compare` or `impact`. Of very many, it shows the largest.
 
-    With `score` they are the effects on the score, and not on the win rate.
+    `of` says on what: the win rate, or where the table has it the score or the lead over the rivals.
     """
-    series = [("score_effect", "score_low", "score_high") if score else ("effect", "ci_low", "ci_high")]
+    series = [("effect", "ci_low", "ci_high") if of == "wins" else (f"{of}_effect", f"{of}_low", f"{of}_high")]
     varied_keys(table, series[0][0])
-    figure, scale = ("score", 1) if score else ("win rate", 100)
+    figure, scale = ("win rate", 100) if of == "wins" else (of, 1)
     against = f" against {table.attrs['baseline']}" if "baseline" in table.attrs else ""
     title = _TITLES.get(_item(table), f"effect on the {figure}{against}")
-    series += [("company_effect", "company_low", "company_high")] * ("company_effect" in table and not score)
+    series += [("company_effect", "company_low", "company_high")] * ("company_effect" in table and of == "wins")
     canvas, panels = _rows(table, f"{title}, with 95% intervals", table[series[0][0]].abs(), width, notes)
     for axes, at, rows in panels:
         axes.axvline(0, color="#444444", linewidth=0.9)

@@ -86,15 +86,17 @@ def impact_tables(
     for caveat in caveats:
         warnings.warn(caveat, StudyWarning, stacklevel=3)
 
-    played = _play(plan, Ledger(plan, session), cells, worths)
+    ledger = Ledger(plan, session)
+    played = _play(plan, ledger, cells, worths)
+    leads = [_leads(ledger, *own) if components.by_lead else {} for own in zip(cells, played, strict=True)]
     beside = [cell for own in cells for cell in own.values()]
     tables = {
         TABLES[name]: table_of(
             plan,
             (
                 (cell, row)
-                for cell, worth, tallies in zip(plan.cells, worths, played, strict=True)
-                for row in worth.rows(name, tallies)
+                for cell, worth, *tallies in zip(plan.cells, worths, played, leads, strict=True)
+                for row in worth.rows(name, *tallies)
             ),
             beside=beside,
             noun=components.noun,
@@ -174,3 +176,10 @@ def _play(plan: Plan, ledger: Ledger, cells: list[dict[Mix, Cell]], worths: Sequ
     wanted = [(cell, games) for own, games in zip(cells, counts, strict=True) for cell in own.values()]
     tallies = iter(ledger.tallies(wanted))
     return [{mix: next(tallies) for mix in own} for own in cells]
+
+
+def _leads(ledger: Ledger, cells: dict[Mix, Cell], played: dict[Mix, Tally]) -> dict[Mix, Tally]:
+    """Cells that are the same game share one tally, by which their difference is known to be exactly 0."""
+    tables = ledger.tallies([(replace(cell, seat=0), played[mix].games) for mix, cell in cells.items()])
+    leads = {table: table.lead_of(cells[()].seat) for table in tables}
+    return {mix: leads[table] for mix, table in zip(cells, tables, strict=True)}

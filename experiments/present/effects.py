@@ -34,7 +34,7 @@ def effect_columns(
     return [Column(heading, [points(one, decimals) for one in effect]), Column("95%\ninterval", spans)]
 
 
-def score_sheets(table: pd.DataFrame, keys: list[Column], *more: Column) -> Iterator[Sheet]:
+def score_sheets(table: pd.DataFrame, keys: list[Column]) -> Iterator[Sheet]:
     if "score_effect" in table:
         ends = zip(table["score_low"], table["score_high"], strict=True)
         figures = [
@@ -43,7 +43,7 @@ def score_sheets(table: pd.DataFrame, keys: list[Column], *more: Column) -> Iter
             Column("effect", [f"{effect:+.2f}" if effect else "0.00" for effect in table["score_effect"]]),
             Column("95%\ninterval", ["same game" if a == b else f"{a:+.2f} to {b:+.2f}" for a, b in ends]),
         ]
-        yield Sheet("The same for the score", keys, [*figures, *more])
+        yield Sheet("The same for the score", keys, figures)
 
 
 def score_text(row: Record) -> str:

@@ -46,13 +46,8 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
             figures += [*effect_columns(table, "effect\nin points"), _rank_column(table), *games_columns(table)]
             note = " ".join([together, *_idle_note(idle, noun)]) + peek_note(table)
             yield Sheet(f"Each {noun} alone, against no {noun}", keys, figures, note)
-            yield from score_sheets(table, keys, *[_rank_column(table, "score_")] if "score_rank" in table else ())
-            if "mean_uses" in table:
-                uses = Column("uses in\na game", [f"{mean:.1f}" for mean in table["mean_uses"]])
-                note = f"A {noun} that the agents hardly use may be worth more to people."
-                yield Sheet(
-                    "How often it was used", keys, [uses, rate_column("games\nwith a use", table["used_rate"], 0)], note
-                )
+            yield from score_sheets(table, keys)
+            yield from _lead_and_use_sheets(table, keys)
             if drawn and table["company_high"].any():
                 figures = effect_columns(table, "effect\nin points", ("company_effect", "company_low", "company_high"))
                 title = f"In company: the draws of {drawn} with the {noun}, against those without it"
@@ -66,6 +61,22 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
             figures += [*effect_columns(table, "extra\npoints"), text_column(table, "verdict", "they")]
             note = "A cell's intervals hold together at 95%. Near a win rate of 100% there is little left to add."
             yield Sheet("Pairs, against their two effects added up", [*keys, text_column(table, "pair")], figures, note)
+
+
+def _lead_and_use_sheets(table: pd.DataFrame, keys: list[Column]) -> Iterator[Sheet]:
+    if "lead_effect" in table:
+        ends = zip(table["lead_low"], table["lead_high"], strict=True)
+        figures = [
+            Column("effect", [f"{effect:+.2f}" if effect else "0.00" for effect in table["lead_effect"]]),
+            Column("95%\ninterval", ["same game" if a == b else f"{a:+.2f} to {b:+.2f}" for a, b in ends]),
+            _rank_column(table, "lead_"),
+        ]
+        note = "The rows are in this order. A stronger seat ends the game sooner, so its own score shows less."
+        yield Sheet("The same for the lead: the score less the rivals' mean", keys, figures, note)
+    if "mean_uses" in table:
+        uses = Column("uses in\na game", [f"{mean:.1f}" for mean in table["mean_uses"]])
+        figures = [uses, rate_column("games\nwith a use", table["used_rate"], 0)]
+        yield Sheet("How often it was used", keys, figures, "What the agents hardly use may be worth more to people.")
 
 
 def rank_text(best: int, worst: int) -> str:
@@ -83,8 +94,10 @@ def charts(tables: Tables) -> Iterator[Chart]:
     noun, keys = table.attrs["noun"], varied(table)
     company = f", and in company, where it takes another {noun}'s place" * ("company_effect" in table)
     yield Chart("effects", f"Each {noun} alone against no {noun}{company}.", "rows.forest", table)
-    if "score_effect" in table:
-        yield Chart("scores", f"What each {noun} alone does to the score.", "rows.forest", table, {"score": True})
+    if "lead_effect" in table:
+        yield Chart(
+            "leads", f"What each {noun} does to the lead over the rivals.", "rows.forest", table, {"of": "lead"}
+        )
     across = table[keys[0]].nunique() if keys else 0
     if 0 < across <= MOST_COLUMNS and len(table.drop_duplicates([*keys[1:], "component"])) <= MOST_ROWS:
         yield Chart("heat_map", f"Each {noun}'s effect alone, cell by cell.", "heat.heat_map", table)
@@ -109,10 +122,10 @@ def findings(tables: Tables) -> Iterator[str]:
         unclear = int(((rows["ci_low"] <= 0) & (rows["ci_high"] >= 0)).sum())
         doubt = f" That cannot be told from 0{_in_cells(unclear, own, 'any cell')}." * bool(unclear)
         sentence = f"Alone, {name} changes the win rate by {worth}{', depending on the cell' * (own > 1)}.{doubt}"
-        yield sentence + (score_text(first) + _use_text(first)) * (own == 1)
+        yield sentence + (score_text(first) + _lead_text(first) + _use_text(first)) * (own == 1)
     yield _leader(table, "component", "", f"{noun} alone", cells)
-    if "score_rank" in table:
-        yield _leader(table, "component", "score_", f"{noun} for the score", cells)
+    if "lead_rank" in table:
+        yield _leader(table, "component", "lead_", f"{noun} by the lead over the rivals", cells)
     if "draws" in tables:
         yield _leader(table, "component", "company_", f"{noun} in company", cells)
         draws = _active(tables["draws"])[0]
@@ -131,6 +144,12 @@ def findings(tables: Tables) -> Iterator[str]:
             start = f"Pairs that {verdict} each other, in points beyond their two effects added up"
             yield f"{start}: {listed(named, 4)}." if named else f"No two {noun}s are seen to {verdict} each other."
     yield from _idle_note(idle, noun)
+
+
+def _lead_text(row: Record) -> str:
+    if "lead_effect" not in row:
+        return ""
+    return f" The lead changes by {row['lead_effect']:+.2f} ({row['lead_low']:+.2f} to {row['lead_high']:+.2f})."
 
 
 def _use_text(row: Record) -> str:

@@ -8,18 +8,18 @@ from boardlab.sim.ark_nova.terms import ALTERNATIVES
 from boardlab.sim.game import Components
 
 USES = ("card_uses", "map_uses", "new_universities")
-_for_seat_one = partial(Components, combine=False, by_score=True, defaults={"rotate": True})
+_for_seat_one = partial(Components, combine=False, by_lead=True, defaults={"rotate": True})
 
 
 def component_kinds(rules: ArkNovaSettings) -> dict[str, Components]:
     return {
         "cards": _for_seat_one(
-            "action card",
+            "alternative card",
             tuple(dict.fromkeys((*ALTERNATIVES * rules.expansion, *rules.homemade))),
             lambda names: {"seat_cards": [list(names)]},
             # A card that leaves the draft would change what the rivals are dealt.
             defaults={"rotate": True, "action_draft": False},
-            for_one_seat="Each action card is seat 1's only one that is not standard.",
+            for_one_seat="Each card is seat 1's only action card that is not standard.",
             usage="card_uses",
         ),
         "maps": _for_seat_one(

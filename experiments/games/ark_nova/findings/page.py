@@ -41,7 +41,7 @@ def write_findings(folder: Path, lab: Lab) -> None:
     }
     write_tables(folder, tables)
     for kind in ("cards", "maps"):
-        save(charts.forest(tables[kind], score=True, width=8), folder / f"{kind}.png", dpi=110)
+        save(charts.forest(tables[kind], of="lead", width=8), folder / f"{kind}.png", dpi=110)
 
     slopes = [questions.lead_per_dweller(records) for records in chains.values()]
     page = template(__package__).render(
@@ -75,7 +75,8 @@ def _play(table: pd.DataFrame) -> str:
 
 def _components(noun: str, table: pd.DataFrame) -> str:
     figures: _Figures = {
-        "Rank": lambda row: rank_text(row["score_rank_best"], row["score_rank_worst"]),
+        "Rank": lambda row: rank_text(row["lead_rank_best"], row["lead_rank_worst"]),
+        "Points of lead": partial(_span, name="lead_effect", ends="lead"),
         **_EFFECTS,
         "Uses a game": lambda row: f"{row['mean_uses']:.1f}",
         "Games with a use": lambda row: rate_text(row["used_rate"]),

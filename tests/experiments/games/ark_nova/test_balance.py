@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.stats
 import typer
 from ark_scene import REAL
 
@@ -39,16 +40,38 @@ def test_the_bands_catch_a_changed_rule(monkeypatch):
 
 def check_planted_card(table):
     rows = table.set_index("component")
-    assert (table["component"][0], rows.loc[PLANTED, "score_rank"], rows.loc[PLANTED, "rank"]) == (PLANTED, 1, 1)
-    assert rows.loc[PLANTED, "score_low"] > 0
-    assert rows.loc[COPY, ["effect", "score_effect", "mean_uses"]].tolist() == [0, 0, 0]
+    assert (table["component"][0], rows.loc[PLANTED, "lead_rank"], rows.loc[PLANTED, "rank"]) == (PLANTED, 1, 1)
+    assert rows.loc[PLANTED, "lead_low"] > 0
+    assert rows.loc[COPY, ["effect", "score_effect", "lead_effect", "mean_uses"]].tolist() == [0] * 4
     assert rows.loc[COPY, "ci_low"] < 0  # it was played, and not taken for the baseline
     assert rows.loc[PLANTED, "used_rate"] == 1
 
 
 def test_a_planted_card_comes_first_and_a_copy_changes_nothing():
-    rules = {"players": 1, "solo_appeal": 0, "homemade": [PLANTED, COPY], "all.depth": 3, "all.width": 3}
+    rules = {"players": 2, "homemade": [PLANTED, COPY], "all.depth": 3, "all.width": 3}
     check_planted_card(boardlab.impact("ark-nova", set=rules, only=["cards-1", COPY, PLANTED], games=12, jobs=1))
+
+
+@pytest.mark.filterwarnings("ignore:Ark Nova has games that were stopped")
+def test_the_lead_is_the_score_less_the_rivals_mean_in_plain_sweeps(folder, no_chart):
+    rules = {"players": 3, "max_turns": 9, "all": "random", "rotate": True, "action_draft": False, "homemade": PLANTED}
+    row = boardlab.impact({"game": "ark-nova"}, set=rules, only=PLANTED, games=30, jobs=1).iloc[0]
+    leads = []
+    for cards in ([], [PLANTED]):
+        boardlab.sweep(
+            {"game": "ark-nova"},
+            set=rules | {"seat_cards": [cards]},
+            games=30,
+            jobs=1,
+            out="run" * (1 + len(cards)),
+            records=True,
+        )
+        scores = boardlab.load_run("run" * (1 + len(cards))).records().pivot_table("score", "game", "seat")
+        leads.append(scores[1] - scores[[2, 3]].mean(axis=1))
+    low, high = scipy.stats.ttest_1samp(leads[1] - leads[0], 0).confidence_interval()
+    assert row[["lead_effect", "lead_low", "lead_high"]].tolist() == pytest.approx(
+        [(low + high) / 2, low, high], abs=0.05
+    )
 
 
 @pytest.mark.thorough
