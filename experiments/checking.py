@@ -47,7 +47,11 @@ def check_alone(model: type[BaseModel], key: str, given: Given) -> None:
 
 
 def blame(clash: SettingsClash, settings: Mapping[str, Given], owner: Given) -> BadInput:
-    return next((settings[key] for key in clash.keys if key in settings), owner).bad(f"{clash}.")
+    return next((settings[key] for key in clash.keys if key in settings), owner).bad(_sentence(clash))
+
+
+def _sentence(problem: object) -> str:
+    return f"{problem}{'' if str(problem).endswith(('.', '?')) else '.'}"
 
 
 def _as_declared(value: Any, model: type[BaseModel], key: str) -> Any:
@@ -74,7 +78,7 @@ def _explain(
         return owner.bad(f'the setting "{key}" has no default. Give it a value.')
     given = settings.get(key, owner)
     if raised or key not in settings:
-        return given.bad(f"{raised or finding['msg']}.")
+        return given.bad(_sentence(raised or finding["msg"]))
     shown = as_toml(value)[:60]
     if kind == "literal_error" and "," in str(value):
         return given.bad(f"{shown} is one text. Write a list in brackets, with an item for each name.")

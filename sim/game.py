@@ -64,6 +64,7 @@ class Components:
     combine: bool = True  # whether any two can be in play together
     for_one_seat: str = ""  # if they go to seat 1 alone: how
     defaults: Mapping[str, Any] = field(default_factory=dict)  # rules to measure them under, unless a study has its own
+    needs: str = ""  # for a user who misses one: the settings that it takes
     usage: str = ""  # the count of how often a seat used one. "any_" and its name counts the games with a use
     #: Whether they are ranked by the seat's lead over its rivals. In a race, a stronger seat only scores sooner.
     by_lead: bool = False

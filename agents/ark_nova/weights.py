@@ -42,7 +42,7 @@ class Weights(Record):
     milestone: float  # the share that counts of an upgrade or a worker, times the way that is made towards it
     reputation_late: float
     reputation_early: float
-    token: float
+    token: float  # an X token
     worker: float  # the second
     more_workers: float  # the factor for each further one
     idle: float  # a worker at home

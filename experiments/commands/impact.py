@@ -128,7 +128,7 @@ def _plan(study: Study, of: str | None) -> tuple[Plan, str]:
         raise BadInput(f"--of {of}: {game.title} has no such components. {suggest(str(of), kinds)}")
     components = kinds[kind]
     keys = {key for mix in Worth(components).singles for key in components.settings(mix)}
-    why = f"impact puts the {components.noun}s into play itself"
+    why = f"impact puts each {components.noun} into play itself"
     for key in keys:
         for case in study._cases.values():
             if key in case:
@@ -141,14 +141,20 @@ def _plan(study: Study, of: str | None) -> tuple[Plan, str]:
 
 
 def _components(plan: Plan, cell: Cell, kind: str, only: Sequence[str]) -> Components:
-    components = plan.game.component_kinds(cell.rules)[kind]
+    kinds = plan.game.component_kinds(cell.rules)
+    components = kinds[kind]
     place = f" at {named}" if (named := plan.describe(cell, seat=False)) else ""
     for name in only:
         if name not in components.names:
-            fix = suggest(str(name), components.names)
+            others = [other for other, own in kinds.items() if name in own.names]
+            fix = (
+                f"Add --of {others[0]}."
+                if others
+                else f"{suggest(str(name), components.names)} {components.needs}".rstrip()
+            )
             raise BadInput(f"--only {name}: {plan.game.title} has no such {components.noun}{place}. {fix}")
     if not components.names:
-        fix = "Choose another kind with --of."
+        fix = components.needs or "Choose another kind with --of."
         raise plan.study._game.bad(f"{plan.game.title} has no {kind} under these rules{place}. {fix}")
     if not only:
         return components

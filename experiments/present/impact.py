@@ -44,7 +44,8 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
             keys.append(text_column(table, "component", noun))
             figures = [rate_column(f"no\n{noun}", table["baseline_rate"], decimals), rate]
             figures += [*effect_columns(table, "effect\nin points"), _rank_column(table), *games_columns(table)]
-            note = " ".join([together, *_idle_note(idle, noun)]) + peek_note(table)
+            order = ["The rows go by the lead, which follows below."] * _has_rivals(table)
+            note = " ".join([together, *order, *_idle_note(idle, noun)]) + peek_note(table)
             yield Sheet(f"Each {noun} alone, against no {noun}", keys, figures, note)
             yield from score_sheets(table, keys)
             yield from _lead_and_use_sheets(table, keys)
@@ -63,15 +64,20 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
             yield Sheet("Pairs, against their two effects added up", [*keys, text_column(table, "pair")], figures, note)
 
 
+def _has_rivals(table: pd.DataFrame) -> bool:
+    """Alone, the lead is the score."""
+    return "lead_effect" in table and not table["lead_effect"].equals(table["score_effect"])
+
+
 def _lead_and_use_sheets(table: pd.DataFrame, keys: list[Column]) -> Iterator[Sheet]:
-    if "lead_effect" in table:
+    if _has_rivals(table):
         ends = zip(table["lead_low"], table["lead_high"], strict=True)
         figures = [
             Column("effect", [f"{effect:+.2f}" if effect else "0.00" for effect in table["lead_effect"]]),
             Column("95%\ninterval", ["same game" if a == b else f"{a:+.2f} to {b:+.2f}" for a, b in ends]),
             _rank_column(table, "lead_"),
         ]
-        note = "The rows are in this order. A stronger seat ends the game sooner, so its own score shows less."
+        note = "A stronger seat ends the game sooner, so its own score shows less."
         yield Sheet("The same for the lead: the score less the rivals' mean", keys, figures, note)
     if "mean_uses" in table:
         uses = Column("uses in\na game", [f"{mean:.1f}" for mean in table["mean_uses"]])

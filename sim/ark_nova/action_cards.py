@@ -32,5 +32,5 @@ def _gain(text: str) -> Pending:
     found = re.fullmatch(r"([a-z-]+) *: *([0-9]{1,2})", text)
     if not found or found[1] not in GAINS or not 1 <= int(found[2]) <= _MOST_GAINED:
         fix = f'Write it like "build+appeal:1", with 1 to {_MOST_GAINED} of one of these: {", ".join(GAINS)}'
-        raise ValueError(f'an action card cannot bring "{text[:40]}". {fix}')
+        raise ValueError(f'"{text[:40]}" is no gain with its amount. {fix}')
     return found[1], int(found[2])

@@ -20,6 +20,7 @@ def component_kinds(rules: ArkNovaSettings) -> dict[str, Components]:
             # A card that leaves the draft would change what the rivals are dealt.
             defaults={"rotate": True, "action_draft": False},
             for_one_seat="Each card is seat 1's only action card that is not standard.",
+            needs="A printed card needs expansion = true, and one of your own must be named in `homemade`.",
             usage="card_uses",
         ),
         "maps": _for_seat_one(
@@ -34,6 +35,7 @@ def component_kinds(rules: ArkNovaSettings) -> dict[str, Components]:
             ("new university",) * rules.expansion,
             lambda names: {"new_university": "seat1" if names else "none"},
             for_one_seat="Seat 1 alone may take the new university, and otherwise nobody may.",
+            needs="It needs expansion = true.",
             usage="new_universities",
         ),
     }

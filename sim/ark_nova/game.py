@@ -106,6 +106,8 @@ class ArkNova(TurnBased[ArkNovaSettings, Rules]):
             assumed = [f"The animals are those of {Path(rules.animals).name}."]
         if rules.rotate and rules.players > 1:
             assumed.append("The seats are rotated: each starts equally many games, so none has a place in turn order.")
+        if rules.homemade:
+            assumed.append("No seat has a homemade card unless `seat_cards` or `impact` gives it one.")
         return assumed
 
     def warnings(self, rules: ArkNovaSettings) -> list[str]:
@@ -114,7 +116,9 @@ class ArkNova(TurnBased[ArkNovaSettings, Rules]):
             one.name for one in animals if not one.standard and [home for home, _ in one.markers] == ["aquarium"]
         ]
         note = f'"{"".join(stranded[:1])}" needs an aquarium, which comes with Marine Worlds. Give it the set "mw".'
-        return [note] * bool(stranded and not rules.expansion)
+        changed = {"waves": not rules.waves, "reefs": not rules.reefs, "new_university": rules.new_university != "all"}
+        idle = [f"{key} changes nothing without Marine Worlds." for key, is_set in changed.items() if is_set]
+        return [] if rules.expansion else [note] * bool(stranded) + idle
 
 
 def _outcomes(games: list[Play]) -> Outcomes:

@@ -12,8 +12,7 @@ import typer
 from joblib import Parallel, delayed
 
 from boardlab.agents.ark_nova import Planner
-from boardlab.experiments.games.ark_nova.self_play import SEED
-from boardlab.experiments.text_file import TextFile
+from boardlab.experiments.games.ark_nova.self_play import SEED, own_file
 from boardlab.sim.ark_nova.game import ArkNova
 from boardlab.sim.ark_nova.maps import ADVANCED
 from boardlab.sim.ark_nova.play import Play
@@ -46,7 +45,7 @@ def main(
 ) -> None:
     """Measure what each map and each alternative action card is worth to a planner."""
     try:
-        file, rules = TextFile("OUT", out, [".toml"]), ArkNova().set_up(ArkNovaSettings.model_construct())
+        file, rules = own_file(out, NAMES), ArkNova().set_up(ArkNovaSettings.model_construct())
     except BadInput as error:
         print(error, file=sys.stderr)
         raise typer.Exit(2) from None

@@ -23,6 +23,7 @@ from boardlab.sim.ark_nova.settings import ArkNovaSettings, Rules
 from boardlab.sim.arrays import Floats
 from boardlab.sim.errors import BadInput
 from boardlab.sim.extras import needed
+from boardlab.sim.files import shown
 from boardlab.sim.turn.driver import SEAT_ROLES
 
 START = Path(__file__).with_name("start.toml")
@@ -82,6 +83,13 @@ def read_start(path: Path) -> dict[str, float]:
     return read_study(START).content | document.content
 
 
+def own_file(path: Path, names: Sequence[str]) -> TextFile:
+    """A slip must not cost a study."""
+    if path.is_file() and not read_study(path).content.keys() <= {*names}:
+        raise BadInput(f"{shown(path)}: holds something else, which would be lost. Name another file.")
+    return TextFile("OUT", path, [".toml"])
+
+
 def main(
     out: Annotated[Path, typer.Argument(help="The TOML file to write, after every generation")],
     start: Annotated[Path, typer.Option(help="The weights to start from")] = START,
@@ -94,7 +102,7 @@ def main(
 ) -> None:
     """Tune the weights of Ark Nova's planner by self-play. The same options give the same weights."""
     try:
-        file = TextFile("OUT", out, [".toml"])
+        file = own_file(out, NAMES)
         rules, means = ArkNova().set_up(ArkNovaSettings.model_construct(animals=animals, max_turns=_MOST_TURNS)), []
         found = generations_of(read_start(start), rules, deals, spread, seed, jobs or -1)
         for generation, (mean, turns) in zip(range(1, generations + 1), found, strict=False):

@@ -40,7 +40,7 @@ def test_the_bands_catch_a_changed_rule(monkeypatch):
 
 def check_planted_card(table):
     rows = table.set_index("component")
-    assert (table["component"][0], rows.loc[PLANTED, "lead_rank"], rows.loc[PLANTED, "rank"]) == (PLANTED, 1, 1)
+    assert (table["component"][0], rows.loc[PLANTED, "lead_rank"]) == (PLANTED, 1)
     assert rows.loc[PLANTED, "lead_low"] > 0
     assert rows.loc[COPY, ["effect", "score_effect", "lead_effect", "mean_uses"]].tolist() == [0] * 4
     assert rows.loc[COPY, "ci_low"] < 0  # it was played, and not taken for the baseline
@@ -76,7 +76,9 @@ def test_the_lead_is_the_score_less_the_rivals_mean_in_plain_sweeps(folder, no_c
 
 @pytest.mark.thorough
 def test_so_it_does_among_all_cards_with_four_players():
-    check_planted_card(boardlab.impact("ark-nova", set={"players": 4, "homemade": [PLANTED, COPY]}, games=32))
+    table = boardlab.impact("ark-nova", set={"players": 4, "homemade": [PLANTED, COPY]}, games=32)
+    check_planted_card(table)
+    assert table["rank"][0] == 1  # in win share too
 
 
 @pytest.mark.thorough
@@ -162,3 +164,14 @@ def test_bad_weights_to_start_from_get_one_message(text, message, folder, capsys
         self_play.main(folder / "out", folder / "start.toml")
     said = capsys.readouterr().err
     assert (said.count("\n"), "start.toml" in said, message in said) == (1, True, True)
+
+
+@pytest.mark.parametrize("main", [self_play.main, openings.main])
+def test_tuning_never_writes_over_a_study(main, folder, capsys):
+    (folder / "mine.toml").write_text('game = "ark-nova"')
+    with pytest.raises(typer.Exit):
+        main(folder / "mine.toml")
+    assert ("would be lost" in capsys.readouterr().err, (folder / "mine.toml").read_text()) == (
+        True,
+        'game = "ark-nova"',
+    )

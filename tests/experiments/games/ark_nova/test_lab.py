@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -62,7 +63,7 @@ def test_a_replay_is_the_game_that_the_sweep_counted_and_draws_each_zoo(command,
         ("seat_maps=[1,9]", '"9" is no map'),
         ("seat_cards=bild-3", 'Did you mean "build-3"?'),
         ("seat_cards=[[build-1,build-2]]", "one card for each action"),
-        ("homemade=build+apeal:1", 'cannot bring "apeal:1"'),
+        ("homemade=build+apeal:1", '"apeal:1" is no gain'),
         ("homemade=build+money:21", "with 1 to 20"),
         ("homemade=[cards,bilt+money:1]", 'Did you mean "build"?'),
         ("all.weights={tokn=1}", 'Did you mean "token"?'),
@@ -74,6 +75,21 @@ def test_a_replay_is_the_game_that_the_sweep_counted_and_draws_each_zoo(command,
 def test_a_bad_setting_gets_one_message(setting, message, command):
     code, out, err = command("sweep", "ark-nova", f"--set={setting}")
     assert (code, out, err.count("\n"), message in err) == (2, "", 1, True)
+    assert not re.search(r"[?.]\.$", err.strip())
+
+
+def test_settings_that_do_nothing_are_named(command):
+    words = (
+        "--set=all=random",
+        "--set=players=1",
+        "--set=expansion=false",
+        "--set=reefs=false",
+        "--set=homemade=build+money:1",
+    )
+    err = command("sweep", "ark-nova", *words, "--games=1", "--jobs=1", "--format=csv")[2]
+    assert all(part in " ".join(err.split()) for part in ("reefs changes nothing", "No seat has a homemade card"))
+    assert "Add --of maps" in command("impact", "ark-nova", "--only=3")[2]
+    assert "named in `homemade`" in command("impact", "ark-nova", "--only=build+money:2")[2]
 
 
 def test_it_keeps_the_contract_of_a_turn_game():
