@@ -41,6 +41,7 @@ def write_findings(folder: Path, lab: Lab) -> None:
     }
     write_tables(folder, tables)
     for kind in ("cards", "maps"):
+        tables[kind].attrs["settled"] = ""  # it has the animals' path, and the assumptions name them well enough
         save(charts.forest(tables[kind], of="lead", width=8), folder / f"{kind}.png", dpi=110)
 
     slopes = [questions.lead_per_dweller(records) for records in chains.values()]
