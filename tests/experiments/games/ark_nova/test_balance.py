@@ -40,7 +40,7 @@ def test_the_bands_catch_a_changed_rule(monkeypatch):
 
 def check_planted_card(table):
     rows = table.set_index("component")
-    assert (table["component"][0], rows.loc[PLANTED, "lead_rank"]) == (PLANTED, 1)
+    assert (table["component"][0], rows.loc[PLANTED, "lead_rank"], rows.loc[PLANTED, "rank"]) == (PLANTED, 1, 1)
     assert rows.loc[PLANTED, "lead_low"] > 0
     assert rows.loc[COPY, ["effect", "score_effect", "lead_effect", "mean_uses"]].tolist() == [0] * 4
     assert rows.loc[COPY, "ci_low"] < 0  # it was played, and not taken for the baseline
@@ -48,7 +48,7 @@ def check_planted_card(table):
 
 
 def test_a_planted_card_comes_first_and_a_copy_changes_nothing():
-    rules = {"players": 2, "homemade": [PLANTED, COPY], "all.depth": 3, "all.width": 3}
+    rules = {"players": 4, "homemade": [PLANTED, COPY], "all.depth": 3, "all.width": 3}
     check_planted_card(boardlab.impact("ark-nova", set=rules, only=["cards-1", COPY, PLANTED], games=12, jobs=1))
 
 
@@ -78,7 +78,6 @@ def test_the_lead_is_the_score_less_the_rivals_mean_in_plain_sweeps(folder, no_c
 def test_so_it_does_among_all_cards_with_four_players():
     table = boardlab.impact("ark-nova", set={"players": 4, "homemade": [PLANTED, COPY]}, games=32)
     check_planted_card(table)
-    assert table["rank"][0] == 1  # in win share too
 
 
 @pytest.mark.thorough
