@@ -1,0 +1,89 @@
+"""What each release wrote and offered, kept in `tests/stored/`. A change that breaks these needs a migration."""
+
+import json
+import runpy
+import shutil
+from io import StringIO
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from release import BUNDLED_GAMES, command_lines, flags, public_names
+
+import boardlab
+
+RELEASE = Path(__file__).parent / "stored/release-899c08c"
+COMMANDS = command_lines(RELEASE)
+pytestmark = pytest.mark.filterwarnings("ignore:.*the engine or the agents have changed")
+
+
+@pytest.fixture
+def stored(folder):
+    return shutil.copytree(RELEASE, folder, dirs_exist_ok=True)
+
+
+def assert_holds(today, released):
+    """A later release may add columns."""
+    pd.testing.assert_frame_equal(today[released.columns], released, rtol=1e-9)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_run_folder_opens_whole_and_reports(name, stored, monkeypatch):
+    if name not in ("sweep", "compare", "cards"):  # drawing is slow, and the next test draws each command's chart
+        monkeypatch.setattr("boardlab.experiments.present.page._pictures", lambda _: [("wide", ""), ("narrow", "")])
+    run = boardlab.load_run(f"folders/{name}")
+    assert (run.command, run.finished) == (COMMANDS[name][0], True)
+    assert {f"{table}.parquet" for table in run.tables} | {"records.parquet"} >= {
+        file.name for file in run.path.glob("*.parquet")
+    }
+    assert len(run.results) == len(pd.read_csv(run.path / "results.csv"))
+    assert run.results.attrs["game"] in boardlab.report(run.path).read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_line_gives_the_released_tables(name, stored, command):
+    assert command(*COMMANDS[name][:-1], "today", *(["--jobs=1"] if name not in ("exact", "sweep") else []))[0] == 0
+    released, today = boardlab.load_run(f"folders/{name}"), boardlab.load_run("today")
+    assert today.manifest.keys() >= released.manifest.keys()
+    for table, content in released.tables.items():
+        assert_holds(today.tables[table], content)
+        assert today.tables[table].attrs.keys() >= content.attrs.keys()
+    if released.manifest["records"]:
+        assert_holds(today.records(), released.records())
+
+
+@pytest.mark.parametrize("name", BUNDLED_GAMES)
+def test_a_bundled_study_gives_the_released_table(name, command):
+    out = command("sweep", name, f"--games={BUNDLED_GAMES[name]}", "--format=csv", "--jobs=1")[1]
+    assert_holds(pd.read_csv(StringIO(out)), pd.read_csv(RELEASE / f"bundled/{name}.csv"))
+
+
+def test_stored_studies_play(stored):
+    for name in ("folders/sweep", "folders/unfinished"):
+        assert_holds(boardlab.sweep(name, jobs=1), boardlab.load_run("folders/sweep").results)
+    assert "is fitted to" in " ".join(boardlab.sweep("fitted.toml", games=10, jobs=1).attrs["assumptions"])
+
+
+@pytest.mark.usefixtures("no_chart")
+def test_the_program_runs(stored, capsys):
+    runpy.run_path("program.py", run_name="__main__")
+    assert capsys.readouterr().out.splitlines() == (RELEASE / "program.txt").read_text().splitlines()
+
+
+def test_every_flag_is_kept():
+    for name, released in json.loads((RELEASE / "flags.json").read_text()).items():
+        today = flags()[name]
+        assert {*released} <= {*today}, name
+        arguments = [word for word in released if not word.startswith("-")]
+        assert [word for word in today if not word.startswith("-")][: len(arguments)] == arguments
+
+
+def test_every_name_and_parameter_is_kept():
+    modules = public_names()
+    for module, names in json.loads((RELEASE / "names.json").read_text()).items():
+        for name, released in names.items():
+            today = modules[module][name]
+            assert [one for one in released if one not in today] == [], f"{module}.{name}"
+            by_place = [one for one in released if one[1] != "KEYWORD_ONLY"]
+            assert today[: len(by_place)] == by_place
+            assert all(default for _, _, default in (one for one in today if one not in released))
