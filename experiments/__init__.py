@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from boardlab.experiments.commands.tune import tune
     from boardlab.experiments.commands.verify import verify
     from boardlab.experiments.storage.stored_run import Run, load_run
-    from boardlab.experiments.study import Study
+    from boardlab.experiments.study.study import Study
 
 __all__ = [
     "Replay",
@@ -51,7 +51,7 @@ __getattr__ = lazy_names(
         "Replay": "boardlab.experiments.commands.replay",
         "Run": "boardlab.experiments.storage.stored_run",
         "load_run": "boardlab.experiments.storage.stored_run",
-        "Study": "boardlab.experiments.study",
+        "Study": "boardlab.experiments.study.study",
         "assert_balanced": "boardlab.experiments.commands.check",
         "charts": "boardlab.experiments.charts",
         "check": "boardlab.experiments.commands.check",

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from boardlab.sim.arrays import Bools, Ints
+from boardlab.sim.kernels.arrays import Bools, Ints
 
 #: A whole win, so that up to eight seats can share it exactly.
 SHARE_UNIT = 840

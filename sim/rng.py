@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from boardlab.sim.arrays import Floats, Ints, frozen, games_first
-from boardlab.sim.kernel import helper, kernel, routine, select
+from boardlab.sim.kernels.arrays import Floats, Ints, frozen, games_first
+from boardlab.sim.kernels.jit import helper, kernel, routine, select
 
 Shape = int | tuple[int, ...]
 

@@ -3,7 +3,8 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from boardlab.experiments import blocks, cli
+from boardlab.experiments import cli
+from boardlab.experiments.workers import blocks
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -51,7 +52,7 @@ def played(monkeypatch):
 @pytest.fixture
 def no_chart(monkeypatch):
     """Drawing is most of what a small run folder costs."""
-    monkeypatch.setattr("boardlab.experiments.storage.run_folder._draw", lambda *_: None)
+    monkeypatch.setattr("boardlab.experiments.reports.save_main_chart", lambda *_: None)
 
 
 @pytest.fixture

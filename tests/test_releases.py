@@ -30,7 +30,7 @@ def assert_holds(today, released):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_run_folder_opens_whole_and_reports(name, stored, monkeypatch):
     if name not in ("sweep", "compare", "cards"):  # drawing is slow, and the next test draws each command's chart
-        monkeypatch.setattr("boardlab.experiments.present.page._pictures", lambda _: [("wide", ""), ("narrow", "")])
+        monkeypatch.setattr("boardlab.experiments.reports.page._pictures", lambda _: [("wide", ""), ("narrow", "")])
     run = boardlab.load_run(f"folders/{name}")
     assert (run.command, run.finished) == (COMMANDS[name][0], True)
     assert {f"{table}.parquet" for table in run.tables} | {"records.parquet"} >= {

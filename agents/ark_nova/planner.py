@@ -7,8 +7,8 @@ from typing import Annotated, cast
 
 from pydantic import AfterValidator, Field
 
-from boardlab.agents.ark_nova.judge import Effort, Judge
-from boardlab.agents.ark_nova.sketch import MOST_DEPTH, MOST_WIDTH
+from boardlab.agents.ark_nova.lookahead.decision import Effort, Judge
+from boardlab.agents.ark_nova.sketch.sketch import MOST_DEPTH, MOST_WIDTH
 from boardlab.agents.ark_nova.weights import checked, tuned
 from boardlab.agents.turn import TurnAgent, TurnView
 from boardlab.sim.ark_nova.play import Play

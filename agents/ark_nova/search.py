@@ -11,8 +11,8 @@ from typing import Annotated, cast
 
 from pydantic import Field
 
-from boardlab.agents.ark_nova.intention import Intention
-from boardlab.agents.ark_nova.judge import Effort, Judge, Verdict
+from boardlab.agents.ark_nova.lookahead.decision import Effort, Judge, Verdict
+from boardlab.agents.ark_nova.lookahead.planned_steps import Intention
 from boardlab.agents.ark_nova.planner import OwnWeights
 from boardlab.agents.ark_nova.weights import tuned
 from boardlab.agents.turn import TurnAgent, TurnView

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from boardlab.sim.errors import suggest
-from boardlab.sim.records import Record
+from boardlab.sim.kernels.records import Record
 
 TUNED = Path(__file__).with_name("weights.toml")
 

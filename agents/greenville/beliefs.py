@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boardlab.agents.greenville.lattice import highest_total, pair_chances
-from boardlab.sim.arrays import Bools, Floats, Ints, filled, frozen, games_first, games_last, rows_where, take
 from boardlab.sim.greenville.pieces import ECTOPLASM, HIDDEN
 from boardlab.sim.greenville.settings import MAX_PLAYERS, MAX_TABLE
 from boardlab.sim.greenville.views import GuessView
-from boardlab.sim.kernel import helper, kernel, select
+from boardlab.sim.kernels.arrays import Bools, Floats, Ints, filled, frozen, games_first, games_last, rows_where, take
+from boardlab.sim.kernels.jit import helper, kernel, select
 from boardlab.sim.rng import Rng
 
 # Scores count up to this size, so that an infinite one is outweighed only by the guide's own word.

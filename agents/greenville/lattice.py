@@ -15,9 +15,9 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
-from boardlab.sim.arrays import Floats, Ints, filled, frozen
-from boardlab.sim.kernel import helper, kernel, select
-from boardlab.sim.octet import WIDTH, load, spread, store
+from boardlab.sim.kernels.arrays import Floats, Ints, filled, frozen
+from boardlab.sim.kernels.jit import helper, kernel, select
+from boardlab.sim.kernels.simd import WIDTH, load, spread, store
 
 Indices = NDArray[np.uint32]
 _SUM_LANES = 8 * WIDTH  # few enough to keep a usual table in the first-level cache

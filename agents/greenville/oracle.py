@@ -8,10 +8,10 @@ from pydantic import Field
 
 from boardlab.agents.greenville.roles import Assigner, Guesser
 from boardlab.agents.greenville.similarity import SimilarityAssigner
-from boardlab.sim.arrays import Bools, Floats, Ints, games_first, games_last
 from boardlab.sim.greenville.moves import Guess
 from boardlab.sim.greenville.views import View
-from boardlab.sim.kernel import helper, kernel, select
+from boardlab.sim.kernels.arrays import Bools, Floats, Ints, games_first, games_last
+from boardlab.sim.kernels.jit import helper, kernel, select
 from boardlab.sim.rng import Rng
 
 Skill = Annotated[float, Field(ge=0, le=1, description="0 to 1: the chance to be right about a character")]

@@ -10,10 +10,10 @@ from math import comb
 
 import numpy as np
 
-from boardlab.sim.arrays import Floats, Ints, frozen
 from boardlab.sim.greenville.settings import Rules
-from boardlab.sim.kernel import helper
-from boardlab.sim.octet import WIDTH, load, part, spread
+from boardlab.sim.kernels.arrays import Floats, Ints, frozen
+from boardlab.sim.kernels.jit import helper
+from boardlab.sim.kernels.simd import WIDTH, load, part, spread
 
 # The win chance, without tiles, of the team that `careful` plans for. Tuned by play.
 _PLANNED_FOR = 0.7

@@ -5,11 +5,11 @@ from functools import lru_cache
 import numpy as np
 
 from boardlab.agents.greenville.outlook import ALIVE, DONE, EARLY, futures, match_rate
-from boardlab.sim.arrays import Bools, Floats, Ints, frozen
 from boardlab.sim.greenville.pieces import CENTRE, D20
 from boardlab.sim.greenville.settings import Rules
 from boardlab.sim.greenville.views import PathView
-from boardlab.sim.kernel import helper, kernel, select
+from boardlab.sim.kernels.arrays import Bools, Floats, Ints, frozen
+from boardlab.sim.kernels.jit import helper, kernel, select
 
 # All three are tuned by play.
 # What getting each tile adds to the odds of winning, as a share of them: none, duck, cube, simon, gnome, d20.

@@ -10,10 +10,10 @@ import numpy as np
 from boardlab.agents.greenville.beliefs import chances
 from boardlab.agents.greenville.outlook import ALIVE
 from boardlab.agents.greenville.urgency import own_and_rival
-from boardlab.sim.arrays import Bools, Floats, Ints, games_last
 from boardlab.sim.greenville.pieces import CUBE, D20, DUCK, GNOME, SIMON, TILES
 from boardlab.sim.greenville.views import GuessView
-from boardlab.sim.kernel import helper, kernel, select
+from boardlab.sim.kernels.arrays import Bools, Floats, Ints, games_last
+from boardlab.sim.kernels.jit import helper, kernel, select
 
 _ONE, _TINY = np.float32(1), np.float32(1e-9)
 

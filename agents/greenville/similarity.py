@@ -10,10 +10,10 @@ from boardlab.agents.greenville.beliefs import best_placement
 from boardlab.agents.greenville.lattice import highest_total
 from boardlab.agents.greenville.roles import Assigner, Guesser
 from boardlab.agents.greenville.taste import bias
-from boardlab.sim.arrays import Floats, Ints, games_first, games_last
 from boardlab.sim.greenville.moves import Guess
 from boardlab.sim.greenville.views import View
-from boardlab.sim.kernel import kernel
+from boardlab.sim.kernels.arrays import Floats, Ints, games_first, games_last
+from boardlab.sim.kernels.jit import kernel
 from boardlab.sim.rng import Rng
 
 # With this noise and the stand-in deck, the printed four-player game is won about two times in three.

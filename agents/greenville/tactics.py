@@ -3,10 +3,10 @@
 import numpy as np
 
 from boardlab.agents.greenville.roles import Tactics
-from boardlab.sim.arrays import Ints
 from boardlab.sim.greenville.moves import Use
 from boardlab.sim.greenville.pieces import CENTRE, CUBE, DUCK, NO_TILE
 from boardlab.sim.greenville.views import GuessView, PathView
+from boardlab.sim.kernels.arrays import Ints
 from boardlab.sim.rng import Rng
 
 

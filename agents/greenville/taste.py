@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from boardlab.sim.arrays import Floats, Ints, games_last
 from boardlab.sim.greenville.fit import SHORTEST_STORY
 from boardlab.sim.greenville.views import View
-from boardlab.sim.kernel import kernel
+from boardlab.sim.kernels.arrays import Floats, Ints, games_last
+from boardlab.sim.kernels.jit import kernel
 from boardlab.sim.rng import Rng
 
 _VALUES_AT_ONCE = 2**19  # keeps the draws in the processor's cache, however many features the deck has

@@ -14,11 +14,11 @@ from boardlab.agents.greenville.outlook import (
 )
 from boardlab.agents.greenville.prospects import prospects
 from boardlab.agents.greenville.urgency import urgent_tiles
-from boardlab.sim.arrays import Bools, Floats, Ints, filled, rows_where, take
 from boardlab.sim.greenville.moves import Use
 from boardlab.sim.greenville.pieces import D20, GNOME, NO_TILE
 from boardlab.sim.greenville.views import GuessView
-from boardlab.sim.kernel import helper, kernel, select
+from boardlab.sim.kernels.arrays import Bools, Floats, Ints, filled, rows_where, take
+from boardlab.sim.kernels.jit import helper, kernel, select
 
 # By how much each tile in reserve multiplies the odds of a later win: duck, cube, simon, gnome, d20. Tuned by
 # play. Most of the gnome's worth is not in this number: while it is held, the outlook takes it as used.

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from boardlab.sim.arrays import Bools, Floats, Ints, games_last
 from boardlab.sim.greenville.pieces import CUBE, D20, DUCK, GNOME, SIMON
 from boardlab.sim.greenville.views import GuessView
-from boardlab.sim.kernel import helper, kernel, select
+from boardlab.sim.kernels.arrays import Bools, Floats, Ints, games_last
+from boardlab.sim.kernels.jit import helper, kernel, select
 
 _SURE = np.float32(12)  # the lead in score that puts a token beyond doubt
 

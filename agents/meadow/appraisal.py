@@ -4,8 +4,9 @@ from typing import Annotated
 
 import numpy as np
 
-from boardlab.sim.arrays import Floats, Ints
-from boardlab.sim.kernel import bit_count, lowest_bit, routine
+from boardlab.sim.kernels.arrays import Floats, Ints
+from boardlab.sim.kernels.jit import bit_count, lowest_bit, routine
+from boardlab.sim.kernels.records import Record, Wide
 from boardlab.sim.meadow.box import Box
 from boardlab.sim.meadow.pieces import (
     DISCOVERY,
@@ -18,7 +19,6 @@ from boardlab.sim.meadow.pieces import (
 )
 from boardlab.sim.meadow.placement import add_visible, lacking
 from boardlab.sim.meadow.state import Table, Tableau
-from boardlab.sim.records import Record, Wide
 
 
 class Taste(Record):

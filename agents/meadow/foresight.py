@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from boardlab.agents.meadow.appraisal import Line, Mind, appraise
-from boardlab.sim.arrays import Floats
-from boardlab.sim.kernel import kernel, lowest_bit, routine
+from boardlab.sim.kernels.arrays import Floats
+from boardlab.sim.kernels.jit import kernel, lowest_bit, routine
 from boardlab.sim.meadow.box import Box
 from boardlab.sim.meadow.options import card_of
 from boardlab.sim.meadow.pieces import (

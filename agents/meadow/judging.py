@@ -12,11 +12,11 @@ from pydantic import Field
 from boardlab.agents.meadow.appraisal import Mind
 from boardlab.agents.meadow.foresight import appraise_all, judge
 from boardlab.agents.meadow.player import UNFITTED, Player, best
-from boardlab.sim.arrays import Floats
+from boardlab.sim.kernels.arrays import Floats
+from boardlab.sim.kernels.records import Records, copied, zeros
 from boardlab.sim.meadow.cards import Cards
 from boardlab.sim.meadow.pieces import NORTH, SOUTH
 from boardlab.sim.meadow.views import View
-from boardlab.sim.records import Records, copied, zeros
 from boardlab.sim.rng import Rng
 
 

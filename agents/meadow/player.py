@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boardlab.agents.agent import Agent
-from boardlab.sim.arrays import Bools, Floats, Ints, frozen
-from boardlab.sim.kernel import kernel
+from boardlab.sim.kernels.arrays import Bools, Floats, Ints, frozen
+from boardlab.sim.kernels.jit import kernel
 from boardlab.sim.meadow.views import View
 from boardlab.sim.rng import Rng
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from boardlab.agents.meadow.judging import Planner
 from boardlab.agents.meadow.player import UNFITTED, Player
-from boardlab.sim.arrays import Floats, Ints
+from boardlab.sim.kernels.arrays import Floats, Ints
 from boardlab.sim.meadow.pieces import CAMPFIRE, NOTCHES, NUMBER, REACH, SLOTS, SPOT
 from boardlab.sim.meadow.views import View
 from boardlab.sim.rng import Rng

@@ -16,7 +16,7 @@ import typer
 
 import boardlab
 from boardlab.experiments.benchmarks import plain
-from boardlab.experiments.layout import Column, tables
+from boardlab.experiments.text.layout import Column, tables
 from boardlab.sim.greenville.deck import load_deck
 
 SKILL, NOISE = 0.5, 0.8

@@ -18,7 +18,7 @@ import numpy as np
 import typer
 
 import boardlab
-from boardlab.experiments import runner
+from boardlab.experiments.running import scheduler
 from boardlab.sim.extras import needed
 
 STUDY = {"game": "greenville"}
@@ -97,11 +97,11 @@ def cluster(scale: Scale = 1.0) -> None:
         before = time.process_time()
         _timed(cluster=address, games=1_000, vary={"guesser.noise": np.linspace(0.7, 0.9, small)})
         print(f"the command, for each small cell: {(time.process_time() - before) / small * 1e3:.2f} ms")
-        bundled, runner.ORDER_SECONDS = runner.ORDER_SECONDS, 0  # so that each block is a task
+        bundled, scheduler.ORDER_SECONDS = scheduler.ORDER_SECONDS, 0  # so that each block is a task
         before, scheduled = time.process_time(), scheduler_time()
         _timed(cluster=address, games=tasks, block_size=1)
         costs = {"the scheduler": scheduler_time() - scheduled, "the command": time.process_time() - before}
-        runner.ORDER_SECONDS = bundled
+        scheduler.ORDER_SECONDS = bundled
     for who, cost in costs.items():
         print(f"{who}, for each task: {cost / tasks * 1e3:.1f} ms, so it can feed {block * tasks / cost:.0f} cores")
 
@@ -118,8 +118,8 @@ def _cluster() -> Iterator[tuple[str, Callable[[], float]]]:
         try:
             with distributed.Client(scheduler_file=str(file), set_as_default=False) as client:
                 client.wait_for_workers(2, timeout=60)
-            scheduler = psutil.Process(processes[0].pid)
-            yield json.loads(file.read_text())["address"], lambda: float(sum(scheduler.cpu_times()[:2]))
+            process = psutil.Process(processes[0].pid)
+            yield json.loads(file.read_text())["address"], lambda: float(sum(process.cpu_times()[:2]))
         finally:
             for process in processes:
                 process.kill()

@@ -11,7 +11,7 @@ import typer
 import boardlab
 from boardlab.agents.meadow import Greedy, Planner, Player, RandomPlayer, Search
 from boardlab.experiments.benchmarks import hearts
-from boardlab.experiments.layout import Column, tables
+from boardlab.experiments.text.layout import Column, tables
 from boardlab.sim.meadow import Meadow, engine
 from boardlab.sim.meadow.games import Games
 from boardlab.sim.meadow.settings import MeadowSettings

@@ -16,7 +16,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from boardlab.experiments.values import label, printable
+from boardlab.experiments.text.values import label, printable
 from boardlab.sim.errors import BadInput, suggest
 
 # Okabe and Ito's colours, each with a marker of its own, so that no series is told by its colour alone.

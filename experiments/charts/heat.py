@@ -15,7 +15,7 @@ from boardlab.experiments.charts.canvas import (
     varied_keys,
     with_rate_interval,
 )
-from boardlab.experiments.present.numbers import percent, points
+from boardlab.experiments.text.numbers import percent, points
 from boardlab.sim.errors import BadInput
 
 MOST_ROWS, MOST_COLUMNS = 60, 24

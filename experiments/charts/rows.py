@@ -23,7 +23,7 @@ from boardlab.experiments.charts.canvas import (
     short,
     varied_keys,
 )
-from boardlab.experiments.intervals import normal_z
+from boardlab.experiments.stats.intervals import normal_z
 from boardlab.sim.errors import BadInput
 
 _MOST_ROWS = 40

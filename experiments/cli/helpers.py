@@ -19,7 +19,7 @@ from boardlab.experiments.cli.options import (
     pairs,
 )
 from boardlab.experiments.cli.output import assumed, remark, result
-from boardlab.experiments.values import printable
+from boardlab.experiments.text.values import printable
 
 
 class Ending(StrEnum):
@@ -44,7 +44,7 @@ def replay(
     """What happened in that game? Tells it round by round."""
     import pandas as pd
 
-    from boardlab.experiments.formats import as_csv, as_json
+    from boardlab.experiments.text.formats import as_csv, as_json
 
     ending: Any = first and first.value
     changed = changes(fixed, vary, games, seed)
@@ -64,8 +64,8 @@ def list_all(
 ) -> None:
     """Which games, agents, settings and studies are there?"""
     from boardlab.experiments.commands.listing import listing_text
-    from boardlab.experiments.formats import as_csv, as_json
-    from boardlab.experiments.layout import terminal_width
+    from boardlab.experiments.text.formats import as_csv, as_json
+    from boardlab.experiments.text.layout import terminal_width
 
     table = boardlab.list(game)
     if format == Format.table:
@@ -96,6 +96,6 @@ def report(
     out: Annotated[str | None, typer.Option(metavar="FILE", help="Left out: report.html in the run folder.")] = None,
 ) -> None:
     """A page to send to a publisher: one HTML file with a run's findings."""
-    from boardlab.sim.files import shown
+    from boardlab.sim.readers.files import shown
 
     result(f"{printable(shown(boardlab.report(run, out=out)))}\n")

@@ -1,14 +1,19 @@
 """The options that several commands share, and their texts turned into the functions' arguments."""
 
+import inspect
 import re
 from collections.abc import Callable
 from enum import StrEnum
-from typing import Annotated, Any
+from functools import wraps
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from boardlab.experiments.values import parse_value, parse_values, split_assignment
+from boardlab.experiments.text.values import parse_value, parse_values, split_assignment
 from boardlab.sim.errors import BadInput
+
+if TYPE_CHECKING:
+    from boardlab.experiments.commands.run_options import RunOptions
 
 
 class Format(StrEnum):
@@ -37,27 +42,45 @@ FormatOption = Annotated[Format, typer.Option(help="table is for people; in csv 
 PrecisionOption = Annotated[
     str | None, typer.Option(metavar="WIDTH", help="In place of --games: play until intervals have this half-width.")
 ]
-JobsOption = Annotated[int | None, typer.Option(metavar="N", help="Processes. Left out: one a core.")]
 OutOption = Annotated[
     str | None, typer.Option(metavar="DIR", help="Write tables and a chart here, and save games to go on from.")
 ]
 OverwriteOption = Annotated[bool, typer.Option("--overwrite", help="Let --out replace another run.")]
-BlockSizeOption = Annotated[
-    int | None, typer.Option(metavar="N", help="Games played at once. It changes memory use, never results.")
-]
-ClusterOption = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
-]
-TimeoutOption = Annotated[
-    str | None, typer.Option(metavar="SECONDS", help="The longest that one move may take; 0 is any. Left out: 300.")
-]
 
 
-def running(
-    jobs: int | None, out: str | None, overwrite: bool, block_size: int | None, cluster: str | None, timeout: str | None
-) -> dict[str, Any]:
-    where = {"jobs": jobs, "block_size": block_size, "cluster": cluster, "timeout": number("--timeout", timeout)}
+def _run_options(
+    jobs: Annotated[int | None, typer.Option(metavar="N", help="Processes. Left out: one a core.")] = None,
+    out: OutOption = None,
+    overwrite: OverwriteOption = False,
+    block_size: Annotated[
+        int | None, typer.Option(metavar="N", help="Games played at once. It changes memory use, never results.")
+    ] = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+    ] = None,
+    timeout: Annotated[
+        str | None, typer.Option(metavar="SECONDS", help="The longest that one move may take; 0 is any. Left out: 300.")
+    ] = None,
+) -> "RunOptions":
+    seconds = number("--timeout", timeout)
+    where: RunOptions = {"jobs": jobs, "block_size": block_size, "cluster": cluster, "timeout": seconds}
     return where | {"out": out, "overwrite": overwrite}
+
+
+def with_run_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the flags of a run, and hand them to it as its one parameter `run`."""
+    flags, own = inspect.signature(_run_options).parameters, inspect.signature(command).parameters
+
+    @wraps(command)
+    def gathered(**given: Any) -> None:
+        run = _run_options(**{name: given.pop(name) for name in flags})
+        command(run=run, **given)
+
+    parameters = [one for name in own for one in (flags.values() if name == "run" else [own[name]])]
+    by_name = [one.replace(kind=one.KEYWORD_ONLY) for one in parameters]
+    gathered.__signature__ = inspect.Signature(by_name)  # type: ignore[attr-defined]
+    gathered.__annotations__ = {one.name: one.annotation for one in parameters}
+    return gathered
 
 
 def changes(

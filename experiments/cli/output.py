@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from os import PathLike
 from typing import TYPE_CHECKING
 
 from boardlab.experiments.cli.options import Format
-from boardlab.experiments.values import printable
+from boardlab.experiments.text.values import printable
 
 if TYPE_CHECKING:
-    from boardlab.experiments.tables import Tables
+    from boardlab.experiments.storage.stored_run import Tables
 
 
 def result(text: str) -> None:
@@ -28,15 +29,15 @@ def show(
     command: str,
     tables: "Tables",
     format: Format,
-    out: str | None,
+    out: str | PathLike[str] | None,
     closing: Sequence[str] = (),
     text: Callable[[int], str] | None = None,
 ) -> None:
     """People get every table, or `text` for the terminal's width, and programs the first. `closing` lines come last."""
-    from boardlab.experiments.formats import as_csv, table_as_json
-    from boardlab.experiments.layout import paragraph, terminal_width
-    from boardlab.experiments.present import presenter
-    from boardlab.experiments.present.parts import framed, sheet_text
+    from boardlab.experiments.reports import presenter
+    from boardlab.experiments.reports.parts import framed, sheet_text
+    from boardlab.experiments.text.formats import as_csv, table_as_json
+    from boardlab.experiments.text.layout import paragraph, terminal_width
 
     table, width = next(iter(tables.values())), terminal_width()
     if format == Format.table:

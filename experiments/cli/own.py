@@ -2,30 +2,27 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import boardlab
 from boardlab.experiments.cli.options import (
-    BlockSizeOption,
-    ClusterOption,
     Format,
     FormatOption,
     GamesOption,
-    JobsOption,
-    OutOption,
-    OverwriteOption,
     SeedOption,
     SetOption,
-    TimeoutOption,
     VaryOption,
     changes,
     number,
     pairs,
-    running,
+    with_run_options,
 )
 from boardlab.experiments.cli.output import remark, result, show
+
+if TYPE_CHECKING:
+    from boardlab.experiments.commands.run_options import RunOptions
 
 
 class CardTable(StrEnum):
@@ -42,6 +39,7 @@ class FitTable(StrEnum):
 _SHOW = typer.Option("--show", help="One table. Left out: all, or in csv and json the first.")
 
 
+@with_run_options
 def cards(
     study: Annotated[str | None, typer.Argument(metavar="[STUDY]", help="Left out: the main game's defaults.")] = None,
     which: Annotated[CardTable | None, _SHOW] = None,
@@ -49,25 +47,22 @@ def cards(
     vary: VaryOption = None,
     games: GamesOption = None,
     seed: SeedOption = None,
-    jobs: JobsOption = None,
-    out: OutOption = None,
-    overwrite: OverwriteOption = False,
-    block_size: BlockSizeOption = None,
-    cluster: ClusterOption = None,
-    timeout: TimeoutOption = None,
+    *,
+    run: "RunOptions",
     format: FormatOption = Format.table,
 ) -> None:
     """Which cards should be redrawn? How each fares, and which pairs are confused."""
     from boardlab.experiments.commands.cards import TABLES, cards_tables
-    from boardlab.experiments.session import Session
-    from boardlab.experiments.study import plain_game
+    from boardlab.experiments.commands.run_options import open_session
+    from boardlab.experiments.study.study import plain_game
 
     changed = boardlab.Study(plain_game(study)).changed(**changes(fixed, vary, games, seed))
-    with Session(**running(jobs, out, overwrite, block_size, cluster, timeout)) as session:
+    with open_session(run) as session:
         tables = cards_tables(changed, session)
-    show("cards", {TABLES[which]: tables[TABLES[which]]} if which else tables, format, out)
+    show("cards", {TABLES[which]: tables[TABLES[which]]} if which else tables, format, run["out"])
 
 
+@with_run_options
 def calibrate(
     log: Annotated[str, typer.Argument(metavar="LOG", help="A playtest log, or `sample` for a simulated one.")],
     agent: Annotated[str, typer.Option(metavar="KIND", help="The kind of agent to fit.")],
@@ -83,26 +78,22 @@ def calibrate(
     vary: VaryOption = None,
     games: GamesOption = None,
     seed: SeedOption = None,
-    jobs: JobsOption = None,
-    out: OutOption = None,
-    overwrite: OverwriteOption = False,
-    block_size: BlockSizeOption = None,
-    cluster: ClusterOption = None,
-    timeout: TimeoutOption = None,
+    *,
+    run: "RunOptions",
     format: FormatOption = Format.table,
 ) -> None:
     """Which agent plays like my testers? Fits one to a log, and writes a study with it."""
     from boardlab.experiments.commands.calibrate import TABLES, calibration_tables, free_name
-    from boardlab.experiments.present.calibration import cautions
-    from boardlab.experiments.session import Session
-    from boardlab.experiments.study import plain_game
+    from boardlab.experiments.commands.run_options import open_session
+    from boardlab.experiments.reports.calibrate import cautions
+    from boardlab.experiments.study.study import plain_game
 
     changed = boardlab.Study(plain_game(study)).changed(**changes(fixed, vary, games, seed))
     file = Path(write) if write else free_name(log)
-    with Session(**running(jobs, out, overwrite, block_size, cluster, timeout)) as session:
+    with open_session(run) as session:
         tables = calibration_tables(log, agent, changed, file, session)
     shown = {TABLES[which]: tables[TABLES[which]]} if which else tables
-    show("calibrate", shown, format, out, closing=list(cautions(tables["results"])))
+    show("calibrate", shown, format, run["out"], closing=list(cautions(tables["results"])))
     remark(f"Wrote the study {file}")
 
 
@@ -119,8 +110,8 @@ def verify(
 ) -> None:
     """Does my agent or game keep the contract? Exits with 1 if it does not."""
     from boardlab.experiments.commands.verify import verify_text
-    from boardlab.experiments.formats import as_csv, as_json
-    from boardlab.experiments.layout import terminal_width
+    from boardlab.experiments.text.formats import as_csv, as_json
+    from boardlab.experiments.text.layout import terminal_width
 
     options: dict[str, Any] = {
         "set": pairs("--set", fixed),

@@ -1,33 +1,32 @@
 """The commands that answer with a table."""
 
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import boardlab
 from boardlab.experiments.cli.options import (
-    BlockSizeOption,
-    ClusterOption,
     Format,
     FormatOption,
     GamesOption,
-    JobsOption,
     OutOption,
     OverwriteOption,
     PrecisionOption,
     SeedOption,
     SetOption,
     StudyArgument,
-    TimeoutOption,
     VaryOption,
     changes,
     number,
     pairs,
-    running,
+    with_run_options,
 )
 from boardlab.experiments.cli.output import show
-from boardlab.experiments.values import parse_values
+from boardlab.experiments.text.values import parse_values
+
+if TYPE_CHECKING:
+    from boardlab.experiments.commands.run_options import RunOptions
 
 
 class Worth(StrEnum):
@@ -36,6 +35,7 @@ class Worth(StrEnum):
     pairs = "pairs"
 
 
+@with_run_options
 def sweep(
     study: StudyArgument = None,
     fixed: SetOption = None,
@@ -43,12 +43,8 @@ def sweep(
     games: GamesOption = None,
     precision: PrecisionOption = None,
     seed: SeedOption = None,
-    jobs: JobsOption = None,
-    out: OutOption = None,
-    overwrite: OverwriteOption = False,
-    block_size: BlockSizeOption = None,
-    cluster: ClusterOption = None,
-    timeout: TimeoutOption = None,
+    *,
+    run: "RunOptions",
     records: Annotated[bool, typer.Option("--records", help="Let --out hold a row for each game too.")] = False,
     format: FormatOption = Format.table,
 ) -> None:
@@ -56,16 +52,16 @@ def sweep(
 
     Settings have no options of their own: use --set players=4. `boardlab list` shows them.
     """
+    from boardlab.experiments.commands.run_options import open_session
     from boardlab.experiments.commands.sweep import sweep_plan
-    from boardlab.experiments.opening import open_plan
-    from boardlab.experiments.present.sweep_text import sweep_text
-    from boardlab.experiments.session import Session
+    from boardlab.experiments.reports.sweep_text import sweep_text
+    from boardlab.experiments.study.open_plan import open_plan
 
-    session = Session(**running(jobs, out, overwrite, block_size, cluster, timeout), records=records)
+    session = open_session(run, records)
     plan = open_plan(study, **changes(fixed, vary, games, seed, precision))
     with session:
         tables = sweep_plan(plan, session)
-    show("sweep", tables, format, out, text=lambda width: sweep_text(plan, tables["results"], width))
+    show("sweep", tables, format, run["out"], text=lambda width: sweep_text(plan, tables["results"], width))
 
 
 def exact(
@@ -82,6 +78,7 @@ def exact(
     show("exact", {"results": table}, format, out)
 
 
+@with_run_options
 def compare(
     study: StudyArgument = None,
     after: Annotated[
@@ -96,20 +93,17 @@ def compare(
     games: GamesOption = None,
     precision: PrecisionOption = None,
     seed: SeedOption = None,
-    jobs: JobsOption = None,
-    out: OutOption = None,
-    overwrite: OverwriteOption = False,
-    block_size: BlockSizeOption = None,
-    cluster: ClusterOption = None,
-    timeout: TimeoutOption = None,
+    *,
+    run: "RunOptions",
     format: FormatOption = Format.table,
 ) -> None:
     """What does this change do? Each cell against its baseline, on the same luck."""
     against = pairs("--baseline", [text if "=" in text else f"case={text}" for text in baseline or ()])
-    options = changes(fixed, vary, games, seed, precision) | running(jobs, out, overwrite, block_size, cluster, timeout)
-    show("compare", {"results": boardlab.compare(study, after, baseline=against, **options)}, format, out)
+    options = changes(fixed, vary, games, seed, precision)
+    show("compare", {"results": boardlab.compare(study, after, baseline=against, **options, **run)}, format, run["out"])
 
 
+@with_run_options
 def impact(
     study: StudyArgument = None,
     which: Annotated[
@@ -126,26 +120,23 @@ def impact(
     games: GamesOption = None,
     precision: PrecisionOption = None,
     seed: SeedOption = None,
-    jobs: JobsOption = None,
-    out: OutOption = None,
-    overwrite: OverwriteOption = False,
-    block_size: BlockSizeOption = None,
-    cluster: ClusterOption = None,
-    timeout: TimeoutOption = None,
+    *,
+    run: "RunOptions",
     format: FormatOption = Format.table,
 ) -> None:
     """What is each component worth? Alone, in company, by draw and in pairs."""
     from boardlab.experiments.commands.impact import TABLES, impact_tables
-    from boardlab.experiments.session import Session
+    from boardlab.experiments.commands.run_options import open_session
 
-    session = Session(**running(jobs, out, overwrite, block_size, cluster, timeout))
+    session = open_session(run)
     one = which or (None if format == Format.table else "components")
     changed = boardlab.Study(study).changed(**changes(fixed, vary, games, seed, precision))
     with session:
         tables = impact_tables(changed, one, session, of, only or ())
-    show("impact", {TABLES[one]: tables[TABLES[one]]} if one else tables, format, out)
+    show("impact", {TABLES[one]: tables[TABLES[one]]} if one else tables, format, run["out"])
 
 
+@with_run_options
 def tune(
     target: Annotated[str, typer.Option(metavar="RATE", help="The win rate to aim at, as 0.6 or 60%; or fair.")],
     study: StudyArgument = None,
@@ -162,12 +153,8 @@ def tune(
     games: GamesOption = None,
     precision: PrecisionOption = None,
     seed: SeedOption = None,
-    jobs: JobsOption = None,
-    out: OutOption = None,
-    overwrite: OverwriteOption = False,
-    block_size: BlockSizeOption = None,
-    cluster: ClusterOption = None,
-    timeout: TimeoutOption = None,
+    *,
+    run: "RunOptions",
     format: FormatOption = Format.table,
 ) -> None:
     """Which settings hit my target? Searches the swept keys that --across does not name."""
@@ -179,11 +166,12 @@ def tune(
         solve=pairs("--solve", [solve], _span) if solve and "=" in solve else solve,
         finalists=finalists,
         **changes(fixed, vary, games, seed, precision),
-        **running(jobs, out, overwrite, block_size, cluster, timeout),
+        **run,
     )
-    show("tune", {"results": table}, format, out)
+    show("tune", {"results": table}, format, run["out"])
 
 
+@with_run_options
 def check(
     bands: Annotated[str, typer.Argument(metavar="BANDS", help="A study with [[band]] tables.")],
     strict: Annotated[bool, typer.Option("--strict", help="Let an undecided cell fail the check.")] = False,
@@ -200,16 +188,12 @@ def check(
     vary: VaryOption = None,
     games: Annotated[str | None, typer.Option(metavar="N", help="Games for each cell at the first look.")] = None,
     seed: SeedOption = None,
-    jobs: JobsOption = None,
-    out: OutOption = None,
-    overwrite: OverwriteOption = False,
-    block_size: BlockSizeOption = None,
-    cluster: ClusterOption = None,
-    timeout: TimeoutOption = None,
+    *,
+    run: "RunOptions",
     format: FormatOption = Format.table,
 ) -> None:
     """Is the balance still inside its bands? Exits with 1 if it is not."""
-    from boardlab.experiments.present.check import outcome
+    from boardlab.experiments.reports.check import outcome
 
     table = boardlab.check(
         bands,
@@ -220,9 +204,9 @@ def check(
         update=update,
         width=number("--width", width),
         **changes(fixed, vary, games, seed),
-        **running(jobs, out, overwrite, block_size, cluster, timeout),
+        **run,
     )
-    show("check", {"results": table}, format, out, closing=outcome(table))
+    show("check", {"results": table}, format, run["out"], closing=outcome(table))
     if not table.attrs["passed"]:
         raise typer.Exit(1)
 

@@ -4,20 +4,21 @@ from collections.abc import Mapping
 from itertools import count
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import pandas as pd
 
-from boardlab.experiments.analyses import analysis
-from boardlab.experiments.plan import Plan
-from boardlab.experiments.session import Session
-from boardlab.experiments.storage.run_record import RunRecord, study_as_toml
-from boardlab.experiments.study import Source, Study, plain_game
-from boardlab.experiments.study_file import MAX_BYTES
-from boardlab.experiments.tables import Tables
-from boardlab.experiments.text_file import TextFile
+from boardlab.experiments.commands.run_options import RunOptions, open_session, takes_run_options
+from boardlab.experiments.running.run_record import RunRecord, study_as_toml
+from boardlab.experiments.running.session import Session
+from boardlab.experiments.storage.stored_run import Tables
+from boardlab.experiments.study.game_analyses import analysis
+from boardlab.experiments.study.plan import Plan
+from boardlab.experiments.study.study import Source, Study, plain_game
+from boardlab.experiments.study.study_file import MAX_BYTES
+from boardlab.experiments.text.text_file import TextFile
 from boardlab.sim.errors import BadInput
-from boardlab.sim.files import digest_of, read_text, shown
+from boardlab.sim.readers.files import digest_of, read_text, shown
 
 #: What `show` may name, and the table's name in a run folder.
 TABLES = {"fit": "results", "distribution": "distribution", "predictions": "predictions"}
@@ -27,6 +28,7 @@ _HEADING = (
 )
 
 
+@takes_run_options
 def calibrate(
     log: str | PathLike[str],
     *,
@@ -38,13 +40,7 @@ def calibrate(
     vary: Mapping[str, Any] | None = None,
     games: int | None = None,
     seed: int | None = None,
-    jobs: int | None = None,
-    out: str | PathLike[str] | None = None,
-    overwrite: bool = False,
-    block_size: int | None = None,
-    cluster: str | None = None,
-    timeout: float | None = None,
-    progress: bool | None = None,
+    **options: Unpack[RunOptions],
 ) -> pd.DataFrame:
     """The `agent`'s setting that fits a playtest log best: overall, and then for each group.
 
@@ -53,7 +49,7 @@ def calibrate(
     """
     if show not in TABLES:
         raise BadInput(f"--show {show}: is not a choice. Use one of: {', '.join(TABLES)}.")
-    session = Session(jobs, block_size, progress, out, overwrite, cluster, timeout)
+    session = open_session(options)
     changed = Study(plain_game(study)).changed(set=set, vary=vary, games=games, seed=seed)
     with session:
         return calibration_tables(log, agent, changed, write, session)[TABLES[show]]

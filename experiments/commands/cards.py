@@ -1,22 +1,23 @@
 """Which cards should be redrawn?"""
 
 from collections.abc import Mapping
-from os import PathLike
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import pandas as pd
 
-from boardlab.experiments.analyses import analysis
-from boardlab.experiments.opening import plan_of
-from boardlab.experiments.session import Session
-from boardlab.experiments.study import Source, Study, plain_game
-from boardlab.experiments.tables import Tables
+from boardlab.experiments.commands.run_options import RunOptions, open_session, takes_run_options
+from boardlab.experiments.running.session import Session
+from boardlab.experiments.storage.stored_run import Tables
+from boardlab.experiments.study.game_analyses import analysis
+from boardlab.experiments.study.open_plan import plan_of
+from boardlab.experiments.study.study import Source, Study, plain_game
 from boardlab.sim.errors import BadInput
 
 #: What `show` may name, and the table's name in a run folder.
 TABLES = {"cards": "results", "pairs": "pairs"}
 
 
+@takes_run_options
 def cards(
     study: Source = None,
     *,
@@ -25,13 +26,7 @@ def cards(
     vary: Mapping[str, Any] | None = None,
     games: int | None = None,
     seed: int | None = None,
-    jobs: int | None = None,
-    out: str | PathLike[str] | None = None,
-    overwrite: bool = False,
-    block_size: int | None = None,
-    cluster: str | None = None,
-    timeout: float | None = None,
-    progress: bool | None = None,
+    **options: Unpack[RunOptions],
 ) -> pd.DataFrame:
     """A row for each cell and card: how often it is assigned, matched and left as the decoy, least matched first.
 
@@ -39,7 +34,7 @@ def cards(
     """
     if show not in TABLES:
         raise BadInput(f"--show {show}: is not a choice. Use cards or pairs.")
-    session = Session(jobs, block_size, progress, out, overwrite, cluster, timeout)
+    session = open_session(options)
     changed = Study(plain_game(study)).changed(set=set, vary=vary, games=games, seed=seed)
     with session:
         return cards_tables(changed, session)[TABLES[show]]

@@ -3,30 +3,32 @@
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
-from boardlab.experiments.band_update import NARROWEST, measure, renewals
-from boardlab.experiments.bands import Band, read_bands
-from boardlab.experiments.bands_file import BandsFile
-from boardlab.experiments.cells import Cell
-from boardlab.experiments.gate import FAIL, UNDECIDED, UPDATED, Decision, decide
-from boardlab.experiments.ledger import Ledger
-from boardlab.experiments.opening import plan_of
-from boardlab.experiments.plan import Plan
-from boardlab.experiments.present.check import outcome
-from boardlab.experiments.present.check_files import as_junit, as_markdown
-from boardlab.experiments.session import Session
-from boardlab.experiments.study import MAX_GAMES, Source, Study, fraction, whole_number
-from boardlab.experiments.study_file import Given
-from boardlab.experiments.tables import columns, table_of
-from boardlab.experiments.text_file import TextFile
+from boardlab.experiments.analysis.bands.band import Band, read_bands
+from boardlab.experiments.analysis.bands.bands_file import BandsFile
+from boardlab.experiments.analysis.bands.update import NARROWEST, measure, renewals
+from boardlab.experiments.analysis.bands.verdicts import FAIL, UNDECIDED, UPDATED, Decision, decide
+from boardlab.experiments.analysis.tables import columns, table_of
+from boardlab.experiments.commands.run_options import RunOptions, open_session, takes_run_options
+from boardlab.experiments.reports.check import outcome
+from boardlab.experiments.reports.check_files import as_junit, as_markdown
+from boardlab.experiments.running.session import Session
+from boardlab.experiments.running.tally_cache import TallyCache
+from boardlab.experiments.study.cells import Cell
+from boardlab.experiments.study.open_plan import plan_of
+from boardlab.experiments.study.plan import Plan
+from boardlab.experiments.study.study import MAX_GAMES, Source, Study
+from boardlab.experiments.text.given import Given, fraction, whole_number
+from boardlab.experiments.text.text_file import TextFile
 from boardlab.sim.errors import BadInput
 
 DEFAULT_MAX_GAMES = 1_000_000
 
 
+@takes_run_options
 def check(
     bands: Source,
     *,
@@ -40,13 +42,7 @@ def check(
     vary: Mapping[str, Any] | None = None,
     games: int | None = None,
     seed: int | None = None,
-    jobs: int | None = None,
-    out: str | PathLike[str] | None = None,
-    overwrite: bool = False,
-    block_size: int | None = None,
-    cluster: str | None = None,
-    timeout: float | None = None,
-    progress: bool | None = None,
+    **options: Unpack[RunOptions],
 ) -> pd.DataFrame:
     """A row for each band and cell, with its `verdict`: pass, fail or undecided. In a test, use `assert_balanced`.
 
@@ -54,13 +50,13 @@ def check(
     `max_games` while they are undecided. `junit` and `summary` are files to write, as XML and as Markdown.
     `update` checks nothing: it writes bands of `width` around today's values into the file, and returns those.
     """
-    session = Session(jobs, block_size, progress, out, overwrite, cluster, timeout)
+    session = open_session(options)
     here, written = Path.cwd(), Study(bands)
     plan = plan_of(written.changed(set=set, vary=vary, games=games, seed=seed))
     found = read_bands(plan, written)
     if update:
         unused = {"games": games, "max-games": max_games, "strict": strict, "junit": junit, "summary": summary}
-        _refuse_with_update(unused | {"out": out})
+        _refuse_with_update(unused | {"out": session.out})
         wide = None if width is None else fraction(Given(width, "--width", here), NARROWEST, 1)
         with session:
             return _update(plan, session, found, wide)
@@ -76,7 +72,7 @@ def check(
         plan.warn()
 
         checks = sorted(((band, cell) for band in found for cell in band.cells), key=lambda one: one[1].position)
-        decisions = decide(Ledger(plan, session), checks, plan.study.games, most)
+        decisions = decide(TallyCache(plan, session), checks, plan.study.games, most)
         verdicts, covered = {one.verdict for one in decisions}, {cell.position for _, cell in checks}
         table = _table(
             plan,
@@ -128,7 +124,7 @@ def _update(plan: Plan, session: Session, bands: list[Band], width: float | None
             f"{plan.study._document.source}: all its bands are locked or have one limit. Unlock or complete one."
         )
     plan.warn()
-    measured = measure(Ledger(plan, session, "band centres"), planned)
+    measured = measure(TallyCache(plan, session, "band centres"), planned)
     file.write([band for band, _, _ in measured], bands)
     rows = [((band, band.cells[0]), Decision(UPDATED, estimate, tally)) for band, estimate, tally in measured]
     rows.sort(key=lambda row: row[0][1].position)

@@ -4,27 +4,29 @@ import warnings
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
-from boardlab.experiments.cells import Cell, Layer, Match
-from boardlab.experiments.ledger import Ledger
-from boardlab.experiments.opening import open_plan
-from boardlab.experiments.paired import difference, score_figures
-from boardlab.experiments.plan import Plan
-from boardlab.experiments.precision import Group, play_groups
-from boardlab.experiments.run_comparison import compare_runs
-from boardlab.experiments.seats import SEAT
-from boardlab.experiments.session import Session
-from boardlab.experiments.study import Source, as_pairs, flatten
-from boardlab.experiments.study_file import Given
-from boardlab.experiments.tables import columns, table_of, tallies_table
-from boardlab.experiments.tally import Tally
-from boardlab.experiments.values import label, plain
+from boardlab.experiments.analysis.precision import Group, play_groups
+from boardlab.experiments.analysis.run_comparison import compare_runs
+from boardlab.experiments.analysis.tables import columns, table_of, tallies_table
+from boardlab.experiments.commands.run_options import RunOptions, open_session, takes_run_options
+from boardlab.experiments.running.session import Session
+from boardlab.experiments.running.tally_cache import TallyCache
+from boardlab.experiments.stats.paired import difference, score_figures
+from boardlab.experiments.stats.tally import Tally
+from boardlab.experiments.study.cells import Cell, Layer, Match
+from boardlab.experiments.study.open_plan import open_plan
+from boardlab.experiments.study.plan import Plan
+from boardlab.experiments.study.seats import SEAT
+from boardlab.experiments.study.study import Source, flatten
+from boardlab.experiments.text.given import Given, as_pairs
+from boardlab.experiments.text.values import label, plain
 from boardlab.sim.errors import BadInput, StudyWarning, suggest
 
 
+@takes_run_options
 def compare(
     study: Source = None,
     after: str | PathLike[str] | None = None,
@@ -35,13 +37,7 @@ def compare(
     games: int | None = None,
     precision: float | None = None,
     seed: int | None = None,
-    jobs: int | None = None,
-    out: str | PathLike[str] | None = None,
-    overwrite: bool = False,
-    block_size: int | None = None,
-    cluster: str | None = None,
-    timeout: float | None = None,
-    progress: bool | None = None,
+    **options: Unpack[RunOptions],
 ) -> pd.DataFrame:
     """Each cell's `effect`: its win rate less its baseline's, on the same luck, with a paired 95% interval.
 
@@ -49,7 +45,7 @@ def compare(
     Given two run folders, it plays nothing, and compares each cell of `after` with the same cell of the first.
     `precision` is the half-width of the effects' intervals. The other arguments are `sweep`'s.
     """
-    session = Session(jobs, block_size, progress, out, overwrite, cluster, timeout)
+    session = open_session(options)
     changes: dict[str, Any] = {"set": set, "vary": vary, "games": games, "precision": precision, "seed": seed}
     if after is not None:
         for option, value in {"baseline": baseline, **changes}.items():
@@ -135,7 +131,7 @@ def _play(plan: Plan, session: Session, baselines: list[Cell]) -> list[tuple[Tal
     for cell, base in zip(plan.cells, baselines, strict=True):
         sharing.setdefault((base.match, base.seat), [base]).append(cell)
     groups = [Group(cells, _widest_effect) for cells in sharing.values()]
-    played = play_groups(Ledger(plan, session), plan.study, groups)
+    played = play_groups(TallyCache(plan, session), plan.study, groups)
     pairs = {
         cell.position: (tally, tallies[0])
         for group, tallies in zip(groups, played, strict=True)

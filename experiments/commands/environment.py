@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from boardlab.experiments.analyses import analysis
-from boardlab.experiments.opening import open_plan
-from boardlab.experiments.study import Source, plain_game
+from boardlab.experiments.study.game_analyses import analysis
+from boardlab.experiments.study.open_plan import open_plan
+from boardlab.experiments.study.study import Source, plain_game
 from boardlab.sim.errors import BadInput
 from boardlab.sim.extras import needed
 from boardlab.sim.turn.adapter import TurnAdapter

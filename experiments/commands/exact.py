@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from boardlab.experiments.analyses import analysis
-from boardlab.experiments.opening import open_plan
-from boardlab.experiments.results import described_metrics
-from boardlab.experiments.session import Session
-from boardlab.experiments.study import Source
-from boardlab.experiments.tables import table_of
+from boardlab.experiments.analysis.sweep_tables import described_metrics
+from boardlab.experiments.analysis.tables import table_of
+from boardlab.experiments.commands.run_options import open_session
+from boardlab.experiments.study.game_analyses import analysis
+from boardlab.experiments.study.open_plan import open_plan
+from boardlab.experiments.study.study import Source
 from boardlab.sim.errors import BadInput
 
 
@@ -35,5 +35,5 @@ def exact(
     plan.warn()
     rows = ((cell, figures[cell.match]) for cell in plan.cells)
     table = table_of(plan, rows, sample="exact values", metrics=described_metrics(plan))
-    with Session(out=out, overwrite=overwrite) as session:
+    with open_session({"out": out, "overwrite": overwrite}) as session:
         return session.claim(plan, ["exact"])({"results": table})["results"]

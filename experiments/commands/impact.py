@@ -3,23 +3,24 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from os import PathLike
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import pandas as pd
 
-from boardlab.experiments.cells import Cell, Layer, Resolver
-from boardlab.experiments.ledger import Ledger
-from boardlab.experiments.opening import plan_of
-from boardlab.experiments.plan import Plan
-from boardlab.experiments.precision import Group, play_groups
-from boardlab.experiments.seats import SEAT
-from boardlab.experiments.session import Session
-from boardlab.experiments.study import Source, Study
-from boardlab.experiments.study_file import Given
-from boardlab.experiments.tables import Tables, table_of
-from boardlab.experiments.tally import Tally
-from boardlab.experiments.worth import Mix, Worth, widest_effect
+from boardlab.experiments.analysis.component_effects import Mix, Worth, widest_effect
+from boardlab.experiments.analysis.precision import Group, play_groups
+from boardlab.experiments.analysis.tables import table_of
+from boardlab.experiments.commands.run_options import RunOptions, open_session, takes_run_options
+from boardlab.experiments.running.session import Session
+from boardlab.experiments.running.tally_cache import TallyCache
+from boardlab.experiments.stats.tally import Tally
+from boardlab.experiments.storage.stored_run import Tables
+from boardlab.experiments.study.cells import Cell, Layer, Resolver
+from boardlab.experiments.study.open_plan import plan_of
+from boardlab.experiments.study.plan import Plan
+from boardlab.experiments.study.seats import SEAT
+from boardlab.experiments.study.study import Source, Study
+from boardlab.experiments.text.given import Given
 from boardlab.sim.errors import BadInput, StudyWarning, suggest
 from boardlab.sim.game import Components, Game
 
@@ -27,6 +28,7 @@ from boardlab.sim.game import Components, Game
 TABLES = {"components": "results", "draws": "draws", "pairs": "pairs"}
 
 
+@takes_run_options
 def impact(
     study: Source = None,
     *,
@@ -38,13 +40,7 @@ def impact(
     games: int | None = None,
     precision: float | None = None,
     seed: int | None = None,
-    jobs: int | None = None,
-    out: str | PathLike[str] | None = None,
-    overwrite: bool = False,
-    block_size: int | None = None,
-    cluster: str | None = None,
-    timeout: float | None = None,
-    progress: bool | None = None,
+    **options: Unpack[RunOptions],
 ) -> pd.DataFrame:
     """A row for each cell and component: its `effect` alone, and its worth in company. A cell's rows are ranked.
 
@@ -53,7 +49,7 @@ def impact(
     A cell's intervals for one figure hold together at 95%. `precision` is the half-width of `effect`'s.
     The other arguments are `sweep`'s.
     """
-    session = Session(jobs, block_size, progress, out, overwrite, cluster, timeout)
+    session = open_session(options)
     changed = Study(study).changed(set=set, vary=vary, games=games, precision=precision, seed=seed)
     with session:
         return impact_tables(changed, show, session, of, only)[TABLES[show]]
@@ -86,9 +82,9 @@ def impact_tables(
     for caveat in caveats:
         warnings.warn(caveat, StudyWarning, stacklevel=3)
 
-    ledger = Ledger(plan, session)
-    played = _play(plan, ledger, cells, worths)
-    leads = [_leads(ledger, *own) if components.by_lead else {} for own in zip(cells, played, strict=True)]
+    cache = TallyCache(plan, session)
+    played = _play(plan, cache, cells, worths)
+    leads = [_leads(cache, *own) if components.by_lead else {} for own in zip(cells, played, strict=True)]
     beside = [cell for own in cells for cell in own.values()]
     tables = {
         TABLES[name]: table_of(
@@ -173,19 +169,21 @@ def _layer(study: Study, components: Components, mix: Mix) -> Layer:
     return {key: Given(value, place, study._game.folder) for key, value in components.settings(mix).items()}
 
 
-def _play(plan: Plan, ledger: Ledger, cells: list[dict[Mix, Cell]], worths: Sequence[Worth]) -> list[dict[Mix, Tally]]:
+def _play(
+    plan: Plan, cache: TallyCache, cells: list[dict[Mix, Cell]], worths: Sequence[Worth]
+) -> list[dict[Mix, Tally]]:
     counts = [plan.study.games] * len(cells)
     if plan.study.precision:
         sets = zip(cells, worths, strict=True)
         groups = [Group([own[mix] for mix in worth.singles], widest_effect) for own, worth in sets]
-        counts = [tallies[0].games for tallies in play_groups(ledger, plan.study, groups)]
+        counts = [tallies[0].games for tallies in play_groups(cache, plan.study, groups)]
     wanted = [(cell, games) for own, games in zip(cells, counts, strict=True) for cell in own.values()]
-    tallies = iter(ledger.tallies(wanted))
+    tallies = iter(cache.tallies(wanted))
     return [{mix: next(tallies) for mix in own} for own in cells]
 
 
-def _leads(ledger: Ledger, cells: dict[Mix, Cell], played: dict[Mix, Tally]) -> dict[Mix, Tally]:
+def _leads(cache: TallyCache, cells: dict[Mix, Cell], played: dict[Mix, Tally]) -> dict[Mix, Tally]:
     """Cells that are the same game share one tally, by which their difference is known to be exactly 0."""
-    tables = ledger.tallies([(replace(cell, seat=0), played[mix].games) for mix, cell in cells.items()])
+    tables = cache.tallies([(replace(cell, seat=0), played[mix].games) for mix, cell in cells.items()])
     leads = {table: table.lead_of(cells[()].seat) for table in tables}
     return {mix: leads[table] for mix, table in zip(cells, tables, strict=True)}

@@ -10,12 +10,13 @@ from pathlib import Path
 import pandas as pd
 from pydantic import BaseModel
 
-from boardlab.experiments import registry
-from boardlab.experiments.cells import Resolver
-from boardlab.experiments.layout import paragraph
-from boardlab.experiments.present.numbers import listed
-from boardlab.experiments.study_file import Given, read_study
-from boardlab.experiments.values import as_toml
+from boardlab.experiments.loading import registry
+from boardlab.experiments.study.cells import Resolver
+from boardlab.experiments.study.study_file import read_study
+from boardlab.experiments.text.given import Given
+from boardlab.experiments.text.layout import paragraph
+from boardlab.experiments.text.numbers import listed
+from boardlab.experiments.text.values import as_toml
 from boardlab.sim.errors import BadInput, StudyWarning
 
 _Row = tuple[str, str, str, str]  # kind, name, default, about

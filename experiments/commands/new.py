@@ -6,19 +6,20 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from boardlab.experiments import registry
-from boardlab.experiments.analyses import analysis
-from boardlab.experiments.cells import Resolver
-from boardlab.experiments.code import InFile
-from boardlab.experiments.formats import as_workbook
-from boardlab.experiments.layout import paragraph
-from boardlab.experiments.plan import Plan
-from boardlab.experiments.storage.run_record import relative
-from boardlab.experiments.study import DEFAULT_GAMES, Study
-from boardlab.experiments.study_file import Given, read_study
-from boardlab.experiments.values import as_toml
+from boardlab.experiments.loading import registry
+from boardlab.experiments.loading.code import InFile
+from boardlab.experiments.running.run_record import relative
+from boardlab.experiments.study.cells import Resolver
+from boardlab.experiments.study.game_analyses import analysis
+from boardlab.experiments.study.plan import Plan
+from boardlab.experiments.study.study import DEFAULT_GAMES, Study
+from boardlab.experiments.study.study_file import read_study
+from boardlab.experiments.text.formats import as_workbook
+from boardlab.experiments.text.given import Given
+from boardlab.experiments.text.layout import paragraph
+from boardlab.experiments.text.values import as_toml
 from boardlab.sim.errors import BadInput
-from boardlab.sim.files import shown
+from boardlab.sim.readers.files import shown
 
 
 def new(name: str | PathLike[str], game: str | None = None, *, log: bool = False, deck: bool = False) -> Path:

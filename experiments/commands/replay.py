@@ -11,20 +11,20 @@ from typing import Any, Literal
 
 import numpy as np
 
-from boardlab.experiments.analyses import analysis
-from boardlab.experiments.blocks import play_block
-from boardlab.experiments.cells import Cell
-from boardlab.experiments.faults import Fault
-from boardlab.experiments.layout import paragraph, terminal_width
-from boardlab.experiments.opening import open_plan
-from boardlab.experiments.plan import Plan
-from boardlab.experiments.study import MAX_GAMES, Source, as_pairs, whole_number
-from boardlab.experiments.study_file import Given
-from boardlab.experiments.text_file import check_writable
-from boardlab.experiments.values import ANY, label, plain
-from boardlab.sim.arrays import Bools
+from boardlab.experiments.study.cells import Cell
+from boardlab.experiments.study.game_analyses import analysis
+from boardlab.experiments.study.open_plan import open_plan
+from boardlab.experiments.study.plan import Plan
+from boardlab.experiments.study.study import MAX_GAMES, Source
+from boardlab.experiments.text.given import Given, as_pairs, whole_number
+from boardlab.experiments.text.layout import paragraph, terminal_width
+from boardlab.experiments.text.text_file import check_writable
+from boardlab.experiments.text.values import ANY, label, plain
+from boardlab.experiments.workers.blocks import play_block
+from boardlab.experiments.workers.faults import Fault
 from boardlab.sim.errors import BadInput, RunFailed, StudyWarning, suggest
 from boardlab.sim.game import Event, Outcomes
+from boardlab.sim.kernels.arrays import Bools
 
 
 @dataclass(frozen=True, repr=False)

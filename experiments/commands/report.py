@@ -3,10 +3,10 @@
 from os import PathLike
 from pathlib import Path
 
-from boardlab.experiments.present.page import as_html
+from boardlab.experiments.reports.page import as_html
 from boardlab.experiments.storage.manifest import REPORT
 from boardlab.experiments.storage.stored_run import finished_run
-from boardlab.experiments.text_file import TextFile
+from boardlab.experiments.text.text_file import TextFile
 
 
 def report(run: str | PathLike[str], *, out: str | PathLike[str] | None = None) -> Path:

@@ -1,22 +1,23 @@
 """How often is it won?"""
 
 from collections.abc import Mapping
-from os import PathLike
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
-from boardlab.experiments.cells import Cell, Match
-from boardlab.experiments.ledger import Ledger
-from boardlab.experiments.opening import open_plan
-from boardlab.experiments.plan import Plan
-from boardlab.experiments.precision import Group, play_groups
-from boardlab.experiments.results import sweep_tables
-from boardlab.experiments.session import Session
-from boardlab.experiments.study import Source
-from boardlab.experiments.tables import Tables
+from boardlab.experiments.analysis.precision import Group, play_groups
+from boardlab.experiments.analysis.sweep_tables import sweep_tables
+from boardlab.experiments.commands.run_options import RunOptions, open_session, takes_run_options
+from boardlab.experiments.running.session import Session
+from boardlab.experiments.running.tally_cache import TallyCache
+from boardlab.experiments.storage.stored_run import Tables
+from boardlab.experiments.study.cells import Cell, Match
+from boardlab.experiments.study.open_plan import open_plan
+from boardlab.experiments.study.plan import Plan
+from boardlab.experiments.study.study import Source
 
 
+@takes_run_options
 def sweep(
     study: Source = None,
     *,
@@ -25,14 +26,8 @@ def sweep(
     games: int | None = None,
     precision: float | None = None,
     seed: int | None = None,
-    jobs: int | None = None,
-    out: str | PathLike[str] | None = None,
-    overwrite: bool = False,
     records: bool = False,
-    block_size: int | None = None,
-    cluster: str | None = None,
-    timeout: float | None = None,
-    progress: bool | None = None,
+    **options: Unpack[RunOptions],
 ) -> pd.DataFrame:
     """Play every cell of a study, and return a row for each. `attrs["assumptions"]` says what is assumed.
 
@@ -43,7 +38,7 @@ def sweep(
     `out` is a run folder to write, or to go on in. With `records` it also gets a row for each game.
     `progress` shows a bar, by default where standard error is a terminal.
     """
-    session = Session(jobs, block_size, progress, out, overwrite, cluster, timeout, records)
+    session = open_session(options, records)
     plan = open_plan(study, set=set, vary=vary, games=games, precision=precision, seed=seed)
     with session:
         return sweep_plan(plan, session)["results"]
@@ -56,6 +51,6 @@ def sweep_plan(plan: Plan, session: Session) -> Tables:
     seats: dict[Match, dict[int, Cell]] = {}
     for cell in plan.cells:
         seats.setdefault(cell.match, {})[cell.seat] = cell
-    played = play_groups(Ledger(plan, session), plan.study, [Group(list(own.values())) for own in seats.values()])
+    played = play_groups(TallyCache(plan, session), plan.study, [Group(list(own.values())) for own in seats.values()])
     tallies = {match: dict(zip(own, one, strict=True)) for (match, own), one in zip(seats.items(), played, strict=True)}
     return store(sweep_tables(plan, [tallies[cell.match][cell.seat] for cell in plan.cells]))

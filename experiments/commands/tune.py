@@ -1,24 +1,24 @@
 """Which settings hit my target?"""
 
 from collections.abc import Mapping, Sequence
-from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 import pandas as pd
 
-from boardlab.experiments.opening import plan_of
-from boardlab.experiments.session import Session
-from boardlab.experiments.solving import Unknown, solve_for
-from boardlab.experiments.study import Source, Study, fraction, whole_number
-from boardlab.experiments.study_file import Given
-from boardlab.experiments.tuning import Goal, search
+from boardlab.experiments.analysis.tuning.search import Goal, search
+from boardlab.experiments.analysis.tuning.solve import Unknown, solve_for
+from boardlab.experiments.commands.run_options import RunOptions, open_session, takes_run_options
+from boardlab.experiments.study.open_plan import plan_of
+from boardlab.experiments.study.study import Source, Study
+from boardlab.experiments.text.given import Given, fraction, whole_number
 from boardlab.sim.errors import BadInput
 
 DEFAULT_FINALISTS = 3
 MOST_FINALISTS = 100
 
 
+@takes_run_options
 def tune(
     study: Source = None,
     *,
@@ -32,13 +32,7 @@ def tune(
     games: int | None = None,
     precision: float | None = None,
     seed: int | None = None,
-    jobs: int | None = None,
-    out: str | PathLike[str] | None = None,
-    overwrite: bool = False,
-    block_size: int | None = None,
-    cluster: str | None = None,
-    timeout: float | None = None,
-    progress: bool | None = None,
+    **options: Unpack[RunOptions],
 ) -> pd.DataFrame:
     """The swept settings whose win rate lies nearest `target` at every value of the keys in `across`.
 
@@ -47,7 +41,7 @@ def tune(
     With `each`, every value gets finalists of its own. `solve` names a number to find in place of a search:
     a key, or `{key: (low, high)}`. `games` or `precision` is that of the last look. The rest is as for `sweep`.
     """
-    session, here = Session(jobs, block_size, progress, out, overwrite, cluster, timeout), Path.cwd()
+    session, here = open_session(options), Path.cwd()
     keys = [across] if isinstance(across, str) else list(dict.fromkeys(across or ()))
     if each and not keys:
         raise BadInput("--each: tunes for each value of a key. Name that key with --across.")

@@ -9,17 +9,17 @@ from typing import Any
 import pandas as pd
 
 from boardlab.agents import Agent
-from boardlab.experiments import registry
-from boardlab.experiments.cells import Cell, Match, Resolver
-from boardlab.experiments.code import Installed, find_code
-from boardlab.experiments.layout import paragraph
-from boardlab.experiments.opening import plan_of
-from boardlab.experiments.plan import Plan
-from boardlab.experiments.study import Source, Study, as_pairs, whole_number
-from boardlab.experiments.study_file import Given
-from boardlab.experiments.values import label
-from boardlab.experiments.verifying.contract import ENDS, FIXES, WORKERS, Breach
-from boardlab.experiments.verifying.trial import Trial
+from boardlab.experiments.loading import registry
+from boardlab.experiments.loading.code import Installed, find_code
+from boardlab.experiments.study.cells import Cell, Match, Resolver
+from boardlab.experiments.study.open_plan import plan_of
+from boardlab.experiments.study.plan import Plan
+from boardlab.experiments.study.study import Source, Study
+from boardlab.experiments.text.given import Given, as_pairs, whole_number
+from boardlab.experiments.text.layout import paragraph
+from boardlab.experiments.text.values import label
+from boardlab.experiments.verification.contract import ENDS, FIXES, WORKERS, Breach
+from boardlab.experiments.verification.trial import Trial
 from boardlab.sim.turn.adapter import TurnBased
 
 DEFAULT_GAMES, DEFAULT_TIMEOUT = 40, 30

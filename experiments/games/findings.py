@@ -6,10 +6,11 @@ from pathlib import Path
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from boardlab.experiments.formats import as_csv
-from boardlab.experiments.layout import Column
-from boardlab.experiments.present.numbers import listed, percent
-from boardlab.experiments.present.parts import Record, Sheet, sheet_markdown
+from boardlab.experiments.analysis.tables import Record
+from boardlab.experiments.reports.parts import Sheet, sheet_markdown
+from boardlab.experiments.text.formats import as_csv
+from boardlab.experiments.text.layout import Column
+from boardlab.experiments.text.numbers import listed, percent
 
 
 def write_tables(folder: Path, tables: Mapping[str, pd.DataFrame]) -> None:

@@ -1,1 +1,1 @@
-"""Run folders: writing them, going on in them, and reading them back."""
+"""The format of a run folder: writing one, going on in it, and reading it back."""

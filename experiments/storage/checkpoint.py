@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from boardlab.sim.errors import RunFailed, StudyWarning
-from boardlab.sim.files import shown
+from boardlab.sim.readers.files import shown
 
 CHECKPOINT = "checkpoint.sqlite"
 TALLY, RECORDS = "tally", "records"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from boardlab.sim.errors import BadInput, StudyWarning
-from boardlab.sim.files import read_text, shown
+from boardlab.sim.readers.files import read_text, shown
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"

@@ -12,21 +12,20 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from boardlab.experiments.formats import as_csv
 from boardlab.experiments.storage.checkpoint import CHECKPOINT, Checkpoint, not_written, remove
-from boardlab.experiments.storage.continuing import WITH_RECORDS, changed_files, difference
 from boardlab.experiments.storage.manifest import (
     MANIFEST,
-    RECORDS_FILE,
     REPORT,
     UNFINISHED,
     LaterFormat,
     read_manifest,
 )
-from boardlab.experiments.tables import Tables
-from boardlab.experiments.text_file import check_writable
+from boardlab.experiments.storage.resume_check import WITH_RECORDS, changed_files, difference
+from boardlab.experiments.storage.stored_run import Tables
+from boardlab.experiments.text.formats import as_csv
+from boardlab.experiments.text.text_file import check_writable
 from boardlab.sim.errors import BadInput, StudyWarning
-from boardlab.sim.files import shown
+from boardlab.sim.readers.files import shown
 
 _LOCK = ".boardlab-lock"
 _ASIDE = ".writing-"
@@ -121,13 +120,16 @@ class RunFolder:
             aside.replace(self.path / UNFINISHED)
             self._announced = True
 
-    def write(self, tables: Tables, records: Callable[[Path], None] | None = None) -> None:
-        """All files are made aside first, so that a full disk leaves an earlier run whole."""
+    def write(self, tables: Tables, add_files: Callable[[Path], None]) -> None:
+        """Write the tables and the manifest. `add_files` puts further files into the folder that it is given.
+
+        All files are made aside first, so that a full disk leaves an earlier run whole.
+        """
         if self.checkpoint:
             self.checkpoint.save()
         try:
             aside = Path(tempfile.mkdtemp(dir=self.path, prefix=_ASIDE))
-            self._fill(aside, tables, records)
+            self._fill(aside, tables, add_files)
             self._announce()
             (self.path / MANIFEST).unlink(missing_ok=True)  # without one, a half-replaced folder is unfinished
             # An earlier run's tables and report must not pass for this one's.
@@ -142,16 +144,14 @@ class RunFolder:
         except OSError as error:
             raise not_written(self.path, error) from None
 
-    def _fill(self, folder: Path, tables: Tables, records: Callable[[Path], None] | None) -> None:
+    def _fill(self, folder: Path, tables: Tables, add_files: Callable[[Path], None]) -> None:
         for name, table in tables.items():
             table.to_parquet(folder / f"{name}.parquet", index=False)
             if name not in ("tallies", "thumbnails"):
                 # With a byte-order mark a spreadsheet reads it as UTF-8; without need, none is written.
                 text = as_csv(table)
                 (folder / f"{name}.csv").write_text(text, "utf-8" if text.isascii() else "utf-8-sig")
-        if records:
-            records(folder / RECORDS_FILE)
-        _draw(self._manifest["command"][0], tables, folder)
+        add_files(folder)
         written = {"tables": list(tables), "written": sorted(file.name for file in folder.iterdir())}
         _write_json(folder / MANIFEST, self._manifest | written)
 
@@ -171,14 +171,6 @@ class RunFolder:
         with suppress(OSError):
             for folder in self._made:
                 folder.rmdir()
-
-
-def _draw(command: str, tables: Tables, folder: Path) -> None:
-    from boardlab.experiments.charts.canvas import save  # matplotlib is slow to load
-    from boardlab.experiments.present import presenter
-
-    chart = next(presenter(command).charts(tables))
-    save(chart.draw(), folder / f"{chart.name}.png")
 
 
 def _write_json(path: Path, content: dict[str, Any]) -> None:

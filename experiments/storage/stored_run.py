@@ -12,14 +12,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from boardlab.experiments.stats.tally import SCORE, Tally
 from boardlab.experiments.storage.checkpoint import CHECKPOINT, games_saved
 from boardlab.experiments.storage.manifest import MANIFEST, RECORDS_FILE, UNFINISHED, manifest_of
-from boardlab.experiments.study import as_pairs
-from boardlab.experiments.tables import Tables
-from boardlab.experiments.tally import SCORE, Tally
-from boardlab.experiments.values import label, plain
+from boardlab.experiments.text.given import as_pairs
+from boardlab.experiments.text.values import label, plain
 from boardlab.sim.errors import BadInput, StudyWarning, suggest
-from boardlab.sim.files import shown
+from boardlab.sim.readers.files import shown
+
+#: A command's tables by name. `results` is its main one.
+Tables = dict[str, pd.DataFrame]
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -17,12 +17,12 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, NoReturn
 
-from boardlab.experiments.faults import Fault, users_trace
-from boardlab.experiments.fingerprint import package_digest, version_stamp
-from boardlab.experiments.user_modules import IMPORTER
+from boardlab.experiments.loading.fingerprint import package_digest, version_stamp
+from boardlab.experiments.loading.user_modules import IMPORTER
+from boardlab.experiments.workers.faults import Fault, users_trace
 from boardlab.experiments.workers.orders import Order, Reply, carry_out
-from boardlab.experiments.workers.parcels import Missing, Refusal, Surroundings, unpack
 from boardlab.experiments.workers.process import DUMP, receive, send
+from boardlab.experiments.workers.serialization import Missing, Refusal, Surroundings, unpack
 
 _IDLE_SECONDS = 300
 _GRACE = 5  # seconds past a move's limit, after which the caller kills a worker that Python cannot interrupt

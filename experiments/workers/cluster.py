@@ -17,12 +17,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 from uuid import uuid4
 
-from boardlab.experiments.cells import Resolver
-from boardlab.experiments.fingerprint import version_stamp
+from boardlab.experiments.loading.fingerprint import version_stamp
+from boardlab.experiments.study.cells import Resolver
 from boardlab.experiments.workers.orders import Order
-from boardlab.experiments.workers.parcels import Missing, Packer, Refusal, Surroundings, loading_patience
 from boardlab.experiments.workers.pools import Answer
 from boardlab.experiments.workers.process import Death
+from boardlab.experiments.workers.serialization import Missing, Packer, Refusal, Surroundings, loading_patience
 from boardlab.sim.errors import BadInput, RunFailed
 from boardlab.sim.extras import needed
 
@@ -50,7 +50,7 @@ def _on_workers() -> tuple[Callable[[], str], Callable[[str, bytes, float], tupl
 
     def stamp() -> str:
         try:
-            from boardlab.experiments.fingerprint import version_stamp
+            from boardlab.experiments.loading.fingerprint import version_stamp
         except ImportError as error:
             return f"no usable boardlab ({error})"
         return version_stamp()

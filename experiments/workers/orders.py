@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from math import inf
 
-from boardlab.experiments import blocks
-from boardlab.experiments.blocks import Block, Played, only
-from boardlab.experiments.code import load_game
-from boardlab.experiments.faults import Fault
+from boardlab.experiments.loading.code import load_game
+from boardlab.experiments.workers import blocks
+from boardlab.experiments.workers.blocks import Block, Played, only
+from boardlab.experiments.workers.faults import Fault
 from boardlab.experiments.workers.watchdog import Stalled, watching
 
 _ANSWER_AFTER = 0.5  # seconds; what is not begun by then is handed back

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Protocol
 from uuid import uuid4
 
-from boardlab.experiments.cells import Resolver
+from boardlab.experiments.study.cells import Resolver
 from boardlab.experiments.workers.orders import Order, Reply, carry_out
-from boardlab.experiments.workers.parcels import Missing, Packer, Refusal, Surroundings, loading_patience
 from boardlab.experiments.workers.process import Crew, Death, worker_environment
+from boardlab.experiments.workers.serialization import Missing, Packer, Refusal, Surroundings, loading_patience
 from boardlab.sim.errors import RunFailed
 
 Answer = Reply | Death

@@ -10,8 +10,8 @@ from typing import Any
 
 from numba.core import event
 
-from boardlab.experiments.faults import users_frames
-from boardlab.sim import pulse
+from boardlab.experiments.workers.faults import users_frames
+from boardlab.sim import heartbeat
 
 _TICK = 0.1
 _ALARM = getattr(signal, "SIGUSR2", None)
@@ -48,19 +48,21 @@ def watching(limit: float, moving: Callable[[], None] = lambda: None) -> Iterato
 
     def watch() -> None:
         nonlocal overdue
-        seen, ticks = pulse.beat, 0
+        seen, ticks = heartbeat.beat, 0
         while not done.wait(_TICK):
-            if pulse.beat is not seen or compiling.depth > 0:
-                seen, ticks = pulse.beat, 0
+            if heartbeat.beat is not seen or compiling.depth > 0:
+                seen, ticks = heartbeat.beat, 0
                 moving()
             elif (ticks := ticks + 1) * _TICK >= limit and _ALARM:
                 overdue, ticks = seen, 0
                 signal.pthread_kill(main, _ALARM)
 
     def interrupt(_: int, frame: FrameType | None) -> None:
-        if pulse.beat is overdue and not done.is_set():
+        if heartbeat.beat is overdue and not done.is_set():
             frames = users_frames(traceback.extract_stack(frame))
-            raise Stalled(*pulse.beat, f"It stood here (most recent call last):\n{''.join(frames.format())}".rstrip())
+            raise Stalled(
+                *heartbeat.beat, f"It stood here (most recent call last):\n{''.join(frames.format())}".rstrip()
+            )
 
     before = signal.signal(_ALARM, interrupt) if _ALARM else None
     watcher = threading.Thread(target=watch, name="boardlab watchdog", daemon=True)

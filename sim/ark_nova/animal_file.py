@@ -11,7 +11,7 @@ from typing import Any
 from boardlab.sim.ark_nova.animals import FLOCK, KEYWORDS, Animal, Conditions
 from boardlab.sim.ark_nova.terms import AVIARY, CATEGORIES, CONTINENTS, PETTING_ZOO, REPTILE_HOUSE, Pending
 from boardlab.sim.errors import BadInput, suggest
-from boardlab.sim.table_reader import Row, UserTable, read_table
+from boardlab.sim.readers.tables import Row, UserTable, read_table
 
 STAND_IN = Path(__file__).with_name("animals.csv")
 MOST_ANIMALS, FIRST_NUMBER = 1_000, 300  # lower numbers belong to the other cards

@@ -15,8 +15,8 @@ from boardlab.sim.ark_nova.settings import ArkNovaSettings, Rules, resolve
 from boardlab.sim.ark_nova.state import Zoo
 from boardlab.sim.ark_nova.terms import ACTIONS, AQUARIUMS
 from boardlab.sim.ark_nova.tracks import CATEGORY_UNIVERSITIES
-from boardlab.sim.arrays import Ints
 from boardlab.sim.game import SHARE_UNIT, Components, Metric, Outcomes, Role, first_seats
+from boardlab.sim.kernels.arrays import Ints
 from boardlab.sim.turn.adapter import TurnBased, seat_roles
 from boardlab.sim.turn.driver import SEAT_ROLES, Tell, play_game
 

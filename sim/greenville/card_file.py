@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from boardlab.sim.errors import BadInput, suggest
-from boardlab.sim.files import files_in, shown
-from boardlab.sim.pictures import ENDINGS
-from boardlab.sim.table_reader import Row, UserTable, read_table
+from boardlab.sim.readers.files import files_in, shown
+from boardlab.sim.readers.pictures import ENDINGS
+from boardlab.sim.readers.tables import Row, UserTable, read_table
 
 MAX_CARDS, FEWEST_CARDS = 2_000, 4
 _TABLES = ("cards.csv", "cards.tsv", "cards.xlsx")

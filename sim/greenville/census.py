@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from boardlab.sim.arrays import Ints
 from boardlab.sim.greenville.chronicle import Chronicle
 from boardlab.sim.greenville.settings import Rules
 from boardlab.sim.greenville.state import Games, Table, Talk
+from boardlab.sim.kernels.arrays import Ints
 
 
 class Census(Chronicle):

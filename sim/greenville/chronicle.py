@@ -1,7 +1,7 @@
 """The moments of a game at which a replay looks on."""
 
-from boardlab.sim.arrays import Ints
 from boardlab.sim.greenville.state import Games, Table, Talk
+from boardlab.sim.kernels.arrays import Ints
 
 
 class Chronicle:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from boardlab.sim.arrays import Floats, frozen
 from boardlab.sim.errors import BadInput
 from boardlab.sim.greenville.card_file import end_of, read_cards
 from boardlab.sim.greenville.features import Kind, features_of, kinds_of
+from boardlab.sim.kernels.arrays import Floats, frozen
 
 STAND_IN = Path(__file__).with_name("scenes.csv")
 

@@ -1,6 +1,5 @@
 """A game of Greenville 1989, round by round, for a whole block at once."""
 
-from boardlab.sim.arrays import frozen, take
 from boardlab.sim.greenville.chronicle import Chronicle
 from boardlab.sim.greenville.guess import deliberate
 from boardlab.sim.greenville.moves import Seats
@@ -8,6 +7,7 @@ from boardlab.sim.greenville.pieces import LOST_TO_DECK, RUNNING
 from boardlab.sim.greenville.reveal import reveal
 from boardlab.sim.greenville.state import Games, Stories, Table
 from boardlab.sim.greenville.views import View
+from boardlab.sim.kernels.arrays import frozen, take
 
 
 def play(games: Games, seats: Seats, chronicle: Chronicle) -> None:

@@ -6,11 +6,11 @@ from typing import Literal
 
 import numpy as np
 
-from boardlab.sim.arrays import Floats
-from boardlab.sim.embedding import DEFAULT_MODELS, embed_pictures, embed_texts
 from boardlab.sim.errors import BadInput
 from boardlab.sim.greenville.card_file import CardFile
-from boardlab.sim.table_reader import UserTable
+from boardlab.sim.kernels.arrays import Floats
+from boardlab.sim.readers.embedding import DEFAULT_MODELS, embed_pictures, embed_texts
+from boardlab.sim.readers.tables import UserTable
 
 Kind = Literal["tags", "numbers", "text", "pictures"]
 MAX_FEATURES = 4_096

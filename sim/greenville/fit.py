@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from boardlab.sim.arrays import Floats, Ints
 from boardlab.sim.greenville.settings import Rules
-from boardlab.sim.kernel import kernel
+from boardlab.sim.kernels.arrays import Floats, Ints
+from boardlab.sim.kernels.jit import kernel
 
 # A story that leans halfway toward its card's exact opposite has no direction, and a cosine of 0 with all.
 SHORTEST_STORY = 1e-3

@@ -5,8 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
-from boardlab.sim.arrays import Ints
-from boardlab.sim.embedding import DEFAULT_MODELS
 from boardlab.sim.game import Components, Event, Game, Metric, Outcomes, Role
 from boardlab.sim.greenville import engine
 from boardlab.sim.greenville.census import Census
@@ -17,6 +15,8 @@ from boardlab.sim.greenville.narrator import Narrator
 from boardlab.sim.greenville.pieces import LOST_ON_PATH, LOST_TO_DECK, TILES, WON
 from boardlab.sim.greenville.settings import GreenvilleSettings, Rules, resolve
 from boardlab.sim.greenville.state import Games
+from boardlab.sim.kernels.arrays import Ints
+from boardlab.sim.readers.embedding import DEFAULT_MODELS
 
 _TILE_GROUP = "Tiles: % of games in which each was taken / used"
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from boardlab.sim.arrays import Ints, put, rows_where
 from boardlab.sim.greenville.chronicle import Chronicle
 from boardlab.sim.greenville.moves import Seats
 from boardlab.sim.greenville.objects import EFFECTS
 from boardlab.sim.greenville.pieces import GNOME, NO_TILE, TILES
 from boardlab.sim.greenville.state import Games, Table, Talk
 from boardlab.sim.greenville.views import GuessView, View
-from boardlab.sim.kernel import kernel
+from boardlab.sim.kernels.arrays import Ints, put, rows_where
+from boardlab.sim.kernels.jit import kernel
 
 _ANSWERED = len(TILES)  # after each tile's users, the games that used any of the three questions
 

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boardlab.sim.arrays import Bools, Floats, Ints, frozen, games_last
+from boardlab.sim.batch.seat import Seat
 from boardlab.sim.greenville.pieces import CUBE, D20, DUCK, NO_TILE, TILES
 from boardlab.sim.greenville.views import GuessView, PathView, View
-from boardlab.sim.kernel import kernel
-from boardlab.sim.seat import Seat
+from boardlab.sim.kernels.arrays import Bools, Floats, Ints, frozen, games_last
+from boardlab.sim.kernels.jit import kernel
 
 _TARGETS = {
     DUCK: "the duck names a character",

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from copy import deepcopy
 from typing import Any
 
-from boardlab.sim.arrays import Ints
 from boardlab.sim.game import Event
 from boardlab.sim.greenville.chronicle import Chronicle
 from boardlab.sim.greenville.pieces import (
@@ -22,6 +21,7 @@ from boardlab.sim.greenville.pieces import (
 )
 from boardlab.sim.greenville.settings import Rules
 from boardlab.sim.greenville.state import Board, Games, Table, Talk
+from boardlab.sim.kernels.arrays import Ints
 
 
 class Narrator(Chronicle):

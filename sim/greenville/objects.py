@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from boardlab.sim.arrays import Floats, Ints
 from boardlab.sim.greenville.pieces import CUBE, D20, DUCK, ECTOPLASM, GNOME, SIMON
 from boardlab.sim.greenville.state import Games, Talk
-from boardlab.sim.kernel import helper, kernel, select
+from boardlab.sim.kernels.arrays import Floats, Ints
+from boardlab.sim.kernels.jit import helper, kernel, select
 
 _AFTER_QUESTIONS = 1 << GNOME | 1 << D20
 

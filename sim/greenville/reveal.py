@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from boardlab.sim.arrays import Bools, Ints
 from boardlab.sim.greenville.chronicle import Chronicle
 from boardlab.sim.greenville.moves import Tactics
 from boardlab.sim.greenville.pieces import CENTRE, ECTOPLASM, LOST_ON_PATH, NO_TILE, RUNNING, WON
 from boardlab.sim.greenville.state import Games, Table, Talk
 from boardlab.sim.greenville.views import PathView
-from boardlab.sim.kernel import helper, kernel, select
+from boardlab.sim.kernels.arrays import Bools, Ints
+from boardlab.sim.kernels.jit import helper, kernel, select
 
 _NOBODY = -1
 

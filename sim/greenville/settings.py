@@ -7,11 +7,11 @@ from zlib import crc32
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from boardlab.sim.embedding import DEFAULT_MODELS
 from boardlab.sim.game import Settings, SettingsClash
 from boardlab.sim.greenville.deck import Deck
 from boardlab.sim.greenville.features import Kind
 from boardlab.sim.greenville.pieces import TILES
+from boardlab.sim.readers.embedding import DEFAULT_MODELS
 
 MAX_PLAYERS, MAX_TABLE = 8, 10
 

@@ -9,10 +9,10 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from boardlab.sim.arrays import Bools, Floats, Ints, filled, frozen, games_last, rows_where, take
 from boardlab.sim.greenville.fit import fit_of_stories
 from boardlab.sim.greenville.pieces import CENTRE, HIDDEN, NO_PATH, NO_TILE, RUNNING, TILES
 from boardlab.sim.greenville.settings import Rules
+from boardlab.sim.kernels.arrays import Bools, Floats, Ints, filled, frozen, games_last, rows_where, take
 from boardlab.sim.rng import Rng, block_key
 
 ANSWERS = 6  # the rows of `Talk.answers` that hold one number a game

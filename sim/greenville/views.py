@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boardlab.sim.arrays import Bools, Floats, Ints, frozen, take
+from boardlab.sim.batch.view import BatchView, seen
 from boardlab.sim.greenville.fit import SHORTEST_STORY
 from boardlab.sim.greenville.pieces import TILES
 from boardlab.sim.greenville.settings import Rules
 from boardlab.sim.greenville.state import ANSWERS, Board, Table, Talk
-from boardlab.sim.view import BatchView, seen
+from boardlab.sim.kernels.arrays import Bools, Floats, Ints, frozen, take
 
 _BY_TILE = np.arange(1 << len(TILES)) >> np.arange(len(TILES))[:, None] & 1 != 0  # (tiles, sets of tiles)
 _FETCHED_TOGETHER = 300  # games; for so few, a call costs more than the rows that nobody reads

@@ -8,7 +8,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from boardlab.sim.arrays import Ints, frozen
+from boardlab.sim.kernels.arrays import Ints, frozen
+from boardlab.sim.kernels.records import Record, Records, copied, zeros
 from boardlab.sim.meadow.cards import Cards, Deck
 from boardlab.sim.meadow.pieces import (
     MOST_BONUSES,
@@ -18,7 +19,6 @@ from boardlab.sim.meadow.pieces import (
     MOST_WAYS,
 )
 from boardlab.sim.meadow.settings import Rules
-from boardlab.sim.records import Record, Records, copied, zeros
 from boardlab.sim.rng import stream_key
 
 REVERSE, FORWARD, BLIND = range(3)

@@ -21,7 +21,7 @@ from boardlab.sim.meadow.pieces import (
     NO_DECK,
     OBSERVATION,
 )
-from boardlab.sim.table_reader import Row, UserTable, read_table
+from boardlab.sim.readers.tables import Row, UserTable, read_table
 
 STAND_IN = Path(__file__).with_name("cards.csv")
 MOST_POINTS = 99

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boardlab.sim.arrays import Bools, Floats, Ints, frozen
+from boardlab.sim.kernels.arrays import Bools, Floats, Ints, frozen
 from boardlab.sim.meadow.pieces import NO_DECK
 
 

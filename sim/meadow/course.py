@@ -1,6 +1,6 @@
 """The course of a game: the set-up, whose turn it is, and the end of a round."""
 
-from boardlab.sim.kernel import lowest_bit, routine
+from boardlab.sim.kernels.jit import lowest_bit, routine
 from boardlab.sim.meadow.box import BLIND, REVERSE, Box
 from boardlab.sim.meadow.pieces import (
     DRAFT,

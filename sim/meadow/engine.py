@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from boardlab.sim.arrays import Ints, rows_where
+from boardlab.sim.batch.seat import Seat
+from boardlab.sim.kernels.arrays import Ints, rows_where
 from boardlab.sim.meadow.games import FINISHED, Games, asked_at
 from boardlab.sim.meadow.pieces import DECISIONS, MOST_PLAYERS
 from boardlab.sim.meadow.views import View
-from boardlab.sim.seat import Seat
 
 SEAT_ROLES = tuple(f"seat{seat + 1}" for seat in range(MOST_PLAYERS))
 

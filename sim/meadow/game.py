@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
-from boardlab.sim.arrays import Ints
 from boardlab.sim.game import Components, Event, Game, Outcomes, Role
+from boardlab.sim.kernels.arrays import Ints
 from boardlab.sim.meadow import engine
 from boardlab.sim.meadow.card_file import STAND_IN, load_deck
 from boardlab.sim.meadow.games import Games

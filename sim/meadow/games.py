@@ -4,9 +4,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from boardlab.sim.arrays import Ints, frozen
 from boardlab.sim.game import first_seats
-from boardlab.sim.kernel import bit_count, kernel, lowest_bit, routine
+from boardlab.sim.kernels.arrays import Ints, frozen
+from boardlab.sim.kernels.jit import bit_count, kernel, lowest_bit, routine
+from boardlab.sim.kernels.records import Records, empty, zeros
 from boardlab.sim.meadow.box import Box, box_of, cards_of
 from boardlab.sim.meadow.course import set_up
 from boardlab.sim.meadow.imagining import imagine
@@ -15,7 +16,6 @@ from boardlab.sim.meadow.pieces import NO_CARD, OVER, PLACE, PLACINGS
 from boardlab.sim.meadow.settings import Rules
 from boardlab.sim.meadow.state import Position, State
 from boardlab.sim.meadow.turn import NO_OPTION, step
-from boardlab.sim.records import Records, empty, zeros
 from boardlab.sim.rng import Rng, block_key, game_keys
 
 FINISHED = 2**31 - 1

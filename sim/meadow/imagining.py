@@ -1,6 +1,6 @@
 """A whole game that agrees with what one seat knows. It is made from that seat's position alone."""
 
-from boardlab.sim.kernel import routine
+from boardlab.sim.kernels.jit import routine
 from boardlab.sim.meadow.box import Box
 from boardlab.sim.meadow.pieces import MOST_IN_HAND, NO_CARD, SLOTS
 from boardlab.sim.meadow.piles import SHUFFLE, draw

@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from boardlab.sim.batch.seat import Seat
 from boardlab.sim.game import Event
+from boardlab.sim.kernels.records import copied
 from boardlab.sim.meadow import pieces
 from boardlab.sim.meadow.cards import Need
 from boardlab.sim.meadow.engine import ask
@@ -13,8 +15,6 @@ from boardlab.sim.meadow.games import FINISHED, Games, asked_at
 from boardlab.sim.meadow.pieces import DECKS, KINDS, NO_CARD, NUMBER, PASS, REACH, ROVER, SPOT, TOKEN, WILD
 from boardlab.sim.meadow.scoring import win_shares
 from boardlab.sim.meadow.turn import NO_OPTION
-from boardlab.sim.records import copied
-from boardlab.sim.seat import Seat
 
 _Told = Iterator[tuple[str, str, dict[str, Any]]]  # kind, text, facts
 _ACTIONS = {1: "take any market card", 2: "gain roads", 3: "look at three cards", 4: "play up to two cards"}

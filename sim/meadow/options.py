@@ -1,6 +1,6 @@
 """Each decision's options: which are legal, and which card each is about."""
 
-from boardlab.sim.kernel import routine
+from boardlab.sim.kernels.jit import routine
 from boardlab.sim.meadow.box import Box
 from boardlab.sim.meadow.pieces import (
     BENCH,

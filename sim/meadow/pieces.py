@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from boardlab.sim.arrays import frozen
+from boardlab.sim.kernels.arrays import frozen
 
 KINDS = ("ground", "observation", "landscape", "discovery")
 GROUND, OBSERVATION, LANDSCAPE, DISCOVERY = range(4)

@@ -1,6 +1,6 @@
 """Cards on the move between the decks, the market and the hands."""
 
-from boardlab.sim.kernel import routine
+from boardlab.sim.kernels.jit import routine
 from boardlab.sim.meadow.box import Box
 from boardlab.sim.meadow.pieces import EAST, MOST_IN_DECK, NO_CARD, NORTH, SLOTS, SOUTH, WEST
 from boardlab.sim.meadow.state import State, Table

@@ -1,6 +1,6 @@
 """Which cards a tableau can take, where, and which goals it meets."""
 
-from boardlab.sim.kernel import bit_count, routine
+from boardlab.sim.kernels.jit import bit_count, routine
 from boardlab.sim.meadow.box import Box, Way
 from boardlab.sim.meadow.pieces import DISCOVERY, GROUND, LANDSCAPE, MOST_COLUMNS, MOST_NEEDS, OBSERVATION
 from boardlab.sim.meadow.state import Table, Tableau

@@ -1,6 +1,6 @@
 """Rover, the solo game's opponent."""
 
-from boardlab.sim.kernel import bit_count, lowest_bit, routine
+from boardlab.sim.kernels.jit import bit_count, lowest_bit, routine
 from boardlab.sim.meadow.box import Box
 from boardlab.sim.meadow.pieces import NO_CARD, NORTH, NOTCHES, REACH, ROVER, WILD
 from boardlab.sim.meadow.piles import ROVER_TOKENS, draw, note_played, take

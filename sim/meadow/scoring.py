@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from boardlab.sim.arrays import Ints
 from boardlab.sim.game import SHARE_UNIT, Metric, Outcomes
+from boardlab.sim.kernels.arrays import Ints
 from boardlab.sim.meadow.games import Games
 from boardlab.sim.meadow.pieces import ROVER
 

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import numpy as np
 
-from boardlab.sim.arrays import Ints
+from boardlab.sim.kernels.arrays import Ints
+from boardlab.sim.kernels.records import Record, Wide
 from boardlab.sim.meadow.pieces import (
     MOST_COLUMNS,
     MOST_GOALS,
@@ -18,7 +19,6 @@ from boardlab.sim.meadow.pieces import (
     PLACINGS,
     SLOTS,
 )
-from boardlab.sim.records import Record, Wide
 
 
 class Tableau(Record):

@@ -1,6 +1,6 @@
 """What each decision does. A turn is a token, what that brings, card plays, and at the campfire a goal."""
 
-from boardlab.sim.kernel import routine
+from boardlab.sim.kernels.jit import routine
 from boardlab.sim.meadow.box import Box
 from boardlab.sim.meadow.course import begin_turn, choose_side, draft_row, end_round, end_turn
 from boardlab.sim.meadow.pieces import (

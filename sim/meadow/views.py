@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from boardlab.sim.arrays import Bools, Ints, frozen, rows_where
-from boardlab.sim.kernel import kernel
+from boardlab.sim.batch.view import BatchView, seen
+from boardlab.sim.kernels.arrays import Bools, Ints, frozen, rows_where
+from boardlab.sim.kernels.jit import kernel
+from boardlab.sim.kernels.records import Records, copied
 from boardlab.sim.meadow.cards import Cards
 from boardlab.sim.meadow.games import FINISHED, Games, asked_at
 from boardlab.sim.meadow.options import card_of
 from boardlab.sim.meadow.pieces import DECISIONS, NO_CARD, NOTCHES, PLACE, ROVER
 from boardlab.sim.meadow.placement import NEVER, claimable, to_waive
 from boardlab.sim.meadow.settings import Rules
-from boardlab.sim.records import Records, copied
 from boardlab.sim.rng import Rng, block_key
-from boardlab.sim.view import BatchView, seen
 
 _IMAGINED = block_key(0, "imagined")
 

@@ -12,7 +12,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from boardlab.sim.arrays import Ints
 from boardlab.sim.errors import BadInput
 from boardlab.sim.game import (
     SHARE_UNIT,
@@ -26,6 +25,7 @@ from boardlab.sim.game import (
     SettingsClash,
     Setup,
 )
+from boardlab.sim.kernels.arrays import Ints
 from boardlab.sim.parameters import identity, settings_model
 from boardlab.sim.turn.driver import MAX_SEATS, SEAT_ROLES, Ending, Tell, play_game
 from boardlab.sim.turn.state import TurnGame, hides_state

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from boardlab.sim import pulse
+from boardlab.sim import heartbeat
 from boardlab.sim.errors import AgentCrash, BrokenGame, IllegalMove
 from boardlab.sim.game import Event
 from boardlab.sim.rng import stream_key
@@ -102,7 +102,7 @@ class Table:
 
 
 def play_game(make: Callable[[], TurnGame], agents: Sequence[Any], number: int, seed: int, tell: Tell | None) -> Ending:
-    pulse.mark("", number)
+    heartbeat.mark("", number)
     try:
         table = Table(make(), number, seed)
         luck = [Random(stream_key(seed, "agent", seat, number)) for seat in range(len(agents))]
@@ -125,13 +125,13 @@ def play_game(make: Callable[[], TurnGame], agents: Sequence[Any], number: int, 
 def _ask(agent: Any, table: Table, actions: tuple[Hashable, ...], rng: Random) -> Hashable:
     role = SEAT_ROLES[table.state.seat]
     view = TurnView(table.state, table.number, sum(table.turns), actions, agent.peeks)
-    pulse.mark(role, table.number)
+    heartbeat.mark(role, table.number)
     try:
         action = agent.act(view, rng)
     except (Exception, SystemExit) as error:
         raise AgentCrash(role, table.number) from error
     finally:
-        pulse.mark("", table.number)
+        heartbeat.mark("", table.number)
         view._expire()
     try:
         return actions[actions.index(action)]

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.stats import binomtest
 
-from boardlab.experiments.tally import Tally
+from boardlab.experiments.stats.tally import Tally
 from boardlab.sim.game import Outcomes
 
 ORACLE = {

@@ -57,7 +57,8 @@ def start(*words, save_seconds=None):
     """The command in a process group of its own, as a terminal would start it."""
     script = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "from boardlab.experiments import cli, session\n"
+        "from boardlab.experiments import cli\n"
+        "from boardlab.experiments.running import session\n"
         f"session.SAVE_SECONDS = {save_seconds} or session.SAVE_SECONDS\n"
         "cli.main()"
     )

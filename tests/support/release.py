@@ -30,7 +30,7 @@ BUNDLED_GAMES = {"greenville": 300, "meadow": 16, "meadow-duel": 16, "ark-nova":
 # It stops as for Ctrl-C once a part is saved.
 _UNFINISHED = """
 import boardlab
-from boardlab.experiments.storage.pieces import Pieces
+from boardlab.experiments.storage.ranges import Pieces
 add, seen = Pieces.add, []
 def add_and_stop(*piece):
     add(*piece)

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from boardlab.experiments.cells import Match
 from boardlab.experiments.rl.encoding import Encoding
 from boardlab.experiments.rl.turn_environment import TurnEnvironment
+from boardlab.experiments.study.cells import Match
 from boardlab.sim.ark_nova import terms, tracks
 from boardlab.sim.ark_nova.effects import EFFECTS
 from boardlab.sim.ark_nova.grid import ALL, members

@@ -18,8 +18,8 @@ from boardlab.sim.ark_nova.maps import ADVANCED
 from boardlab.sim.ark_nova.play import Play
 from boardlab.sim.ark_nova.settings import ArkNovaSettings, Rules
 from boardlab.sim.ark_nova.terms import ALTERNATIVES
-from boardlab.sim.arrays import Floats
 from boardlab.sim.errors import BadInput
+from boardlab.sim.kernels.arrays import Floats
 from boardlab.sim.turn.driver import play_game
 
 NAMES = (*(f"map-{name}" for name in ADVANCED), *ALTERNATIVES)

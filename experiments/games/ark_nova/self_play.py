@@ -16,14 +16,14 @@ from joblib import Parallel, delayed
 
 from boardlab.agents.ark_nova import Planner
 from boardlab.agents.ark_nova.weights import NAMES, checked
-from boardlab.experiments.study_file import read_study
-from boardlab.experiments.text_file import TextFile
+from boardlab.experiments.study.study_file import read_study
+from boardlab.experiments.text.text_file import TextFile
 from boardlab.sim.ark_nova.game import ArkNova
 from boardlab.sim.ark_nova.settings import ArkNovaSettings, Rules
-from boardlab.sim.arrays import Floats
 from boardlab.sim.errors import BadInput
 from boardlab.sim.extras import needed
-from boardlab.sim.files import shown
+from boardlab.sim.kernels.arrays import Floats
+from boardlab.sim.readers.files import shown
 from boardlab.sim.turn.driver import SEAT_ROLES
 
 START = Path(__file__).with_name("start.toml")

@@ -7,20 +7,21 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from boardlab.experiments.cells import Cell
+from boardlab.experiments.analysis.tables import columns, table_of
 from boardlab.experiments.games.greenville.match_model import oracle_model, similarity_model
 from boardlab.experiments.games.greenville.playtest_log import Round, read_log
-from boardlab.experiments.intervals import Estimate, win_rate
-from boardlab.experiments.ledger import Ledger
-from boardlab.experiments.likelihood import Counts, Model, chance_of_misfit, merged
-from boardlab.experiments.opening import plan_of
-from boardlab.experiments.plan import Plan
-from boardlab.experiments.session import Session
-from boardlab.experiments.study import Study
-from boardlab.experiments.study_file import Given
-from boardlab.experiments.tables import Tables, columns, table_of
+from boardlab.experiments.running.session import Session
+from boardlab.experiments.running.tally_cache import TallyCache
+from boardlab.experiments.stats.intervals import Estimate, win_rate
+from boardlab.experiments.stats.likelihood import Counts, Model, chance_of_misfit, merged
+from boardlab.experiments.storage.stored_run import Tables
+from boardlab.experiments.study.cells import Cell
+from boardlab.experiments.study.open_plan import plan_of
+from boardlab.experiments.study.plan import Plan
+from boardlab.experiments.study.study import Study
+from boardlab.experiments.text.given import Given
 from boardlab.sim.errors import BadInput, suggest
-from boardlab.sim.files import shown
+from boardlab.sim.readers.files import shown
 
 OVERALL = "(overall)"
 #: For each kind of agent: the roles that it fills, and the setting that they share.
@@ -53,15 +54,15 @@ class Calibration:
         self._check_one_model()
 
     def tables(self, session: Session) -> Tables:
-        ledger, groups = Ledger(self.plan, session), self._groups()
-        model = self._model(Ledger(self.plan, session, "calibration"))
+        cache, groups = TallyCache(self.plan, session), self._groups()
+        model = self._model(TallyCache(self.plan, session, "calibration"))
         overall = model.fit_over(list(groups.values()))
         fits = {OVERALL: overall} | {name: model.fit(counts) for name, counts in groups.items() if name}
         observed, expected = merged(list(groups.values())), merged([model.expected(one) for one in groups.values()])
         overall_as_written = overall._replace(value=float(f"{overall.value:.3g}"))
         fitted = {"keys": self._keys, "value": overall_as_written.value, "note": self._note(overall)}
         self.plan.study._fitted = fitted
-        predictions = self._predictions(ledger, overall_as_written)
+        predictions = self._predictions(cache, overall_as_written)
         results = pd.DataFrame(self._fit_row(name, fit) for name, fit in fits.items())
         distribution = pd.DataFrame(
             {"players": players, "matched": matched, "observed": int(seen), "fitted": due}
@@ -130,12 +131,12 @@ class Calibration:
     def _table_size(self, cell: Cell, players: int) -> int:
         return int(self._bare(cell, players, 0.5).match.setup.table_size)  # type: ignore[attr-defined]
 
-    def _model(self, ledger: Ledger) -> Model:
+    def _model(self, cache: TallyCache) -> Model:
         first = self.plan.cells[0]
         if self._agent == "noisy-oracle":
             return oracle_model({players: self._table_size(first, players) for players in self._counts})
         games = max(_MODEL_GAMES, 10 * len(self._rounds))  # so that the model's own error is small beside the log's
-        return similarity_model(ledger, lambda players, noise: self._bare(first, players, noise), self._counts, games)
+        return similarity_model(cache, lambda players, noise: self._bare(first, players, noise), self._counts, games)
 
     def _groups(self) -> dict[str, Counts]:
         groups: dict[str, dict[int, Any]] = {}
@@ -159,10 +160,10 @@ class Calibration:
         why += f" It holds only for that deck ({deck}) and those settings"
         return f"One noise of {figures} for all seats is fitted to {source}, {why}."
 
-    def _predictions(self, ledger: Ledger, fit: Estimate) -> pd.DataFrame:
+    def _predictions(self, cache: TallyCache, fit: Estimate) -> pd.DataFrame:
         """A win rate moves one way with the value, so the ends of the value's interval give the ends of its own."""
         cells = [[self._at(cell, value) for value in fit] for cell in self.plan.cells]
-        tallies = iter(ledger.tallies([(cell, self.plan.study.games) for three in cells for cell in three]))
+        tallies = iter(cache.tallies([(cell, self.plan.study.games) for three in cells for cell in three]))
 
         def rows() -> Iterator[tuple[Cell, dict[str, Any]]]:
             for three in cells:

@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from boardlab.experiments.cells import Cell
-from boardlab.experiments.intervals import RISK, Estimate, clopper_pearson, wilson
-from boardlab.experiments.ledger import Ledger
-from boardlab.experiments.plan import Plan
-from boardlab.experiments.session import Session
-from boardlab.experiments.tables import Row, Tables, columns, table_of
-from boardlab.experiments.tally import Tally
+from boardlab.experiments.analysis.tables import Row, columns, table_of
+from boardlab.experiments.running.session import Session
+from boardlab.experiments.running.tally_cache import TallyCache
+from boardlab.experiments.stats.intervals import RISK, Estimate, clopper_pearson, wilson
+from boardlab.experiments.stats.tally import Tally
+from boardlab.experiments.storage.stored_run import Tables
+from boardlab.experiments.study.cells import Cell
+from boardlab.experiments.study.plan import Plan
 from boardlab.sim.errors import BadInput
 from boardlab.sim.greenville.deck import Deck
 from boardlab.sim.greenville.settings import Rules
-from boardlab.sim.pictures import thumbnail
+from boardlab.sim.readers.pictures import thumbnail
 
 PAIRS_LISTED = 20
 MOST_PAIRS = 20_000_000  # counted over all cells, at 16 bytes each
@@ -32,7 +33,7 @@ def card_tables(plan: Plan, session: Session) -> Tables:
             name = cell.kinds["guesser"].name
             raise BadInput(f"{source}: the guesser {name} does not look at the cards. Use --set guesser=similarity.")
     counting = [(counted(cell, "cards"), plan.study.games) for cell in plan.cells]
-    played = list(zip(plan.cells, Ledger(plan, session).tallies(counting), strict=True))
+    played = list(zip(plan.cells, TallyCache(plan, session).tallies(counting), strict=True))
     tables = {
         "results": table_of(plan, (row for cell, tally in played for row in _cards(cell, tally))),
         "pairs": table_of(plan, (row for cell, tally in played for row in _pairs(cell, tally))),

@@ -8,9 +8,8 @@ import numpy as np
 
 from boardlab.agents.greenville import Assigner, Guesser, View
 from boardlab.agents.greenville.similarity import DEFAULT_NOISE
-from boardlab.experiments.cells import Match
 from boardlab.experiments.rl.base import MaskedEnvironment, Observation, Policy
-from boardlab.sim.arrays import Floats, Ints
+from boardlab.experiments.study.cells import Match
 from boardlab.sim.errors import BadInput
 from boardlab.sim.greenville import engine
 from boardlab.sim.greenville.chronicle import Chronicle
@@ -18,6 +17,7 @@ from boardlab.sim.greenville.moves import Seats
 from boardlab.sim.greenville.pieces import RUNNING, WON
 from boardlab.sim.greenville.settings import Rules
 from boardlab.sim.greenville.state import Games
+from boardlab.sim.kernels.arrays import Floats, Ints
 from boardlab.sim.rng import Rng, stream_key
 
 GUIDE, TEAM = "guide", "team"

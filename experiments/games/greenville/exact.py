@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 
 from boardlab.agents.greenville import Careful, Eager, OracleGuesser, RandomGuesser, Safe
-from boardlab.sim.arrays import Floats, Ints
 from boardlab.sim.errors import BadInput
 from boardlab.sim.greenville.settings import Rules
+from boardlab.sim.kernels.arrays import Floats, Ints
 
 
 def solve(rules: Rules, agents: Mapping[str, Any]) -> dict[str, float]:

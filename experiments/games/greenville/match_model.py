@@ -6,12 +6,12 @@ from math import comb
 import numpy as np
 from scipy.interpolate import PchipInterpolator
 
-from boardlab.experiments.cells import Cell
 from boardlab.experiments.games.greenville.cards import counted
 from boardlab.experiments.games.greenville.exact import miss_chances
-from boardlab.experiments.ledger import Ledger
-from boardlab.experiments.likelihood import Model
-from boardlab.sim.arrays import Floats
+from boardlab.experiments.running.tally_cache import TallyCache
+from boardlab.experiments.stats.likelihood import Model
+from boardlab.experiments.study.cells import Cell
+from boardlab.sim.kernels.arrays import Floats
 
 _GRID = 2_001
 # Noise is laid out by noise / (1 + noise). At its far end of 99 the team is as good as guessing.
@@ -31,11 +31,11 @@ def oracle_model(table_sizes: Mapping[int, int]) -> Model:
     return Model(skill, chances)
 
 
-def similarity_model(ledger: Ledger, cell_at: Callable[[int, float], Cell], counts: list[int], games: int) -> Model:
+def similarity_model(cache: TallyCache, cell_at: Callable[[int, float], Cell], counts: list[int], games: int) -> Model:
     """Played at a few noises on shared luck, and interpolated between them."""
     played, blur = np.linspace(0, _MOST_BLUR, _PLAYED_BLURS), np.linspace(_MOST_BLUR, 0, _GRID)
     cells = [counted(cell_at(players, one / (1 - one)), "rounds") for players in counts for one in played.tolist()]
-    tallies = iter(ledger.tallies([(cell, games) for cell in cells]))
+    tallies = iter(cache.tallies([(cell, games) for cell in cells]))
     chances: dict[int, Floats] = {}
     for players in counts:
         rounds = np.array([next(tallies).sums["rounds_by_matches"] for _ in played])

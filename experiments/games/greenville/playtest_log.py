@@ -8,7 +8,7 @@ from pathlib import Path
 from boardlab.sim.errors import BadInput, suggest
 from boardlab.sim.greenville.pieces import GNOME, TILES
 from boardlab.sim.greenville.settings import MAX_PLAYERS
-from boardlab.sim.table_reader import Row, UserTable, read_table
+from boardlab.sim.readers.tables import Row, UserTable, read_table
 
 MAX_ROUNDS, MAX_GROUPS = 200_000, 200
 _NEEDED = ("game", "round", "players", "matched")

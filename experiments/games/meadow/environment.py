@@ -5,10 +5,10 @@ from itertools import accumulate
 import numpy as np
 
 from boardlab.agents.meadow import NEVER, NO_CARD, Player, View
-from boardlab.experiments.cells import Match
 from boardlab.experiments.rl.base import MaskedEnvironment, Observation, Policy
-from boardlab.sim.arrays import Floats, Ints
+from boardlab.experiments.study.cells import Match
 from boardlab.sim.game import SHARE_UNIT
+from boardlab.sim.kernels.arrays import Floats, Ints
 from boardlab.sim.meadow.games import FINISHED, Games, asked_at
 from boardlab.sim.meadow.options import option_counts
 from boardlab.sim.meadow.pieces import DECISIONS, KINDS

@@ -9,9 +9,9 @@ import pytest
 from ark_scene import Scene, at
 
 from boardlab.agents.ark_nova import Planner, Search
-from boardlab.agents.ark_nova.catalogue import catalogue_of
-from boardlab.agents.ark_nova.goods import GOODS, terms_of
-from boardlab.agents.ark_nova.habits import HABITS
+from boardlab.agents.ark_nova.lookahead.simple_decisions import HABITS
+from boardlab.agents.ark_nova.sketch.catalogue import catalogue_of
+from boardlab.agents.ark_nova.sketch.goods import GOODS, terms_of
 from boardlab.agents.ark_nova.weights import NAMES, TUNED, tuned
 from boardlab.agents.turn import RandomPlayer, TurnView
 from boardlab.sim.ark_nova import ArkNova

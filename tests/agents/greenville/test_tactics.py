@@ -9,7 +9,7 @@ from playing import play, wins
 
 from boardlab.agents import greenville as gv
 from boardlab.agents.greenville import outlook
-from boardlab.sim.kernel import kernel
+from boardlab.sim.kernels.jit import kernel
 
 
 @cache

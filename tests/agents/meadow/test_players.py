@@ -18,13 +18,13 @@ from boardlab.agents.meadow import (
     View,
     best,
 )
+from boardlab.sim.batch.view import seen
+from boardlab.sim.kernels.records import copied
 from boardlab.sim.meadow import engine
 from boardlab.sim.meadow.card_file import load_deck
 from boardlab.sim.meadow.games import FINISHED, Games, asked_at
 from boardlab.sim.meadow.pieces import DECISIONS
-from boardlab.sim.records import copied
 from boardlab.sim.rng import Rng
-from boardlab.sim.view import seen
 
 AGENTS = {
     "random": RandomPlayer(),

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from known import tally_of
 
-from boardlab.experiments.storage.bodies import records_body, records_in, tally_body, tally_in
+from boardlab.experiments.stats.tally import Tally
 from boardlab.experiments.storage.checkpoint import TALLY, Checkpoint
-from boardlab.experiments.storage.pieces import Pieces, gaps, widest_cover
-from boardlab.experiments.tally import Tally
+from boardlab.experiments.storage.encoding import records_body, records_in, tally_body, tally_in
+from boardlab.experiments.storage.ranges import Pieces, gaps, widest_cover
 from boardlab.sim.game import Metric, Outcomes
 
 SPANS = st.lists(

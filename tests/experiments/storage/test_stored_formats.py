@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import boardlab
-from boardlab.experiments.storage.bodies import records_in, tally_in
 from boardlab.experiments.storage.checkpoint import RECORDS, TALLY, Checkpoint
+from boardlab.experiments.storage.encoding import records_in, tally_in
 from boardlab.experiments.storage.manifest import FORMAT_VERSION
 
 STORED = Path(__file__).parents[2] / "stored"

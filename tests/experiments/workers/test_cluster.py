@@ -15,7 +15,7 @@ import toys
 from mishaps import STUDY, gone, until, write_study
 
 import boardlab
-from boardlab.experiments.storage.pieces import Pieces
+from boardlab.experiments.storage.ranges import Pieces
 from boardlab.experiments.workers import cluster as cluster_module
 from boardlab.sim.greenville.deck import STAND_IN
 
@@ -135,7 +135,7 @@ def needs_none_of_the_users_files_on_disk(cluster, folder, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(cluster_module.ClusterPool, "prepare", and_then_take_the_disk_away)
-        patch.setattr("boardlab.experiments.data_files.Vigil.check", lambda _: None)
+        patch.setattr("boardlab.experiments.loading.data_files.Vigil.check", lambda _: None)
         table = boardlab.sweep(STUDY, set=settings, games=500, cluster=cluster.address)
     same = boardlab.sweep(STUDY, set={"guesser": {"kind": "similarity", "noise": 0.7}}, games=500, jobs=1)
     assert table.equals(same)

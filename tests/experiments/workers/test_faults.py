@@ -8,12 +8,12 @@ from mishaps import STUDY, write_study
 
 import boardlab
 from boardlab.agents.greenville import RandomGuesser
-from boardlab.experiments import narrowing, runner
-from boardlab.experiments.blocks import Block
-from boardlab.experiments.opening import open_plan
-from boardlab.experiments.workers import orders, parcels
+from boardlab.experiments.running import bisect_failure, scheduler
+from boardlab.experiments.study.open_plan import open_plan
+from boardlab.experiments.workers import orders, serialization
+from boardlab.experiments.workers.blocks import Block
 from boardlab.experiments.workers.watchdog import Stalled, watching
-from boardlab.sim import pulse
+from boardlab.sim import heartbeat
 
 pytestmark = pytest.mark.usefixtures("no_chart")
 
@@ -79,7 +79,7 @@ def test_the_default_limit_holds_in_this_process_and_for_a_games_own_code(monkey
             while True:
                 pass
 
-    monkeypatch.setattr("boardlab.experiments.workers.choice.DEFAULT_TIMEOUT", 0.3)
+    monkeypatch.setattr("boardlab.experiments.workers.options.DEFAULT_TIMEOUT", 0.3)
     with pytest.raises(boardlab.RunFailed, match=r"(?s)more than 0.3 seconds over one move in game 0.*, in play"):
         boardlab.sweep({"game": Endless}, set={"all": "random"}, jobs=1)
 
@@ -88,7 +88,7 @@ def test_the_limit_is_for_one_move_and_not_for_many():
     def moves(count, seconds):
         with watching(0.5):
             for _ in range(count):
-                pulse.mark("guesser")
+                heartbeat.mark("guesser")
                 time.sleep(seconds)
 
     moves(40, 0.02)
@@ -110,19 +110,19 @@ def test_a_slow_block_is_cut_so_that_it_is_saved_often_unless_that_saves_no_time
     monkeypatch.setattr(orders, "_PACES", {})
     left = [Block(0, open_plan(STUDY).cells[0].match, range(100_000))]
     while left:
-        left = runner.unplayed(left, orders.carry_out(orders.Order(tuple(left), 1, 0)).played)
+        left = scheduler.unplayed(left, orders.carry_out(orders.Order(tuple(left), 1, 0)).played)
     assert sum(sizes) == 100_000
     assert largest * 0.9 <= max(sizes) <= largest * 1.5
 
 
 def test_a_worker_with_other_code_is_refused(monkeypatch):
-    monkeypatch.setattr(parcels, "version_stamp", lambda: "boardlab 0.0")
+    monkeypatch.setattr(serialization, "version_stamp", lambda: "boardlab 0.0")
     with pytest.raises(boardlab.RunFailed, match=r"this program boardlab 0\.0: the installed code has changed"):
         sweep()
 
 
 def test_the_search_for_the_game_is_given_up_in_time(monkeypatch):
-    monkeypatch.setattr(narrowing, "_SECONDS", 0)
+    monkeypatch.setattr(bisect_failure, "_SECONDS", 0)
     with pytest.raises(boardlab.RunFailed, match="in the games 0 to 1999"):
         sweep("divide", 7, jobs=1, block_size=2_000)
 

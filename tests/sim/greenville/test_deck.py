@@ -8,9 +8,9 @@ from PIL import Image
 import boardlab
 from boardlab import BadInput
 from boardlab.experiments.benchmarks import plain
-from boardlab.sim import embedding
 from boardlab.sim.greenville.deck import load_deck
-from boardlab.sim.pictures import open_picture
+from boardlab.sim.readers import embedding
+from boardlab.sim.readers.pictures import open_picture
 
 NUMBERS = "name,dark,wet\nTür,1.5,0\nWell,0.25,2\nMoon,-1,1\nFog,3,4\n"
 UNIT = [[1, 0], [0.124035, 0.992278], [-0.707107, 0.707107], [0.6, 0.8]]

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image, ImageDraw
 
 import boardlab
-from boardlab.sim import embedding
 from boardlab.sim.greenville.deck import load_deck
+from boardlab.sim.readers import embedding
 
 pytestmark = pytest.mark.models
 

@@ -10,11 +10,11 @@ from playing import Chaotic, any_settings, first_view, lineup, play, rules_of
 from referee import referee
 
 from boardlab.agents import greenville as gv
+from boardlab.sim.batch.view import seen
 from boardlab.sim.greenville import engine
 from boardlab.sim.greenville.chronicle import Chronicle
 from boardlab.sim.greenville.moves import Seats
 from boardlab.sim.greenville.state import Games
-from boardlab.sim.view import seen
 
 HONEST_GUESSERS = [
     gv.SimilarityGuesser(0.4),

@@ -9,13 +9,13 @@ from meadow_scene import CARDS, deck_from, rules_with
 
 from boardlab.agents.meadow import NO_CARD, RandomPlayer
 from boardlab.sim.game import SHARE_UNIT
+from boardlab.sim.kernels.records import copied
 from boardlab.sim.meadow import engine
 from boardlab.sim.meadow.card_file import load_deck
 from boardlab.sim.meadow.games import FINISHED, Games, asked_at
 from boardlab.sim.meadow.narrator import play_aloud
 from boardlab.sim.meadow.pieces import DISCOVERY, END, LANDSCAPE, MOST_IN_DECK, ROVER
 from boardlab.sim.meadow.scoring import outcomes
-from boardlab.sim.records import copied
 
 STAND_IN = load_deck()
 #: So few cards that decks and market run out.

@@ -7,13 +7,13 @@ from pathlib import Path
 import pandas as pd
 
 from boardlab.experiments import charts
+from boardlab.experiments.analysis.tables import Record
 from boardlab.experiments.charts.canvas import save
 from boardlab.experiments.games.ark_nova.findings import questions
 from boardlab.experiments.games.ark_nova.findings.questions import CASES, MOST_DWELLERS, Lab
 from boardlab.experiments.games.findings import markdown_table, rate_text, rows_of, template, write_tables
-from boardlab.experiments.present.impact import rank_text
-from boardlab.experiments.present.numbers import rate_span
-from boardlab.experiments.present.parts import Record
+from boardlab.experiments.reports.impact import rank_text
+from boardlab.experiments.text.numbers import rate_span
 
 #: 34 four-player games with Marine Worlds, of one group on Board Game Arena: means and standard deviations.
 PEOPLE = {"table": "4 people", "games": 34, "finished": 1, "turns": 29.9, "breaks": 5.1, "score": 107, "top_score": 126}

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 import boardlab
-from boardlab.experiments.intervals import RISK, Estimate, floored_reach
-from boardlab.experiments.tables import columns
+from boardlab.experiments.analysis.tables import columns
+from boardlab.experiments.stats.intervals import RISK, Estimate, floored_reach
 
 GAMES = 768
 _RATE = ["games", "win_rate", "ci_low", "ci_high"]

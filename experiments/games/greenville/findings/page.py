@@ -7,15 +7,16 @@ from typing import Any
 import pandas as pd
 
 from boardlab.experiments import charts
+from boardlab.experiments.analysis.tables import Record
 from boardlab.experiments.charts.canvas import save
 from boardlab.experiments.games.findings import template, write_tables
 from boardlab.experiments.games.greenville.findings.questions import USUAL, Questions
 from boardlab.experiments.games.greenville.findings.robustness import ASSUMED, BOARDS, CLAIMS, Board, layout, robustness
-from boardlab.experiments.layout import Column
-from boardlab.experiments.present import impact
-from boardlab.experiments.present.numbers import percent, points
-from boardlab.experiments.present.parts import Record, Sheet, sheet_markdown
-from boardlab.experiments.values import label
+from boardlab.experiments.reports import impact
+from boardlab.experiments.reports.parts import Sheet, sheet_markdown
+from boardlab.experiments.text.layout import Column
+from boardlab.experiments.text.numbers import percent, points
+from boardlab.experiments.text.values import label
 
 
 def write_findings(folder: Path, games: int = 400_000, boards: Sequence[Board] = BOARDS) -> None:

@@ -8,8 +8,8 @@ import pandas as pd
 
 import boardlab
 from boardlab.experiments.commands.impact import impact_tables
-from boardlab.experiments.session import Session
-from boardlab.experiments.tables import Tables
+from boardlab.experiments.commands.run_options import open_session
+from boardlab.experiments.storage.stored_run import Tables
 
 PLAYERS = [3, 4, 5, 6]
 USUAL = 4  # the player count that the others are measured against
@@ -64,7 +64,7 @@ class Questions:
         return boardlab.compare(self._study, vary={"variant": ["easy", "hard"]}, baseline={"variant": "standard"})
 
     def tiles(self) -> Tables:
-        with Session() as session:
+        with open_session({}) as session:
             return impact_tables(boardlab.Study(self._study), None, session)
 
     def levers(self) -> pd.DataFrame:

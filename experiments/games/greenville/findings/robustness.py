@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
+from boardlab.experiments.commands.run_options import open_session
 from boardlab.experiments.games.greenville.findings.questions import PLAYERS, USUAL, VARIANTS
-from boardlab.experiments.ledger import Ledger
-from boardlab.experiments.opening import open_plan
-from boardlab.experiments.paired import Terms, contrast
-from boardlab.experiments.session import Session
-from boardlab.experiments.study_file import Given
-from boardlab.experiments.tally import Tally
-from boardlab.experiments.values import label
+from boardlab.experiments.running.tally_cache import TallyCache
+from boardlab.experiments.stats.paired import Terms, contrast
+from boardlab.experiments.stats.tally import Tally
+from boardlab.experiments.study.open_plan import open_plan
+from boardlab.experiments.text.given import Given
+from boardlab.experiments.text.values import label
 from boardlab.sim.greenville.pieces import TILES
 
 Board = tuple[tuple[int, int], ...]  # each path's object space and length
@@ -94,8 +94,8 @@ def robustness(
         if "paths" in own:
             settings |= layout(_lengthened(board, own["paths"]))
         cells.append(plan.changed(plan.cells[0], {key: Given(value, key, Path()) for key, value in settings.items()}))
-    with Session() as session:
-        tallies = iter(Ledger(plan, session).tallies([(cell, games) for cell in cells]))
+    with open_session({}) as session:
+        tallies = iter(TallyCache(plan, session).tallies([(cell, games) for cell in cells]))
     rows = []
     for board, gnome, model in worlds:
         world = {play: next(tallies) for play in plays}

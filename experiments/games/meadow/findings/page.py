@@ -6,11 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from boardlab.experiments import charts
+from boardlab.experiments.analysis.tables import Record
 from boardlab.experiments.charts.canvas import save
 from boardlab.experiments.games.findings import markdown_table, rate_text, rows_of, template, write_tables
 from boardlab.experiments.games.meadow.findings import questions
-from boardlab.experiments.present.numbers import points, rate_span
-from boardlab.experiments.present.parts import Record
+from boardlab.experiments.text.numbers import points, rate_span
 
 
 def write_findings(folder: Path, games: int = 40_000) -> None:

@@ -6,13 +6,13 @@ from typing import Any
 import pandas as pd
 
 import boardlab
+from boardlab.experiments.analysis.tables import columns
+from boardlab.experiments.commands.run_options import open_session
 from boardlab.experiments.commands.sweep import sweep_plan
-from boardlab.experiments.opening import open_plan
-from boardlab.experiments.paired import Terms, contrast, difference, mean_of, minus, score_figures
-from boardlab.experiments.session import Session
+from boardlab.experiments.stats.paired import Terms, contrast, difference, mean_of, minus, score_figures
+from boardlab.experiments.stats.tally import Tally
 from boardlab.experiments.storage.stored_run import stored_tallies
-from boardlab.experiments.tables import columns
-from boardlab.experiments.tally import Tally
+from boardlab.experiments.study.open_plan import open_plan
 
 RATE = ["games", "win_rate", "ci_low", "ci_high", "mean_score"]
 USES = [f"action_{number}_rate" for number in range(1, 5)]
@@ -33,7 +33,7 @@ def _study(cases: dict[str, dict[str, Any]], games: int, **sweep: Any) -> dict[s
 
 def _cells(study: dict[str, Any]) -> Iterator[tuple[pd.DataFrame, list[Tally]]]:
     """Each cell's rows and tallies, by seat."""
-    with Session() as session:
+    with open_session({}) as session:
         tables = sweep_plan(open_plan(study), session)
     table, tallies = tables["results"], stored_tallies(tables["tallies"])
     for _, part in table.groupby(["players", "case"], sort=False):

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import boardlab
-from boardlab.experiments import registry
-from boardlab.experiments.plan import Plan
+from boardlab.experiments.loading import registry
+from boardlab.experiments.study.plan import Plan
 from boardlab.sim.greenville import Greenville, objects
 from boardlab.sim.greenville.pieces import TILES
 

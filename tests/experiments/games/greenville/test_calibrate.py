@@ -35,7 +35,7 @@ def test_intervals_cover_the_truth_for_one_group_and_for_five_unlike_ones(parame
     # The model of the similarity agents depends on the seed and not on the log, so each is played once.
     models, model = {}, Calibration._model
     monkeypatch.setattr(
-        Calibration, "_model", lambda self, ledger: models.get(0) or models.setdefault(0, model(self, ledger))
+        Calibration, "_model", lambda self, cache: models.get(0) or models.setdefault(0, model(self, cache))
     )
     monkeypatch.setattr(Calibration, "_predictions", lambda *_: pd.DataFrame())
     rng, hits = np.random.default_rng(1), []

@@ -1,0 +1,1 @@
+"""The planner's evaluation: what a sketched position is worth in points."""

@@ -1,0 +1,1 @@
+"""How the planner takes a decision: the steps that it tries, and the search over them."""

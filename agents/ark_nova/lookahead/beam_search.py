@@ -1,0 +1,152 @@
+"""A beam search over the own next turns, on sketches."""
+
+from boardlab.agents.ark_nova.evaluation.worth import holdings, worth
+from boardlab.agents.ark_nova.lookahead.candidate_steps import list_ideas
+from boardlab.agents.ark_nova.lookahead.scene_setup import prepare
+from boardlab.agents.ark_nova.model.actions import begin
+from boardlab.agents.ark_nova.model.steps import take
+from boardlab.agents.ark_nova.model.turn_end import pass_time, put_back, strength_of
+from boardlab.agents.ark_nova.sketch import goods
+from boardlab.agents.ark_nova.sketch.memo import key_of
+from boardlab.agents.ark_nova.sketch.operations import BEGIN
+from boardlab.agents.ark_nova.sketch.sketch import MOST_CHOICES, MOST_PLANNED, NONE, Scene, Sketch, Step
+from boardlab.sim.kernels.jit import bit_count, kernel, routine
+from boardlab.sim.kernels.records import Records
+
+#: The value of an option that a sketch cannot play.
+IMPOSSIBLE = -1e9
+_DROPPED = 1e3  # what an option loses for each turn that it misses, once it has left the beam
+_NODE, _TRIAL, _BEST, _SECOND = range(4)  # in `scene.spare`
+_WORK = 40  # sketches of `scene.work` that may wait
+
+
+@routine
+def close(zoo: Sketch, scene: Scene, parent: Sketch) -> None:
+    """The turn is over. It takes the place of the best or the second-best outcome, if it beats that."""
+    pass_time(zoo, scene)
+    zoo.value = worth(zoo, scene)
+    gained = zoo.value - parent.value - scene.weights.tempo * (zoo.ply > 0)
+    zoo.total = parent.total + scene.prices[zoo.ply].weight * gained
+    if zoo.total > scene.spare[_BEST].total + 1e-9:
+        scene.spare[_SECOND] = scene.spare[_BEST]
+        scene.spare[_BEST] = zoo
+    elif scene.spare[_SECOND].total < zoo.total < scene.spare[_BEST].total - 1e-9:
+        scene.spare[_SECOND] = zoo
+
+
+@routine
+def follow_up(zoo: Sketch, scene: Scene, top: int) -> int:
+    """The action ends, and those that may follow it go on the work pile. It gives that pile's new height."""
+    action, base, has_room = zoo.action, zoo.base, top < _WORK
+    if has_room and action != NONE and (zoo.multiplied >> action) & 1 and not zoo.borrowed:
+        zoo.multiplied &= ~(1 << action)
+        if zoo.first_tokens == NONE:
+            zoo.first_tokens = zoo.strength - base
+        scene.work[top] = zoo
+        begin(scene.work[top], scene, action, base)
+        top += 1
+    put_back(zoo, scene)
+    for action in range(5 * (has_room and zoo.again != 0)):
+        if (zoo.again >> action) & 1:
+            scene.work[top] = zoo
+            begin(scene.work[top], scene, action, strength_of(zoo, action))
+            top += 1
+    return top
+
+
+@routine
+def note_step(zoo: Sketch, before: Sketch, step: Step) -> None:
+    if zoo.first_tokens == NONE:
+        place = min(zoo.planned, MOST_PLANNED - 1)
+        zoo.plan[place, 0], zoo.plan[place, 1] = step.operation, step.what
+        zoo.plan[place, 2] = zoo.covered & ~before.covered if zoo.action == goods.BUILD else step.detail
+        zoo.planned += 1
+
+
+@routine
+def complete_turn(scene: Scene, parent: Sketch, branches: int) -> None:
+    """From `scene.work[0]`, trying so many of the best steps at each point."""
+    node, trial, top, budget = scene.spare[_NODE], scene.spare[_TRIAL], 1, 16 * branches
+    scene.spare[_BEST].total = scene.spare[_SECOND].total = IMPOSSIBLE
+    while top and budget:
+        top, budget = top - 1, budget - 1
+        scene.spare[_NODE] = scene.work[top]
+        if node.taken or node.action == NONE:
+            scene.spare[_TRIAL] = node
+            top = follow_up(trial, scene, top)
+            close(trial, scene, parent)
+        kept, most = 0, (top < _WORK - branches) * (max(branches - 1, 1) if node.taken else branches)
+        ideas = list_ideas(node, scene) * (most > 0)
+        for idea in range(ideas):
+            scene.spare[_TRIAL] = node
+            if take(trial, scene, scene.steps[idea]):
+                note_step(trial, node, scene.steps[idea])
+                # Where all are kept no value is needed, but Build goes on from who is homeless.
+                trial.value = worth(trial, scene) if ideas > most or trial.action == goods.BUILD else 0.0
+                trial.value += scene.weights.action * (trial.again != 0)
+                place = kept
+                if kept == most:
+                    place = 0
+                    for other in range(1, kept):
+                        place = other if scene.work[top + other].value < scene.work[top + place].value else place
+                if place == kept or trial.value > scene.work[top + place].value:
+                    scene.work[top + place] = trial
+                    kept += place == kept
+        top += kept
+
+
+@routine
+def offer(scene: Scene, zoo: Sketch, side: int, width: int, turns_missed: int) -> None:
+    """To the next beam, in place of one that is much like it, or of the worst. It notes what its option has reached."""
+    if zoo.total == IMPOSSIBLE:
+        return
+    if zoo.total - _DROPPED * turns_missed > scene.values[zoo.option]:
+        scene.values[zoo.option] = zoo.total - _DROPPED * turns_missed
+        if zoo.option < MOST_CHOICES:
+            scene.leaves[zoo.option] = zoo
+    beam, place = scene.beam[side], scene.kept
+    rough = bit_count(zoo.covered) | zoo.slots[goods.ANIMALS] << 8 | zoo.slots[goods.ASSOCIATION] << 12
+    zoo.likeness = key_of(zoo.owned, holdings(zoo), rough | zoo.hand << 16)
+    for other in range(scene.kept):
+        if beam[other].likeness == zoo.likeness and zoo.ply:
+            place = other
+            break
+        if scene.kept == width and (place == width or beam[other].total < beam[place].total):
+            place = other
+    if place < scene.kept and beam[place].total >= zoo.total:
+        return
+    beam[place] = zoo
+    scene.kept += place == scene.kept
+
+
+@kernel
+def weigh(scenes: Records, catalogue: Records, options: int, depth: int, width: int, branches: int) -> None:
+    """It writes the best total that each of `scene.options` leads to within so many turns."""
+    scene = scenes[0]
+    root, work, best, second = scene.root[0], scene.work[0], scene.spare[_BEST], scene.spare[_SECOND]
+    prepare(scene, catalogue, depth)
+    root.value, root.total, scene.kept = worth(root, scene), 0.0, 0
+    for option in range(options):
+        scene.work[0] = root
+        work.option, scene.values[option] = option, IMPOSSIBLE
+        if take(work, scene, scene.options[option]):
+            if work.action != NONE and not work.finished:
+                worth(work, scene)  # it notes who is homeless now
+            complete_turn(scene, root, branches + 2)
+            offer(scene, best, 0, width, depth - 1)
+            if scene.options[option].operation == BEGIN:
+                offer(scene, second, 0, width, depth - 1)
+    for ply in range(1, depth):
+        parents, side, missed = scene.kept, ply & 1, depth - 1 - ply
+        scene.kept = 0
+        for place in range(parents):
+            parent = scene.beam[1 - side, place]
+            if parent.over:
+                offer(scene, parent, side, width, missed)
+            for action in range(5 * (not parent.over)):
+                scene.work[0] = parent
+                work.ply = ply
+                work.first_tokens = max(work.first_tokens, 0)
+                begin(work, scene, action, strength_of(parent, action))
+                complete_turn(scene, parent, branches)
+                offer(scene, best, side, width, missed)

@@ -1,0 +1,180 @@
+"""The steps of all actions but Association, played on a sketch. One that was not possible says so, and spoils it."""
+
+import numpy as np
+
+from boardlab.agents.ark_nova.evaluation.hand import FLOCK, SPECIAL, cost_of, home_for, unmet
+from boardlab.agents.ark_nova.model.gains import add_icon, advance_break, fill_vacancy, gain_all, gain_income
+from boardlab.agents.ark_nova.model.placement import SIZES, best_site, build_at_best_site, erect
+from boardlab.agents.ark_nova.sketch import goods
+from boardlab.agents.ark_nova.sketch.operations import ALONE, FREE
+from boardlab.agents.ark_nova.sketch.sketch import FAME, INCOME, NONE, NOW, TOKENS, UNIQUE, Scene, Sketch
+from boardlab.sim.ark_nova import animals_action, build_action, cards_action, sponsoring, tracks
+from boardlab.sim.kernels.jit import routine
+
+_DRAWS = np.array([cards_action.DRAWS[False], cards_action.DRAWS[True]], np.int32)
+_SNAP_FROM = np.array([cards_action.SNAP_FROM[False], cards_action.SNAP_FROM[True]], np.int32)
+RANGE = np.array(tracks.RANGE, np.int32)
+
+
+@routine
+def reach(zoo: Sketch, strength: int) -> bool:
+    """It pays the X tokens that the action needs for that strength."""
+    lacking = max(strength, 1) - zoo.strength
+    if lacking > 0:
+        if lacking > zoo.may_raise:
+            return False
+        zoo.strength, zoo.may_raise = zoo.strength + lacking, zoo.may_raise - lacking
+        zoo.counts[TOKENS] -= lacking
+    return True
+
+
+@routine
+def begin(zoo: Sketch, scene: Scene, action: int, base: int) -> None:
+    zoo.action, zoo.side_two, zoo.variant = action, (zoo.upgraded >> action) & 1, scene.variants[action]
+    zoo.base = zoo.strength = base
+    zoo.may_raise = zoo.counts[TOKENS]
+    zoo.spent = zoo.taken = zoo.done = zoo.extra_used = zoo.finished = zoo.borrowed = zoo.again = 0
+    if action == goods.CARDS:
+        advance_break(zoo, scene, 2)
+    elif action == goods.ANIMALS and zoo.side_two and base >= 5:
+        show_off(zoo, scene)
+
+
+@routine
+def to_slot(zoo: Sketch, action: int, slot: int) -> None:
+    old = zoo.slots[action]
+    for other in range(5):
+        zoo.slots[other] += (slot <= zoo.slots[other] < old) - (old < zoo.slots[other] <= slot)
+    zoo.slots[action] = slot
+
+
+@routine
+def build(zoo: Sketch, scene: Scene, kind: int) -> bool:
+    price = build_action.SPACE_PRICE * SIZES[kind]
+    if zoo.money < price or not reach(zoo, zoo.spent + SIZES[kind] - (zoo.variant == build_action.LARGER)):
+        return False
+    zoo.money, zoo.spent, zoo.done = zoo.money - price, zoo.spent + SIZES[kind], zoo.done | 1 << kind
+    may_cover = zoo.variant == build_action.ON_TERRAIN and not zoo.extra_used and (zoo.side_two or zoo.money >= 2)
+    return build_at_best_site(zoo, scene, kind, int(may_cover))
+
+
+@routine
+def build_extra(zoo: Sketch, scene: Scene, kind: int, price: int) -> bool:
+    zoo.money, zoo.extra_used = zoo.money - price, zoo.extra_used or price > 0
+    return zoo.money >= 0 and (not price or reach(zoo, 1)) and build_at_best_site(zoo, scene, kind, 0)
+
+
+@routine
+def acquire(zoo: Sketch, scene: Scene, number: int) -> None:
+    """A card from the hand or the display enters the zoo."""
+    card, bit = scene.cards[number], 1 << number
+    zoo.money -= scene.folder[number] * (not zoo.hand & bit)
+    zoo.hand, zoo.shown, zoo.owned = zoo.hand & ~bit, zoo.shown & ~bit, zoo.owned | bit
+    for place in range(card.added):
+        add_icon(zoo, scene, card.adds[place])
+    zoo.points += scene.prices[zoo.ply].lasting[number]
+    gain_all(zoo, scene, card.effects[NOW])
+    gain_income(zoo, scene, card.effects[INCOME])
+
+
+@routine
+def occupy(zoo: Sketch, home: int, markers: int) -> None:
+    if home < SPECIAL:
+        fill_vacancy(zoo, home)
+    elif home < FLOCK:
+        zoo.homes[home - SPECIAL, 0] -= markers
+
+
+@routine
+def play(zoo: Sketch, scene: Scene, number: int, how: int) -> bool:
+    card, played = scene.cards[number], zoo.spent
+    home, lacking = home_for(zoo, scene, card, 0), unmet(zoo, scene, card) - (how == ALONE)
+    if home == NONE or lacking > zoo.waivers:
+        return False
+    if how != FREE:
+        if not reach(zoo, (3 if zoo.side_two else 5) if played or how == ALONE else 2 - zoo.side_two):
+            return False
+        zoo.spent += 1 + (how == ALONE)
+    bargain = how != FREE and zoo.variant == animals_action.BARGAIN
+    zoo.money -= max(cost_of(zoo, scene, card) - 2 * (bargain and not zoo.side_two and not played), 0)
+    if zoo.money < scene.folder[number] * (not (zoo.hand >> number) & 1):
+        return False
+    zoo.waivers *= lacking <= 0
+    occupy(zoo, home, card.markers[home & 3])
+    acquire(zoo, scene, number)
+    zoo.points += max(1 - 2 * scene.prices[zoo.ply].good[goods.MONEY], 0.0) * (bargain and zoo.side_two)
+    return True
+
+
+@routine
+def show_off(zoo: Sketch, scene: Scene) -> bool:
+    """Animals II gives a reputation at strength 5."""
+    zoo.extra_used = zoo.taken = 1
+    zoo.counts[FAME] += 1
+    return reach(zoo, 5)
+
+
+@routine
+def draw(zoo: Sketch, scene: Scene, strength: int) -> bool:
+    prices, row = scene.prices[zoo.ply], _DRAWS[zoo.side_two, min(max(strength, 1), 5) - 1]
+    discards = row[1] * (zoo.variant != cards_action.KEEPING)
+    zoo.unknown += row[0] - discards
+    zoo.points += prices.good[goods.SIFT] * discards
+    zoo.points += prices.good[goods.PICK] * zoo.side_two * RANGE[min(zoo.counts[FAME], 15)] / 6
+    zoo.finished = 1
+    return reach(zoo, strength)
+
+
+@routine
+def take_card(zoo: Sketch, scene: Scene, number: int) -> None:
+    """NONE is one that the display will hold by then."""
+    if number == NONE:
+        zoo.unknown += 1
+        zoo.points += scene.prices[zoo.ply].good[goods.PICK]
+    else:
+        zoo.hand, zoo.shown = zoo.hand | 1 << number, zoo.shown & ~(1 << number)
+
+
+@routine
+def snap(zoo: Sketch, scene: Scene, number: int, least: int) -> bool:
+    eager = zoo.variant == cards_action.SNAPPING
+    take_card(zoo, scene, number)
+    if eager and zoo.side_two and max(zoo.strength, least) >= 5:
+        take_card(zoo, scene, NONE)
+    zoo.finished = 1
+    return reach(zoo, max(least, _SNAP_FROM[zoo.side_two, int(eager)]))
+
+
+@routine
+def sponsor(zoo: Sketch, scene: Scene, number: int, free: int) -> bool:
+    card = scene.cards[number]
+    if not free:
+        zoo.spent += card.cost - scene.lower_levels
+        if not reach(zoo, zoo.spent - zoo.side_two):
+            return False
+    if card.size:  # a standard enclosure's shape stands in for its own
+        site = best_site(zoo, scene, card.size - 1, UNIQUE, 0, number)
+        if site != NONE:
+            erect(zoo, scene, UNIQUE, scene.ground.sites[card.size - 1, site], scene.ground.halos[card.size - 1, site])
+    before = zoo.money
+    affordable = zoo.money >= scene.folder[number] * (not (zoo.hand >> number) & 1)
+    acquire(zoo, scene, number)
+    if not free and zoo.money > before:
+        tip(zoo)
+    return bool(affordable)
+
+
+@routine
+def tip(zoo: Sketch) -> None:
+    if zoo.variant == sponsoring.TIPPED and not zoo.extra_used:
+        zoo.money, zoo.extra_used = zoo.money + (5 if zoo.side_two else 3), 1
+
+
+@routine
+def take_break(zoo: Sketch, scene: Scene, strength: int) -> bool:
+    if not reach(zoo, strength):
+        return False
+    zoo.money, zoo.finished = zoo.money + zoo.strength * (1 + zoo.side_two), 1
+    tip(zoo)
+    advance_break(zoo, scene, zoo.strength)
+    return True

@@ -1,0 +1,1 @@
+"""Which games a question needs, and the tables from them."""

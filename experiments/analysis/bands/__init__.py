@@ -1,0 +1,1 @@
+"""Bands for `check`: reading them, judging figures against them, and updating them."""

@@ -1,0 +1,49 @@
+"""Deciding whether figures lie inside their bands, with a bounded chance of any false verdict."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from boardlab.experiments.analysis.bands.band import Band
+from boardlab.experiments.running.tally_cache import TallyCache
+from boardlab.experiments.stats.intervals import Estimate, metric_estimate
+from boardlab.experiments.stats.tally import Tally
+from boardlab.experiments.study.cells import Cell
+
+#: The chance that any interval misses its truth, at any look. Only then can a verdict be wrong.
+FALSE_VERDICT = 0.01
+PASS, FAIL, UNDECIDED, UPDATED = "pass", "fail", "undecided", "updated"
+
+
+class Decision(NamedTuple):
+    verdict: str
+    estimate: Estimate
+    tally: Tally
+
+
+def decide(cache: TallyCache, checks: Sequence[tuple[Band, Cell]], first: int, most: int) -> list[Decision]:
+    """The risk is spent in equal parts on each figure and each look, which holds however they depend on another."""
+    looks = schedule(first, most)
+    risk = FALSE_VERDICT / (len({(band.metric, cell.match, cell.seat) for band, cell in checks}) * len(looks))
+    decisions: dict[int, Decision] = {}
+    undecided = list(range(len(checks)))
+    for games in looks:
+        for index, tally in zip(undecided, cache.tallies([(checks[one][1], games) for one in undecided]), strict=True):
+            band = checks[index][0]
+            estimate = metric_estimate(tally, band.metric, risk)
+            decisions[index] = Decision(_verdict(estimate, *band.limits), estimate, tally)
+        undecided = [index for index in undecided if decisions[index].verdict == UNDECIDED]
+    return [decisions[index] for index in range(len(checks))]
+
+
+def schedule(first: int, most: int) -> list[int]:
+    """Each look has half as many games again as the one before."""
+    looks = [min(first, most)]
+    while looks[-1] < most:
+        looks.append(min(looks[-1] + -(-looks[-1] // 2), most))
+    return looks
+
+
+def _verdict(estimate: Estimate, low: float, high: float) -> str:
+    if estimate.high < low or estimate.low > high:
+        return FAIL
+    return PASS if low <= estimate.low and estimate.high <= high else UNDECIDED

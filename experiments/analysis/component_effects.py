@@ -1,0 +1,103 @@
+"""What components are worth in one cell: alone, in company, as whole draws and in pairs."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+from boardlab.experiments.analysis.tables import columns
+from boardlab.experiments.stats.paired import Terms, contrast, mean_of, minus, ranks, score_figures, total
+from boardlab.experiments.stats.tally import SCORE, Tally
+from boardlab.sim.game import Components
+
+#: The components that are in play.
+Mix = tuple[str, ...]
+_Rows = list[dict[str, Any]]
+_MOST_IN_PAIRS = 8  # components; the pairs of more would be most of the games
+
+
+def widest_effect(tallies: Sequence[Tally]) -> float:
+    """Of the tallies of `Worth.singles`."""
+    none, *alone = tallies
+    return max(contrast([(1, one), (-1, none)], len(alone)).reach for one in alone)
+
+
+class Worth:
+    def __init__(self, components: Components) -> None:
+        self.names = names = components.names
+        self._usage = components.usage
+        self.singles: list[Mix] = [(), *((name,) for name in names)]
+        self.draws: list[Mix] = list(combinations(names, components.drawn)) if components.drawn else []
+        self.pairs: list[Mix] = (
+            list(combinations(names, 2)) if components.combine and len(names) <= _MOST_IN_PAIRS else []
+        )
+        self.tables = ["components", *["draws"] * bool(self.draws), *["pairs"] * bool(self.pairs)]
+
+    def needs(self, table: str) -> list[Mix]:
+        return {"components": self.singles + self.draws, "draws": self.draws, "pairs": self.singles + self.pairs}[table]
+
+    def rows(self, table: str, tallies: Mapping[Mix, Tally], leads: Mapping[Mix, Tally]) -> _Rows:
+        """Highest effect first: on the lead over the rivals, if there are `leads`, and else on the win rate."""
+        rows = {"components": self._components, "draws": self._draws, "pairs": self._pairs}[table](tallies)
+        if leads and table == "components":
+            rows = [row | figures for row, figures in zip(rows, self._leads(leads), strict=True)]
+        return sorted(rows, key=lambda row: row.get("lead_rank", row["rank"]))
+
+    def _leads(self, leads: Mapping[Mix, Tally]) -> _Rows:
+        effects = [[(1.0, leads[mix]), (-1.0, leads[()])] for mix in self.singles[1:]]
+        return [
+            columns("lead_effect", contrast(effect, len(effects), SCORE), "lead")
+            | {"lead_rank": place.rank, "lead_rank_best": place.best, "lead_rank_worst": place.worst}
+            for effect, place in zip(effects, ranks(effects, SCORE), strict=True)
+        ]
+
+    def _components(self, tallies: Mapping[Mix, Tally]) -> _Rows:
+        none = [(1.0, tallies[()])]
+        rows = _ranked("component", {mix: ([(1.0, tallies[mix])], none) for mix in self.singles[1:]})
+        for row, mix in zip(rows, self.singles[1:] * bool(self._usage), strict=False):
+            row |= {"mean_uses": tallies[mix].mean(self._usage), "used_rate": tallies[mix].mean(f"any_{self._usage}")}
+        if self.draws:
+            company: dict[Mix, tuple[Terms, Terms]] = {
+                (name,): (
+                    mean_of(tallies[draw] for draw in self.draws if name in draw),
+                    mean_of(tallies[draw] for draw in self.draws if name not in draw),
+                )
+                for name in self.names
+            }
+            kept = {"effect": "effect", "ci_low": "low", "ci_high": "high"}
+            kept |= {name: name for name in ("rank", "rank_best", "rank_worst")}
+            for row, among in zip(rows, _ranked("component", company), strict=True):
+                row |= {f"company_{name}": among[column] for column, name in kept.items()}
+        return rows
+
+    def _draws(self, tallies: Mapping[Mix, Tally]) -> _Rows:
+        average = mean_of(tallies[draw] for draw in self.draws)
+        return _ranked("draw", {draw: ([(1.0, tallies[draw])], average) for draw in self.draws})
+
+    def _pairs(self, tallies: Mapping[Mix, Tally]) -> _Rows:
+        """A pair's baseline is the win rate that it would have if its two effects simply added up."""
+        added: dict[Mix, tuple[Terms, Terms]] = {
+            pair: ([(1, tallies[pair])], [(1, tallies[pair[:1]]), (1, tallies[pair[1:]]), (-1, tallies[()])])
+            for pair in self.pairs
+        }
+        rows = _ranked("pair", added)
+        for row in rows:
+            row["verdict"] = "help" if row["ci_low"] > 0 else "hinder" if row["ci_high"] < 0 else "unclear"
+        return rows
+
+
+def _ranked(column: str, sides: Mapping[Mix, tuple[Terms, Terms]]) -> _Rows:
+    effects = [minus(own, baseline) for own, baseline in sides.values()]
+    return [
+        {
+            column: "+".join(mix),
+            "games": own[0][1].games,
+            "baseline_rate": total(baseline),
+            "win_rate": total(own),
+            **columns("effect", contrast(effect, len(effects))),
+            "rank": place.rank,
+            "rank_best": place.best,
+            "rank_worst": place.worst,
+            **score_figures(own, baseline, len(effects)),
+        }
+        for (mix, (own, baseline)), effect, place in zip(sides.items(), effects, ranks(effects), strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""The searches of `tune`: among swept values, and for one number."""

@@ -1,0 +1,76 @@
+"""Finding the candidates nearest a target win rate, and playing the hopeless ones little."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from boardlab.experiments.running.tally_cache import TallyCache
+from boardlab.experiments.stats.intervals import Estimate, win_rate
+from boardlab.experiments.study.cells import Cell
+
+_FIRST_LOOK = 64  # games; fewer rule out almost nothing
+_LOOKS = 8
+_RUNNERS_UP_SHARE = 4  # those that cannot win play up to a quarter of the games, which is enough to list them
+
+
+def miss(rate: Estimate, target: float) -> Estimate:
+    return Estimate(*(part - target for part in rate))
+
+
+def worst_gap(misses: Sequence[Estimate]) -> Estimate:
+    """The largest distance from the target, and the least and the most that the intervals allow."""
+    return Estimate(
+        max(abs(one.value) for one in misses),
+        max(max(one.low, -one.high, 0) for one in misses),
+        max(map(_furthest, misses)),
+    )
+
+
+def _furthest(miss: Estimate) -> float:
+    return max(miss.high, -miss.low)
+
+
+@dataclass(eq=False)
+class Candidate:
+    cells: list[Cell]  # one for each value that it must serve
+    targets: list[float]  # by cell
+    misses: dict[int, Estimate] = field(default_factory=dict)  # by cell
+    gap: Estimate = Estimate(0, 0, 1)  # noqa: RUF009 (a tuple)
+
+
+def race(
+    cache: TallyCache, fields: Sequence[Sequence[Candidate]], games: int, precision: float, finalists: int
+) -> list[list[Candidate]]:
+    """Each field's finalists, best first. The games double from look to look, up to `games`."""
+    running = [list(one) for one in fields]
+    dropped: list[list[Candidate]] = [[] for _ in fields]
+    looks = [games >> halvings for halvings in reversed(range(1, _LOOKS)) if games >> halvings >= _FIRST_LOOK]
+    for look in [*looks, games]:
+        _play(cache, [candidate for one in running if len(one) > 1 for candidate in one], look)
+        spared = finalists if look * _RUNNERS_UP_SHARE < games else 1
+        for index, candidates in enumerate(running):
+            running[index], out = _sift(candidates, precision, spared)
+            dropped[index][:0] = out  # one that lasted longer stays ahead, since early figures are rough
+    return [[*left, *out][:finalists] for left, out in zip(running, dropped, strict=True)]
+
+
+def _play(cache: TallyCache, candidates: Sequence[Candidate], games: int) -> None:
+    """A cell that is surely not its candidate's worst needs no more games."""
+    open_cells = [
+        (candidate, index)
+        for candidate in candidates
+        for index in range(len(candidate.cells))
+        if index not in candidate.misses or _furthest(candidate.misses[index]) >= candidate.gap.low
+    ]
+    tallies = cache.tallies([(candidate.cells[index], games) for candidate, index in open_cells])
+    for (candidate, index), tally in zip(open_cells, tallies, strict=True):
+        candidate.misses[index] = miss(win_rate(tally), candidate.targets[index])
+    for candidate in candidates:
+        candidate.gap = worst_gap(list(candidate.misses.values()))
+
+
+def _sift(candidates: list[Candidate], precision: float, spared: int) -> tuple[list[Candidate], list[Candidate]]:
+    """Those that stay and those that go, each best first. One stays while it might lead by the precision."""
+    ranked = sorted(candidates, key=lambda candidate: candidate.gap.value)
+    bar = min(candidate.gap.high for candidate in ranked) - precision
+    stays = {candidate for place, candidate in enumerate(ranked) if place < spared or candidate.gap.low < bar}
+    return [one for one in ranked if one in stays], [one for one in ranked if one not in stays]

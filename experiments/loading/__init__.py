@@ -1,0 +1,1 @@
+"""Finding, loading and hashing the code of games and agents."""

@@ -1,0 +1,169 @@
+"""A game's or an agent's code in a form that reaches a worker: by import, as a file's bytes, or pickled."""
+
+import importlib
+import inspect
+import pickle
+import sys
+import sysconfig
+import traceback
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from boardlab.experiments.loading.data_files import noting_reads, reload_if_changed
+from boardlab.experiments.loading.fingerprint import package_digest
+from boardlab.experiments.loading.user_modules import Program, read_program
+from boardlab.experiments.text.given import Given
+from boardlab.sim.errors import BadInput, suggest
+from boardlab.sim.readers.files import shown
+from boardlab.sim.turn.adapter import adapted
+from boardlab.sim.turn.state import TurnGame
+
+
+@dataclass(frozen=True)
+class Installed:
+    target: str  # module:Name
+
+    @property
+    def packages(self) -> dict[str, str]:
+        """The one that holds it, with the digest of its source, unless that is boardlab."""
+        package = self.target.partition(":")[0].partition(".")[0]
+        return {} if package == "boardlab" else {package: package_digest(package)}
+
+    @property
+    def essence(self) -> object:
+        return self.target, self.packages
+
+    def load(self) -> Any:
+        module, _, name = self.target.partition(":")
+        return reduce(getattr, name.split("."), importlib.import_module(module))
+
+
+@dataclass(frozen=True)
+class InFile:
+    """Workers run these bytes, whatever becomes of the file."""
+
+    file: str
+    name: str
+    program: Program
+
+    @property
+    def path(self) -> Path:
+        return Path(self.program.folder, self.file)
+
+    @property
+    def essence(self) -> object:
+        return self.name, [[source for _, source in unit.sources] for unit in self.program.units]
+
+    def load(self) -> Any:
+        return getattr(self.program.load(), self.name)
+
+
+@dataclass(frozen=True)
+class Pickled:
+    """A class or an object from Python."""
+
+    payload: bytes = field(repr=False)
+    # It stays behind in the caller's process. Unpickling a class where it was defined would overwrite that class.
+    original: Any = field(default=None, compare=False, repr=False)
+
+    def __reduce__(self) -> tuple[type, tuple[bytes]]:
+        return Pickled, (self.payload,)
+
+    def load(self) -> Any:
+        return pickle.loads(self.payload) if self.original is None else self.original
+
+
+Code = Installed | InFile | Pickled
+
+
+def find_code(given: Given, installed: dict[str, str], what: str) -> Code:
+    """The code that a study names: an installed name, `file.py:Name`, or a class or an object itself."""
+    value = given.value
+    if value is None or isinstance(value, bool | int | float | list | dict):
+        raise given.bad(f"{value!r:.60} is no {what}. Give a name ({', '.join(installed)}) or file.py:Name.")
+    if not isinstance(value, str):
+        return _pickled(given)
+    if value in installed:
+        code = Installed(installed[value])
+        try:
+            code.load()
+        except Exception as error:
+            raise given.bad(
+                f'"{value}" cannot be loaded from {code.target} ({error!r}). Reinstall its package.'
+            ) from error
+        return code
+    file, _, name = value.rpartition(":")
+    if file.endswith(".py"):
+        return _in_file(given, locate(given, file), name)
+    if ".py" in value or ":" in value:
+        raise given.bad(f'"{value}" does not name a file and a class in it. Write it as file.py:Name.')
+    raise given.bad(f'there is no {what} "{value}". {suggest(value, installed)}')
+
+
+def load_game(code: Code) -> Any:
+    """The class that the lab plays. For a turn game, that is its adapter."""
+    made = code.load()
+    return adapted(made) if inspect.isclass(made) and issubclass(made, TurnGame) else made
+
+
+def locate(given: Given, file: str) -> Path:
+    """A user's file, from the folder of the study or the command that names it."""
+    try:
+        return (given.folder / Path(file.replace("\\", "/")).expanduser()).resolve()
+    except (OSError, ValueError, RuntimeError) as error:
+        raise given.bad(f"{file!r:.80} is not a usable path ({error}). Check it.") from None
+
+
+def reads_noted(code: Code) -> AbstractContextManager[None]:
+    return noting_reads(code.program) if isinstance(code, InFile) else nullcontext()
+
+
+def _in_file(given: Given, path: Path, name: str) -> InFile:
+    try:
+        code = InFile(path.name, name, read_program(path))
+    except BadInput as error:
+        raise given.bad(str(error)) from None
+    reload_if_changed(code.program)
+    try:
+        with reads_noted(code):
+            module = code.program.load()
+    except (Exception, SystemExit) as error:
+        places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+        places += [(error.filename or "", error.lineno)] if isinstance(error, SyntaxError) else []
+        file, line = next((one for one in reversed(places) if Path(one[0]) in code.program.sources), (str(path), 1))
+        cause = f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
+        fix = "Mend the file, so that Python can import it."
+        raise given.bad(f"{shown(Path(file))}, line {line}: {cause}. {fix}") from error
+    if not hasattr(module, name):
+        own = (key for key, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__)
+        raise given.bad(f'{shown(path)} defines no "{name}". {suggest(name, own, otherwise="Add that class.")}')
+    return code
+
+
+def _pickled(given: Given) -> Pickled:
+    # Workers outlive a sweep, so they might hold an older import of the user's module than the caller does.
+    kind = given.value if inspect.isclass(given.value) else type(given.value)
+    modules = {sys.modules[base.__module__] for base in kind.__mro__ if _is_users(base.__module__)}
+    modules -= {sys.modules.get(name) for name in cloudpickle.list_registry_pickle_by_value()}
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return Pickled(cloudpickle.dumps(given.value), given.value)
+    except Exception as error:
+        fix = "Open files, locks and connections when they are first needed, and not before the sweep."
+        raise given.bad(f"this {kind.__name__} cannot be copied for the workers ({error}). {fix}") from error
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _is_users(module: str) -> bool:
+    file = getattr(sys.modules.get(module), "__file__", None)
+    if not file or module.partition(".")[0] == "boardlab":
+        return False
+    return not any(Path(file).is_relative_to(sysconfig.get_path(part)) for part in ("stdlib", "purelib", "platlib"))

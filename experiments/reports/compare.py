@@ -1,0 +1,112 @@
+"""Effects against a baseline, from `compare`."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from boardlab.experiments.analysis.tables import Record, cell_name, varied
+from boardlab.experiments.reports.parts import Chart, Sheet, games_columns, key_columns, peek_note, rate_column
+from boardlab.experiments.storage.stored_run import Tables
+from boardlab.experiments.text.layout import Column
+from boardlab.experiments.text.numbers import counted, decimals_for, listed, percent, point_span, points
+
+QUESTION = "What does the change do?"
+
+
+def effect_decimals(table: pd.DataFrame) -> int:
+    return decimals_for(table["ci_low"], table["ci_high"])
+
+
+def effect_columns(
+    table: pd.DataFrame, heading: str, names: tuple[str, str, str] = ("effect", "ci_low", "ci_high")
+) -> list[Column]:
+    decimals, (effect, low, high) = effect_decimals(table), (table[name] for name in names)
+    spans = ["same game" if a == b else point_span(a, b, decimals) for a, b in zip(low, high, strict=True)]
+    return [Column(heading, [points(one, decimals) for one in effect]), Column("95%\ninterval", spans)]
+
+
+def score_sheets(table: pd.DataFrame, keys: list[Column]) -> Iterator[Sheet]:
+    if "score_effect" in table:
+        ends = zip(table["score_low"], table["score_high"], strict=True)
+        figures = [
+            Column("baseline\nscore", [f"{score:.2f}" for score in table["baseline_score"]]),
+            Column("mean\nscore", [f"{score:.2f}" for score in table["mean_score"]]),
+            Column("effect", [f"{effect:+.2f}" if effect else "0.00" for effect in table["score_effect"]]),
+            Column("95%\ninterval", ["same game" if a == b else f"{a:+.2f} to {b:+.2f}" for a, b in ends]),
+        ]
+        yield Sheet("The same for the score", keys, figures)
+
+
+def score_text(row: Record) -> str:
+    """A sentence that follows one on the win rate."""
+    if "score_effect" not in row:
+        return ""
+    return f" The score changes by {row['score_effect']:+.2f} ({row['score_low']:+.2f} to {row['score_high']:+.2f})."
+
+
+def effect_text(row: Record, decimals: int) -> str:
+    interval = point_span(row["ci_low"], row["ci_high"], decimals)
+    return f"{points(row['effect'], decimals)} points (95% interval {interval})"
+
+
+def differing(table: pd.DataFrame) -> pd.DataFrame:
+    """Without the rows that are the same game as their baseline, unless all are."""
+    differs = table["ci_low"] < table["ci_high"]
+    return table[differs] if differs.any() else table
+
+
+def sheets(tables: Tables) -> Iterator[Sheet]:
+    table = tables["results"]
+    decimals = effect_decimals(table)
+    figures = [
+        rate_column("baseline\nrate", table["baseline_rate"], decimals),
+        rate_column("win\nrate", table["win_rate"], decimals, table["peeks"]),
+        *effect_columns(table, "effect\nin points"),
+        *games_columns(table),
+    ]
+    note = " ".join(["Each interval holds for its row alone.", *_changes(table)]) + peek_note(table)
+    yield Sheet(f"Against {table.attrs['baseline']}", key_columns(table), figures, note)
+    yield from score_sheets(table, key_columns(table))
+
+
+def charts(tables: Tables) -> Iterator[Chart]:
+    table = tables["results"]
+    yield Chart("effects", f"Each cell against {table.attrs['baseline']}.", "rows.forest", differing(table))
+    yield Chart("win_rate", "The win rates themselves.", "lines.win_rates", table)
+
+
+def findings(tables: Tables) -> Iterator[str]:
+    whole = tables["results"]
+    table, keys, baseline = differing(whole), varied(whole), whole.attrs["baseline"]
+    decimals, rows = effect_decimals(table), table.to_dict("records")
+    if (table["ci_low"] == table["ci_high"]).all():
+        yield f"Every cell is the same game as its baseline, {baseline}, so every effect is exactly 0."
+        return
+    higher, lower = [row for row in rows if row["ci_low"] > 0], [row for row in rows if row["ci_high"] < 0]
+    unclear = [row for row in rows if row["ci_low"] <= 0 <= row["ci_high"]]
+    if len(rows) > 1:
+        kinds = (("higher", higher), ("lower", lower), ("not clearly different", unclear))
+        counts = [f"{word} in {counted(len(own), 'cell')}" for word, own in kinds if own]
+        yield f"Against {baseline}, the win rate is {listed(counts)}."
+    for word, own in (("gain", higher), ("drop", lower)):
+        if own:
+            row = max(own, key=lambda row: abs(row["effect"]))
+            start = f"The largest {word} is" if len(rows) > 1 else f"Against {baseline}, the win rate changes by"
+            rates = " to ".join(f"{percent(row[name], decimals)}%" for name in ("baseline_rate", "win_rate"))
+            place = f", at {cell_name(row, keys)}" * bool(keys)
+            yield f"{start} {effect_text(row, decimals)}, from {rates}{place}.{score_text(row)}"
+    if unclear:
+        span = point_span(min(row["ci_low"] for row in unclear), max(row["ci_high"] for row in unclear), decimals)
+        start = "Where no difference shows, the" if len(rows) > 1 else f"No difference from {baseline} shows. The"
+        yield f"{start} games allow an effect of {span} points."
+    if len(rows) > 1:
+        yield "Each interval holds for its cell alone, so about one unchanged cell in 20 may look changed."
+    yield from _changes(whole)
+
+
+def _changes(table: pd.DataFrame) -> list[str]:
+    if "changes" not in table.attrs:
+        return []
+    if not table.attrs["changes"]:
+        return ["The two runs record no change of settings, code or files."]
+    return [f"Changed between the runs: {listed(table.attrs['changes'], 12)}."]

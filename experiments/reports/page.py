@@ -1,0 +1,64 @@
+"""A run as one HTML page, which needs no other file and no network."""
+
+import base64
+import io
+import shlex
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from boardlab.experiments.charts.canvas import save
+from boardlab.experiments.reports import presenter
+from boardlab.experiments.reports.parts import Chart, Sheet
+from boardlab.experiments.running.run_record import study_as_toml
+from boardlab.experiments.storage.stored_run import Run
+from boardlab.experiments.text.values import printable
+
+MOST_ROWS = 2_000
+_WIDTHS = {"wide": 9.6, "narrow": 4.2}  # inches; on a phone a chart is drawn anew, since shrunk it could not be read
+
+
+def as_html(run: Run) -> str:
+    shown, manifest = presenter(run.command), run.manifest
+    environment = Environment(
+        loader=PackageLoader("boardlab.experiments.reports", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    return environment.get_template("page.html.jinja").render(
+        about=run.tables["results"].attrs,
+        question=shown.QUESTION,
+        findings=list(shown.findings(run.tables)),
+        charts=[{"caption": chart.caption, **dict(_pictures(chart))} for chart in shown.charts(run.tables)],
+        sheets=list(map(_table, shown.sheets(run.tables))),
+        manifest=manifest,
+        command=shlex.join(["boardlab", *manifest["command"]]),
+        study=study_as_toml(manifest["study"]),
+    )
+
+
+def _pictures(chart: Chart) -> Iterator[tuple[str, str]]:
+    """As SVG with its text left as text, so that the reader's fonts show any script."""
+    for size, width in _WIDTHS.items():
+        save(chart.draw(width=width, notes=False), picture := io.BytesIO(), "svg")
+        yield size, _inlined(picture.getvalue(), "svg+xml")
+
+
+def _inlined(picture: bytes, kind: str) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
+
+
+def _table(sheet: Sheet) -> dict[str, Any]:
+    columns = [*sheet.keys, *sheet.figures]
+    pictured = (
+        [(text, picture and _inlined(picture, "jpeg")) for text, picture in zip_longest(column.cells, column.pictures)]
+        for column in columns
+    )
+    rows = list(zip(*pictured, strict=True))
+    cut = f" These are the first {MOST_ROWS:,} of {len(rows):,} rows; the run folder has all." * (len(rows) > MOST_ROWS)
+    return {"title": sheet.title, "columns": columns, "rows": rows[:MOST_ROWS], "note": (sheet.note + cut).strip()}

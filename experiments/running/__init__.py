@@ -1,0 +1,1 @@
+"""One command's run: scheduling its games, reporting progress, stopping and saving."""

@@ -1,0 +1,129 @@
+"""What a manifest says of a plan: enough to repeat it, with paths that start from the run folder."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+import boardlab
+from boardlab.experiments.loading.code import locate
+from boardlab.experiments.storage.manifest import FORMAT_VERSION
+from boardlab.experiments.study.cells import Layer
+from boardlab.experiments.study.plan import Plan
+from boardlab.experiments.text.given import Given
+from boardlab.experiments.text.values import DEFAULT, label, plain
+from boardlab.sim.kernels.jit import source_hash
+
+
+def relative(path: Path, folder: Path) -> str:
+    return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
+
+
+class RunRecord:
+    def __init__(self, plan: Plan, folder: Path) -> None:
+        self.plan, self.folder = plan, folder
+
+    def manifest(
+        self, command: Sequence[str], settings: Mapping[str, Layer], subject: Path | str | None
+    ) -> dict[str, Any]:
+        """`settings` are further options of the command, each with its keys and values.
+
+        `subject` is its first argument, if that is not the study.
+        """
+        plan = self.plan
+        name, *options = command
+        first = (
+            ["."]
+            if subject is None
+            else [relative(subject, self.folder) if isinstance(subject, Path) else subject, "--study", "."]
+        )
+        for option, values in settings.items():
+            options += [
+                word for key, one in values.items() for word in (option, f"{key}={label(self._stored(key, one))}")
+            ]
+        return {
+            "format_version": FORMAT_VERSION,
+            "boardlab": boardlab.__version__,
+            "code": source_hash(),
+            "rules_version": plan.game.rules_version,
+            "command": [name, *first, *options],
+            "study": self.study(),
+            "files": {relative(path, self.folder): digest for path, digest in plan.resolver.files.items()},
+            "python_objects": plan.python_objects,
+            "assumptions": plan.assumptions(),
+        }
+
+    def study(self) -> dict[str, Any]:
+        """The study with today's defaults written out."""
+        plan, study = self.plan, self.plan.study
+        fixed = {key: self._stored(key, given) for key, given in study._fixed.items()}
+        defaults = {key: field.default for key, field in plan.game.settings.model_fields.items()}
+        rules = {key: fixed.pop(key, default) for key, default in defaults.items()}
+        for role in plan.game.roles.keys() - plan.axes.keys():
+            if plan.game.roles[role].follows:  # written out, it would no longer follow
+                continue
+            kind = plan.resolver.kind(role, study._fixed.get(role))
+            named = fixed.get(role, kind.name)
+            fields = kind.settings.model_fields
+            table = {"kind": None} | {
+                name: field.default for name, field in fields.items() if _is_scalar(field.default)
+            }
+            table |= named if isinstance(named, dict) else {"kind": named}
+            table |= {name: fixed[f"{role}.{name}"] for name in fields if f"{role}.{name}" in fixed}
+            fixed[role] = table
+        return {
+            "game": self._stored("game", study._game),
+            **({"precision": study.precision} if study.precision else {"games": study.games}),
+            "seed": study.seed,
+            "rules": {key: value for key, value in rules.items() if key not in plan.axes and value is not None},
+            "agents": {key: fixed[key] for key in sorted(fixed) if key not in plan.axes},
+            "sweep": {key: [self._stored(key, given) for given in axis] for key, axis in study._axes.items()},
+            "case": [
+                {"name": name} | {key: self._stored(key, given) for key, given in case.items()}
+                for name, case in study._cases.items()
+            ],
+            **({"fitted": dict(study._fitted)} if study._fitted else {}),
+            "band": [self._stored_band(band) for band in plain(study._document.content.get("band", []))],
+        }
+
+    def _stored_band(self, band: Any) -> Any:
+        """Only `check` reads bands, so other commands store them unchecked."""
+        if not isinstance(band, dict) or not isinstance(band.get("where"), dict):
+            return band
+        folder = self.plan.study._document.folder
+        return band | {"where": {key: self._stored(key, Given(one, "", folder)) for key, one in band["where"].items()}}
+
+    def _stored(self, key: str, given: Given) -> Any:
+        value, game = given.value, self.plan.game
+        if path := self.plan.resolver.path_of(key, given):
+            return relative(path, self.folder)
+        if key in game.roles and isinstance(value, dict) and "kind" in value:
+            return value | {"kind": self._stored(key, Given(value["kind"], given.place, given.folder))}
+        if (key == "game" or key in game.roles) and isinstance(value, str) and ".py:" in value:
+            file, _, name = value.rpartition(":")
+            return f"{relative(locate(given, file), self.folder)}:{name}"
+        return value
+
+
+def _is_scalar(value: object) -> bool:
+    return isinstance(value, str | int | float)
+
+
+def study_as_toml(study: Mapping[str, Any]) -> str:
+    """A manifest's study as a file would have it, without its empty parts."""
+    return tomlkit.dumps({part: _without_nulls(value) for part, value in study.items() if value not in ([], {})})
+
+
+def _without_nulls(value: Any) -> Any:
+    """TOML has no null, which in a study stands for the default."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items()}
+    return (
+        [_without_nulls(item) for item in value]
+        if isinstance(value, list | tuple)
+        else DEFAULT
+        if value is None
+        else value
+    )

@@ -1,0 +1,87 @@
+"""The games played so far under one seed, for commands that look at the data and then play on."""
+
+import warnings
+from collections.abc import Sequence
+from contextlib import closing
+from hashlib import blake2b
+from itertools import zip_longest
+
+from boardlab.experiments.running.session import Session
+from boardlab.experiments.stats.tally import Tally
+from boardlab.experiments.storage.checkpoint import TALLY
+from boardlab.experiments.storage.encoding import tally_in
+from boardlab.experiments.storage.ranges import Pieces, gaps, widest_cover
+from boardlab.experiments.study.cells import Cell, Match
+from boardlab.experiments.study.plan import Plan
+from boardlab.sim.errors import StudyWarning
+
+_NO_GAMES = Tally()
+
+
+class TallyCache:
+    """With a `purpose` it plays other games than the study's seed gives, and always the same ones.
+
+    Games that a run folder has saved are not played again. A command that is resumed so takes all its steps anew,
+    sees the same sums at each, and decides as it did before.
+    """
+
+    def __init__(self, plan: Plan, session: Session, purpose: str = "") -> None:
+        self._plan, self._session, self._seed = plan, session, plan.study.seed
+        if purpose:
+            self._seed = int.from_bytes(blake2b(f"{purpose} {self._seed}".encode(), digest_size=8).digest()) >> 1
+        self._kept: dict[Match, dict[int, Tally]] = {}
+        #: Now, or by the run that this one goes on from.
+        self.games_played, self._warned = 0, False
+
+    def tallies(self, wanted: Sequence[tuple[Cell, int]]) -> list[Tally]:
+        """For each cell, the sums of that many games from game 0. Equal matches share their games."""
+        stops: dict[Match, tuple[Cell, set[int]]] = {}
+        for cell, games in wanted:
+            stops.setdefault(cell.match, (cell, set()))[1].add(games)
+        new = [
+            [(cell, games) for games in sorted(counts - self._kept.setdefault(match, {}).keys())]
+            for match, (cell, counts) in stops.items()
+        ]
+        for step in zip_longest(*new):
+            self._reach([goal for goal in step if goal])
+        for match, (_, counts) in stops.items():  # memory must not grow with the number of looks
+            self._kept[match] = {games: self._kept[match][games] for games in counts}
+        whole = (self._kept[cell.match][games] for cell, games in wanted)
+        return [one.seats[cell.seat - 1] if cell.seat else one for one, (cell, _) in zip(whole, wanted, strict=True)]
+
+    def _reach(self, goals: Sequence[tuple[Cell, int]]) -> None:
+        """Each goal has a match of its own."""
+        session, sums, work, owners = self._session, [], [], []
+        for index, (cell, stop) in enumerate(goals):
+            kept = self._kept[cell.match]
+            start = max((games for games in kept if games < stop), default=0)
+            tally, lacking = self._known(cell.match, kept.get(start, _NO_GAMES), stop)
+            sums.append(tally)
+            work += [(cell, games) for games in lacking]
+            owners += [index] * len(lacking)
+            self.games_played += stop - start
+        pieces = session.checkpoint and [Pieces(session.checkpoint, self._key(cell.match)) for cell, _ in work]
+        with closing(session.play(self._plan, work, self._seed)) as results:
+            for played in results:
+                sums[owners[played.number]] += played.tally
+                if pieces:
+                    pieces[played.number].add(played.games, played.tally)
+        for (cell, stop), tally in zip(goals, sums, strict=True):
+            assert tally.games == stop
+            self._kept[cell.match][stop] = tally
+        if not self._warned and any(tally.counts["unfinished"] for tally in sums):
+            message = f"{self._plan.game.title} has games that were stopped at its turn limit. Nobody wins those."
+            warnings.warn(message, StudyWarning, stacklevel=3)
+            self._warned = True
+
+    def _known(self, match: Match, first: Tally, stop: int) -> tuple[Tally, list[range]]:
+        """The sums of as many games below `stop` as `first` and the checkpoint give, and the games that they lack."""
+        if not (checkpoint := self._session.checkpoint):
+            return first, [range(first.games, stop)]
+        key, own = self._key(match), range(first.games)
+        cover = widest_cover([own, *checkpoint.spans(TALLY, key)], stop)
+        parts = (first if games == own else tally_in(checkpoint.read(TALLY, key, games)) for games in cover)
+        return sum(parts, _NO_GAMES), gaps(cover, stop)
+
+    def _key(self, match: Match) -> str:
+        return self._session.key(match, self._seed)

@@ -1,0 +1,1 @@
+"""Sums of games, and the intervals that follow from them."""

@@ -1,0 +1,134 @@
+"""The sums of a cell's games. They are whole numbers, so blocks merge exactly, in any order."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations_with_replacement
+from operator import mul
+
+import numpy as np
+
+from boardlab.sim.game import LANES, Metric, Outcomes
+from boardlab.sim.kernels.arrays import Floats, Ints
+
+SCORE = "score"
+#: What every game reports, beside its own metrics.
+WIN_RATE = Metric("win_rate", of="wins", heading="win rate")
+MEAN_ROUNDS = Metric("mean_rounds", of="rounds", heading="mean rounds", kind="mean")
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    games: int = 0
+    counts: Counter[str] = field(default_factory=Counter)  # `wins`, `rounds` and the game's own
+    #: Sums of products, game by game, for the spread of each metric that is not a yes or a no.
+    products: Counter[tuple[str, str]] = field(default_factory=Counter)
+    #: Wins by game number modulo LANES. With them, any two cells of one seed can be paired afterwards.
+    lane_wins: Ints = field(default_factory=lambda: np.zeros(LANES, np.int64))
+    # These three are as in `Outcomes`.
+    units: Mapping[str, int] = field(default_factory=dict)
+    seats: tuple["Tally", ...] = ()
+    sums: Mapping[str, Ints] = field(default_factory=dict)
+    #: Like `lane_wins`, in a game that has a score.
+    lane_scores: Ints | None = None
+
+    @classmethod
+    def of(cls, outcomes: Outcomes, games: Ints, metrics: Sequence[Metric]) -> "Tally":
+        counts = {"wins": outcomes.won, "rounds": outcomes.rounds, **outcomes.counts}
+        pairs = {
+            pair
+            for metric in (WIN_RATE, MEAN_ROUNDS, *metrics)
+            if metric.per or counts[metric.of].dtype != np.bool_
+            for pair in combinations_with_replacement(filter(None, (metric.of, metric.per)), 2)
+        }
+        return cls(
+            len(games),
+            Counter({name: _total(count) for name, count in counts.items()}),
+            Counter({(a, b): _product(counts[a], counts[b]) for a, b in pairs}),
+            np.bincount(games & (LANES - 1), outcomes.won, LANES).astype(np.int64),
+            outcomes.units,
+            tuple(cls.of(seat, games, metrics) for seat in outcomes.seats),
+            outcomes.sums,
+            _by_lane(counts[SCORE], games) if SCORE in counts else None,
+        )
+
+    def __add__(self, other: "Tally") -> "Tally":
+        if not self.games:
+            return other
+        counts, products = self.counts.copy(), self.products.copy()
+        counts.update(other.counts)  # unlike +, this keeps sums of 0 and below
+        products.update(other.products)
+        seats = tuple(mine + theirs for mine, theirs in zip(self.seats, other.seats, strict=True))
+        sums = {name: total + other.sums[name] for name, total in self.sums.items()}
+        wins = self.lane_wins + other.lane_wins
+        scores = None if self.lane_scores is None or other.lane_scores is None else self.lane_scores + other.lane_scores
+        return Tally(self.games + other.games, counts, products, wins, self.units, seats, sums, scores)
+
+    def lead_of(self, seat: int) -> "Tally":
+        """Of a whole table: a tally whose score is that seat's less its rivals' mean. Seats count from 1."""
+        own, rivals = self.seats[seat - 1], [one for place, one in enumerate(self.seats, 1) if place != seat]
+        count = max(len(rivals), 1)
+        lead = count * own.counts[SCORE] - sum(one.counts[SCORE] for one in rivals)
+        assert own.lane_scores is not None
+        lanes = count * own.lane_scores - sum(one.lane_scores for one in rivals if one.lane_scores is not None)
+        return Tally(
+            self.games, Counter({SCORE: lead}), units={SCORE: count * own.units.get(SCORE, 1)}, lane_scores=lanes
+        )
+
+    def total(self, count: str) -> float:
+        return self.counts[count] / self.units[count] if count in self.units else self.counts[count]
+
+    @property
+    def wins(self) -> float:
+        """A shared win counts in part."""
+        return self.total("wins")
+
+    @property
+    def win_rate(self) -> float:
+        return self.wins / self.games
+
+    def mean(self, count: str) -> float:
+        return self.total(count) / self.games
+
+    def lane_excess(self, count: str = "wins") -> Floats:
+        """Each lane's wins or scores, less what their mean leads one to expect. The tally must start at game 0."""
+        lanes = self.lane_scores if count == SCORE else self.lane_wins
+        assert lanes is not None
+        games = self.games // LANES + (np.arange(LANES) < self.games % LANES)
+        return lanes / self.units.get(count, 1) - games * self.mean(count)
+
+    def base(self, metric: Metric) -> int:
+        return self.counts[metric.per] if metric.per else self.games
+
+    def value(self, metric: Metric) -> float:
+        if metric.kind == "total":
+            return self.total(metric.of)
+        return self.total(metric.of) / self.base(metric) if self.base(metric) else np.nan
+
+    def scatter(self, metric: Metric) -> float | None:
+        """The sum over the games of (count - value * base) squared, or None for a share that was only ever 0 or 1."""
+        of, per = metric.of, metric.per
+        total, base, unit = self.counts[of], self.base(metric), self.units.get(of, 1)
+        if (of, of) not in self.products or (metric is WIN_RATE and self.products[of, of] == total * unit):
+            return None
+        mixed, squares = (self.products[of, per], self.products[per, per]) if per else (total, base)
+        scatter = self.products[of, of] * base**2 - 2 * mixed * total * base + squares * total**2
+        return scatter / ((base * unit) ** 2 or 1)
+
+
+def _by_lane(count: np.ndarray, games: Ints) -> Ints:
+    lanes = np.zeros(LANES, np.int64)
+    np.add.at(lanes, games & (LANES - 1), count.astype(np.int64))
+    return lanes
+
+
+def _total(count: np.ndarray) -> int:
+    if count.dtype == np.bool_:
+        return int(np.count_nonzero(count))
+    return sum(count.tolist()) if count.dtype == np.int64 else int(count.sum(dtype=np.int64))
+
+
+def _product(one: np.ndarray, other: np.ndarray) -> int:
+    if np.int64 in (one.dtype, other.dtype):  # numbers that need 64 bits would overflow them here
+        return sum(map(mul, one.tolist(), other.tolist()))
+    return int(np.einsum("i,i", one, other, dtype=np.int64))

@@ -1,0 +1,84 @@
+"""Tallies and single games as the checkpoint holds them: JSON and arrays, compressed. Opening one runs no code."""
+
+import json
+import zlib
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from boardlab.experiments.stats.tally import Tally
+from boardlab.sim.game import Outcomes
+
+
+def tally_body(tally: Tally) -> bytes:
+    return _packed(_described(tally))
+
+
+def _described(tally: Tally) -> dict[str, Any]:
+    return {
+        "games": tally.games,
+        "counts": tally.counts,
+        "products": [[*pair, total] for pair, total in tally.products.items()],
+        "lane_wins": tally.lane_wins,
+        "units": dict(tally.units),
+        "seats": list(map(_described, tally.seats)),
+        "sums": dict(tally.sums),
+        "lane_scores": tally.lane_scores,
+    }
+
+
+def tally_in(body: bytes) -> Tally:
+    return _tally(_unpacked(body, lambda array: array.astype(np.int64)))
+
+
+def _tally(parts: dict[str, Any]) -> Tally:
+    products = Counter({(one, other): total for one, other, total in parts["products"]})
+    seats = tuple(map(_tally, parts["seats"]))
+    rest = parts["lane_wins"], parts["units"], seats, parts["sums"], parts.get("lane_scores")
+    return Tally(parts["games"], Counter(parts["counts"]), products, *rest)
+
+
+def records_body(outcomes: Outcomes) -> bytes:
+    tables = (outcomes, *outcomes.seats)
+    return _packed([[{"won": one.won, "rounds": one.rounds, **one.counts}, dict(one.units)] for one in tables])
+
+
+def records_in(body: bytes, seat: int) -> dict[str, np.ndarray]:
+    """The columns of one seat, or with 0 of the whole table: yes or no, whole numbers, and fractions."""
+    columns, units = _unpacked(body, lambda array: array)[seat]
+    units = {"won" if name == "wins" else name: unit for name, unit in units.items()}
+    return {
+        name: column / units[name] if name in units else column if column.dtype == bool else column.astype(np.int64)
+        for name, column in columns.items()
+    }
+
+
+def _packed(value: object) -> bytes:
+    arrays: list[bytes] = []
+
+    def set_aside(array: np.ndarray) -> dict[str, Any]:
+        if array.dtype != bool:
+            most = max(-int(array.min(initial=0)), int(array.max(initial=0)))
+            array = array.astype(np.min_scalar_type(-most - 1).newbyteorder("<"))
+        arrays.append(np.packbits(array).tobytes() if array.dtype == bool else array.tobytes())
+        return {"": [array.dtype.str, array.shape, len(arrays[-1])]}
+
+    return zlib.compress(b"".join([json.dumps(value, default=set_aside).encode(), b"\n", *arrays]), 1)
+
+
+def _unpacked(body: bytes, finish: Callable[[np.ndarray], np.ndarray]) -> Any:
+    head, _, content = zlib.decompress(body).partition(b"\n")
+    offset = 0
+
+    def with_arrays(table: dict[str, Any]) -> object:
+        nonlocal offset
+        if "" not in table:
+            return table
+        kind, shape, size = table[""]
+        raw, offset = np.frombuffer(content, np.uint8, size, offset), offset + size
+        flat = np.unpackbits(raw, count=int(np.prod(shape))) if np.dtype(kind) == bool else raw
+        return finish(flat.view(kind).reshape(shape))
+
+    return json.loads(head, object_hook=with_arrays)

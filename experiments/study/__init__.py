@@ -1,0 +1,1 @@
+"""Reading a study, checking it against its game, and laying it out in cells."""

@@ -1,0 +1,199 @@
+"""One cell's values, resolved into something that a worker can play."""
+
+import hashlib
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from boardlab.experiments.loading import registry
+from boardlab.experiments.loading.code import Code, InFile, Installed, find_code, load_game, locate, reads_noted
+from boardlab.experiments.loading.data_files import read_by
+from boardlab.experiments.study.agents import Kind, Player, find_kind
+from boardlab.experiments.study.validation import blame, check, check_alone
+from boardlab.experiments.text.given import Given
+from boardlab.experiments.text.values import DEFAULT, label
+from boardlab.sim.errors import BadInput, suggest
+from boardlab.sim.game import Game, Settings, SettingsClash
+from boardlab.sim.readers.files import digest_of, read_bytes
+
+Layer = Mapping[str, Given]
+_MAX_TRAVELLING = 512 * 2**20
+
+
+@dataclass(frozen=True)
+class Match:
+    """A game, its set-up and its players. Cells with equal matches are played once."""
+
+    game: Code
+    setup: Hashable
+    players: tuple[tuple[str, Player], ...]  # by role
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Match, (self.game, self.setup, self.players)  # a hash holds in one process only
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.game, self.setup, self.players))
+
+
+@dataclass(frozen=True)
+class Cell:
+    position: tuple[int, ...]  # on each axis
+    rules: Settings
+    kinds: dict[str, Kind]  # by role
+    match: Match
+    changes: Layer = field(default_factory=dict)  # what a command has changed in the study's cell
+    seat: int = 0  # in a competitive game, the one that this row is about, from 1
+    seats: int = 0
+
+    @property
+    def peeks(self) -> bool:
+        return any(kind.agent.peeks for kind in self.kinds.values())
+
+
+class Resolver:
+    """Makes cells for one game. Each rule set and each agent is checked once, however many cells share it."""
+
+    def __init__(self, game: Given) -> None:
+        self._named = game
+        self.code = find_code(game, registry.games(), "game")
+        try:
+            made = load_game(self.code)
+        except BadInput as error:
+            raise game.bad(str(error)) from None
+        if not (isinstance(made, type) and issubclass(made, Game)):
+            fix = f"Give a subclass of boardlab.TurnGame, or one of: {', '.join(registry.games())}."
+            raise game.bad(f"{label(game.value)} is not a game. {fix}")
+        self.game: Game[Any, Any] = made()
+        self.files: dict[Path, str] = {}  # the user's, each with its SHA-256
+        self.data_files: dict[Path, str] = {}  # those of them that the user's code reads itself
+        self.packages: dict[str, str] = {}
+        self._sources: dict[Path, bytes] = {}
+        self.applied: set[int] = set()  # the ids of the values that some cell uses
+        self._note_file(self.code)
+        self._defaults = {name: replace(game, value=role.default) for name, role in self.game.roles.items()}
+        self._rule_keys = list(self.game.settings.model_fields)
+        self._setups: dict[tuple[int, ...], tuple[Settings, Hashable]] = {}
+        self._kinds: dict[tuple[str, Hashable], Kind] = {}
+        self._players: dict[Hashable, Player] = {}
+
+    def cell(self, position: tuple[int, ...], layers: Sequence[Layer]) -> Cell:
+        """A later layer's value replaces an earlier one's."""
+        values = {key: given for layer in layers for key, given in layer.items()}
+        rules, setup = self._rules({key: values[key] for key in self._rule_keys if key in values})
+        kinds, players = {}, []
+        for role in self.game.roles_in(setup):
+            leader = self.game.roles[role].follows
+            named = values.get(role) or values.get(leader) or self._defaults[leader or role]
+            self.applied.add(id(named))
+            kinds[role] = self.kind(role, named)
+            owners = [leader, role] if leader else [role]
+            players.append((role, self._player(owners, kinds[role], named, layers)))
+        return Cell(position, rules, kinds, Match(self.code, setup, tuple(players)), seats=self.game.seats(setup))
+
+    def kind(self, role: str, named: Given | None = None) -> Kind:
+        leader = self.game.roles[role].follows or role
+        named = named or self._defaults[leader]
+        table = named.value if isinstance(named.value, dict) else {"kind": named.value}
+        if "kind" not in table:
+            raise named.bad(f'names no agent. Add its kind, as in {{ kind = "{self._defaults[leader].value}" }}.')
+        value = table["kind"]
+        key = role, (value, named.folder) if isinstance(value, str) else id(value)
+        if key not in self._kinds:
+            self._kinds[key] = find_kind(replace(named, value=value), self.game, role)
+            self._note_file(self._kinds[key].code)
+        kind = self._kinds[key]
+        for setting in table:
+            if setting != "kind" and setting not in kind.settings.model_fields:
+                raise named.bad(
+                    f'{kind.name} has no setting "{setting}". {suggest(setting, kind.settings.model_fields)}'
+                )
+        return kind
+
+    def path_of(self, key: str, given: Given) -> Path | None:
+        """Where the file or the folder is, if the value names one."""
+        if key not in (*self.game.file_settings, *self.game.folder_settings):
+            return None
+        if not isinstance(given.value, str) or given.value == DEFAULT:
+            return None
+        path = locate(given, given.value)
+        return path if key in self.game.file_settings or path.is_dir() else None
+
+    def check_overruled(self, key: str, given: Given) -> None:
+        """A value that axes or cases replace in every cell must still be a possible one."""
+        if key in self.game.settings.model_fields and given.value != DEFAULT:
+            check_alone(self.game.settings, key, given)
+        elif key in self.game.roles and isinstance(given.value, dict):
+            for name in given.value.keys() - {"kind"}:
+                check_alone(self.kind(key, given).settings, name, _setting_in(given, name))
+
+    def travelling(self) -> dict[Path, bytes]:
+        """What a worker without the caller's disk needs. Decks are not among these: they travel as arrays."""
+        return self._sources | {path: read_bytes(path, _MAX_TRAVELLING) for path in self.data_files}
+
+    def _rules(self, values: dict[str, Given]) -> tuple[Settings, Hashable]:
+        key = tuple(map(id, values.values()))
+        if key not in self._setups:
+            self.applied.update(key)
+            values = {name: given for name, given in values.items() if given.value != DEFAULT}
+            paths = {name: path for name, one in values.items() if (path := self.path_of(name, one))}
+            located = {name: replace(values[name], value=str(path)) for name, path in paths.items()}
+            rules = check(self.game.settings, values | located, self._named)
+            try:
+                with reads_noted(self.code):
+                    self._setups[key] = rules, self.game.set_up(rules)
+            except SettingsClash as clash:
+                raise blame(clash, values, self._named) from None
+            except BadInput as error:
+                raise next(iter(located.values()), self._named).bad(str(error)) from None
+            self._note_data(self.code)
+            for path in paths.values():
+                if path not in self.files:
+                    self.files[path] = digest_of(path)
+        return self._setups[key]
+
+    def _player(self, roles: list[str], kind: Kind, named: Given, layers: Sequence[Layer]) -> Player:
+        """Settings in an agent's table go to agents of that kind. A `role.setting` goes to all that have it.
+
+        A role's own settings come after those of the role that it follows.
+        """
+        sources: dict[str, Given] = {}
+        for role, layer in product(roles, layers):
+            table = layer.get(role)
+            if table and isinstance(table.value, dict) and self.kind(role, table).code == kind.code:
+                sources |= {name: table for name in table.value if name != "kind"}
+            if layer:
+                sources |= {name: layer[key] for name, key in kind.keys(role) if key in layer}
+        identity = id(kind), *((name, id(given)) for name, given in sources.items())
+        if identity not in self._players:
+            self.applied.update(map(id, sources.values()))
+            tables = [layer[role] for role, layer in product(roles, layers) if role in layer]
+            settings = {
+                name: _setting_in(given, name) if any(given is table for table in tables) else given
+                for name, given in sources.items()
+            }
+            self._players[identity] = kind.player(settings, named)
+            self._note_data(kind.code)
+        return self._players[identity]
+
+    def _note_file(self, code: Code) -> None:
+        if isinstance(code, Installed):
+            self.packages |= code.packages
+        elif isinstance(code, InFile):
+            self._sources |= code.program.sources
+            self.files |= {path: hashlib.sha256(source).hexdigest() for path, source in code.program.sources.items()}
+
+    def _note_data(self, code: Code) -> None:
+        if isinstance(code, InFile):
+            self.data_files |= read_by(code.program)
+            self.files |= read_by(code.program)
+
+
+def _setting_in(table: Given, name: str) -> Given:
+    return Given(table.value[name], f"{table.place}.{name}", table.folder)

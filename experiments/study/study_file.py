@@ -1,0 +1,68 @@
+"""Reading a study's TOML, and finding the line on which a key stands."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from boardlab.experiments.text.given import Given
+from boardlab.sim.errors import BadInput
+from boardlab.sim.readers.files import read_text, shown
+
+MAX_BYTES = 2 * 2**20
+
+
+class Document:
+    """A study as it was written."""
+
+    def __init__(
+        self, content: dict[str, Any], source: str, folder: Path, text: str = "", file: Path | None = None
+    ) -> None:
+        self.content, self.source, self.folder, self.text, self.file = content, source, folder, text, file
+        self._lines: dict[tuple[str, int, str], int] = {}
+        section, repeats = "", {"": 0}
+        for number, line in enumerate(text.split("\n"), 1):
+            if header := re.match(r"\s*\[\[?\s*([A-Za-z_][\w-]*)\.?([\w.-]*)\s*\]", line):
+                section = header[1]
+                repeats[section] = repeats.get(section, -1) + (not header[2] or section not in repeats)
+                self._lines.setdefault(("", 0, section), number)
+                self._lines.setdefault((section, repeats[section], header[2]), number)
+            elif key := re.match(r"""\s*([^=#\[]+?)\s*=""", line):
+                self._lines.setdefault((section, repeats[section], re.sub("[\"']", "", key[1])), number)
+
+    def given(self, value: Any, section: str, key: str, repeat: int = 0) -> Given:
+        names = (key, key.partition(".")[0], "")
+        line = next((self._lines[at] for name in names if (at := (section, repeat, name)) in self._lines), None)
+        table = f"[[{section}]] " if section in ("case", "band") else f"[{section}] " if section else ""
+        return Given(value, f"{self.source}, {f'line {line}, ' if line else ''}{table}{key}".rstrip(), self.folder)
+
+
+def read_study(path: Path, bundled_as: str = "") -> Document:
+    """A bundled study goes by its name, and is no file of the user's."""
+    text = read_text(path, MAX_BYTES)
+    try:
+        content = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise _broken(shown(path), text, str(error)) from None
+    return Document(content, bundled_as or shown(path), path.parent, text, None if bundled_as else path)
+
+
+def _broken(source: str, text: str, error: str) -> BadInput:
+    lines = text.rstrip().split("\n")
+    cause = re.sub(r" \(at .*\)$", "", error)
+    at = re.search(r"\(at line (\d+)", error)
+    number = min(int(at[1]), len(lines)) if at else len(lines)
+    line = lines[number - 1].strip()
+    if re.search("[\u201c\u201d\u201e\u2018\u2019]", line):
+        fix = 'Replace the curly quotes with straight ones (").'
+    elif re.search("[\u00a0\u202f\u200b\ufeff]", lines[number - 1]):
+        fix = "This line holds an invisible character, such as a no-break space. Type it anew."
+    elif "\\" in line:
+        fix = "Write a path with / in place of \\."
+    elif "overwrite" in cause or "twice" in cause:
+        fix = "Give each key and each [table] once."
+    elif re.search(r"=\s*\d+,\d", line):
+        fix = "Write a decimal point (0.5), no thousands commas (10_000), and brackets around a list."
+    else:
+        fix = 'Write key = value, with text in "quotes", and close every bracket on or above this line.'
+    return BadInput(f"{source}, line {number}: is not valid TOML ({cause[:100]}): `{line[:60]}`. {fix}")

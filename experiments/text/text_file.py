@@ -1,0 +1,42 @@
+"""A file that an option names, checked before play so that a bad path costs no games."""
+
+import tempfile
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+from boardlab.sim.errors import BadInput, RunFailed
+from boardlab.sim.readers.files import shown
+
+
+def check_writable(option: str, path: Path, kind: str) -> None:
+    """`kind` is "file" or "folder". What is missing of its parents can be made later."""
+    try:
+        nearest = next(folder for folder in (path, *path.parents) if folder.exists())
+        if kind == "file" and nearest == path:
+            path.open("a").close()
+        else:
+            tempfile.TemporaryFile(dir=nearest).close()
+    except (OSError, ValueError) as error:
+        cause = (
+            "it is a file" if kind == "folder" and path.is_file() else str(getattr(error, "strerror", error)).lower()
+        )
+        raise BadInput(f"{option} {shown(path)}: cannot be written ({cause}). Name another {kind}.") from None
+
+
+class TextFile:
+    def __init__(self, option: str, path: str | PathLike[str], endings: Sequence[str]) -> None:
+        """A name may also have no ending, as the summary files of CI services do."""
+        self.path = Path(path).expanduser().absolute()
+        if self.path.suffix.lower() not in ("", *endings):  # a slip must not cost a study or somebody's notes
+            raise BadInput(
+                f"{option} {shown(self.path)}: is a file of another kind. Name one that ends in {endings[0]}."
+            )
+        check_writable(option, self.path, "file")
+
+    def write(self, text: str) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.write_text(text, "utf-8")
+        except OSError as error:
+            raise RunFailed(f"{shown(self.path)}: could not be written ({error}). Free some space.") from None

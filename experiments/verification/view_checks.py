@@ -1,0 +1,97 @@
+"""Playing games while watching what the agents do with their views. This runs in a worker."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from boardlab.experiments.study.cells import Match
+from boardlab.experiments.verification.contract import ENDS, LEGAL, NO_LEAK, UNCHANGED, Breach
+from boardlab.experiments.workers.blocks import play_block
+from boardlab.experiments.workers.faults import Fault
+from boardlab.sim.batch.view import seen
+from boardlab.sim.game import Outcomes
+
+
+@dataclass(frozen=True)
+class Watched:
+    outcomes: list[tuple[int, ...]]  # for each game, all that is known of it; none after a fault
+    breaches: list[Breach]
+
+
+def watch(match: Match, games: range, seed: int) -> Watched:
+    breaches: list[Breach] = []
+    played = play_block(match, games, seed, wrap=lambda _, agent: _Watcher(agent, breaches))
+    if isinstance(played, Fault):
+        return Watched([], [*breaches[:1], _breach(played)])
+    stopped = np.flatnonzero(played.counts.get("unfinished", []))
+    if len(stopped):
+        fix = "Give the game an ending that any play reaches, or raise its `turn_limit`."
+        breaches.append(Breach(ENDS, games[stopped[0]], "It was still running at the game's turn limit.", fix))
+    first_of_each = {breach.rule: breach for breach in reversed(breaches)}
+    return Watched(list(zip(*(figure.tolist() for figure in _figures(played)), strict=True)), [*first_of_each.values()])
+
+
+def _figures(outcomes: Outcomes) -> list[np.ndarray]:
+    own = [outcomes.won, outcomes.rounds, *outcomes.counts.values()]
+    return own + [figure for seat in outcomes.seats for figure in _figures(seat)]
+
+
+def _breach(fault: Fault) -> Breach:
+    """A view refuses writes and hides its secrets by raising, so those breaches come as exceptions."""
+    lines = fault.trace.splitlines()
+    place = next((line.strip() for line in reversed(lines) if "File " in line and "boardlab" not in line), "")
+    problem = f"{fault.rule[:1].upper()}{fault.rule[1:]}." if fault.rule else f"It raised {lines[-1]} ({place})."
+    rule = UNCHANGED if "read-only" in problem else NO_LEAK if "`secret` is hidden" in problem else LEGAL
+    return Breach(rule, fault.games[0], problem.replace(" ()", ""))
+
+
+class _Watcher:
+    """Stands in for an agent."""
+
+    def __init__(self, agent: Any, breaches: list[Breach]) -> None:
+        self._agent, self._breaches = agent, breaches
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self._agent, name)
+        return self._watched(name, found) if callable(found) else found
+
+    def _watched(self, name: str, method: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+        def call(view: Any, rng: Any) -> Any:
+            game, before = int(np.ravel(view.game)[0]), _arrays(view)
+            copies = {part: array.copy() for part, array in before.items()}
+
+            def pried(part: str) -> None:
+                if not self._agent.peeks:
+                    self._breaches.append(Breach(NO_LEAK, game, f"`{name}` reads `view.{part}`, which is private."))
+
+            object.__setattr__(view, "__class__", _spying(type(view), pried))
+            move = method(view, rng)
+            for part, array in before.items():
+                if not np.array_equal(array, copies[part], equal_nan=True):
+                    self._breaches.append(Breach(UNCHANGED, game, f"`{name}` writes to `view.{part}`."))
+            return move
+
+        return call
+
+
+def _arrays(view: Any) -> dict[str, np.ndarray]:
+    arrays = {}
+    for name in dir(type(view)):
+        with suppress(AttributeError):  # hidden, or not there yet
+            if isinstance(getattr(type(view), name), seen) and isinstance(value := getattr(view, name), np.ndarray):
+                arrays[name] = value
+    return arrays
+
+
+def _spying(kind: type, pried: Callable[[str], None]) -> type:
+    def get(view: Any, name: str) -> Any:
+        private = name == "__dict__" or (name.startswith("_") and not name.startswith("__"))
+        if private and not sys._getframe(1).f_globals.get("__name__", "").startswith("boardlab."):
+            pried(name)
+        return object.__getattribute__(view, name)
+
+    return type(kind.__name__, (kind,), {"__getattribute__": get})

@@ -1,0 +1,81 @@
+"""Playing one block of games."""
+
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from boardlab.experiments.loading.code import load_game
+from boardlab.experiments.stats.tally import Tally
+from boardlab.experiments.storage.encoding import records_body
+from boardlab.experiments.study.cells import Match
+from boardlab.experiments.workers.faults import Fault, users_trace
+from boardlab.sim import heartbeat
+from boardlab.sim.errors import AgentCrash, BrokenGame, IllegalMove
+from boardlab.sim.game import Event, Outcomes
+
+
+@dataclass(frozen=True)
+class Block:
+    number: int  # of the piece of work that it belongs to
+    match: Match
+    games: range
+    deaths: int = 0  # of workers that held it
+
+
+@dataclass(frozen=True)
+class Played:
+    number: int
+    games: range
+    tally: Tally
+    records: bytes = b""
+
+
+def play_block(
+    match: Match,
+    games: range,
+    seed: int,
+    tell: Callable[[Event], None] | None = None,
+    wrap: Callable[[str, Any], Any] = lambda _, agent: agent,
+) -> Outcomes | Fault:
+    """`wrap` gets each role and its agent, and gives what is to play in its place."""
+    with redirect_stdout(sys.stderr):  # an agent's prints are remarks, not results
+        agents = {}
+        for role, player in match.players:
+            heartbeat.mark(role)
+            try:
+                agents[role] = wrap(role, player.build())
+            except (Exception, SystemExit) as error:
+                return Fault(role, games, trace=users_trace(error))
+        heartbeat.mark("")
+        try:
+            outcomes: Outcomes = load_game(match.game)().play(match.setup, agents, _numbers(games), seed, tell)
+        except IllegalMove as error:
+            return Fault(error.role, only(error.game), rule=error.rule)
+        except AgentCrash as error:
+            trace = users_trace(error.__cause__ or error)
+            return Fault(error.role, games if error.game is None else only(error.game), trace=trace)
+        except BrokenGame as error:
+            return Fault("", only(error.game), error.rule, users_trace(error.__cause__) if error.__cause__ else "")
+        except Exception as error:  # such as a lack of memory
+            return Fault("", games, trace=users_trace(error))
+    return outcomes
+
+
+def tally_block(number: int, match: Match, games: range, seed: int, records: bool) -> Played | Fault:
+    outcomes = play_block(match, games, seed)
+    if isinstance(outcomes, Fault):
+        return outcomes
+    tally = Tally.of(outcomes, _numbers(games), load_game(match.game).metrics)
+    return Played(number, games, tally, records_body(outcomes) if records else b"")
+
+
+def only(game: int) -> range:
+    return range(game, game + 1)
+
+
+def _numbers(games: range) -> np.ndarray:
+    return np.arange(games.start, games.stop, dtype=np.int64)

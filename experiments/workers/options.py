@@ -1,0 +1,51 @@
+"""The options that say where and how blocks are played. None of them changes a result."""
+
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+from boardlab.experiments.text.given import Given, whole_number
+from boardlab.experiments.text.values import plain
+from boardlab.experiments.workers.pools import InProcess, LocalPool, Pool
+from boardlab.experiments.workers.serialization import DEFAULT_TIMEOUT
+from boardlab.sim.errors import BadInput, StudyWarning
+
+MAX_JOBS = 1_024
+MAX_BLOCK_SIZE = 1_000_000
+MAX_TIMEOUT = 10**9
+
+
+class WorkerOptions:
+    def __init__(self, jobs: int | None, block_size: int | None, cluster: str | None, timeout: float | None) -> None:
+        here = Path()
+        self._jobs = None if jobs in (None, -1) else whole_number(Given(jobs, "--jobs", here), 1, MAX_JOBS)
+        self.block_size = block_size
+        if block_size is not None:
+            self.block_size = whole_number(Given(block_size, "--block-size", here), 1, MAX_BLOCK_SIZE)
+        self._timeout_given, self.timeout = bool(timeout), DEFAULT_TIMEOUT if timeout is None else plain(timeout)
+        if type(self.timeout) not in (int, float) or not 0 <= self.timeout <= MAX_TIMEOUT:
+            raise BadInput(f"--timeout: {timeout!r:.40} is not allowed. Give seconds as a number, or 0 for no limit.")
+        self._cluster = None
+        if cluster is not None:
+            from boardlab.experiments.workers.cluster import checked_address
+
+            self._cluster = checked_address(cluster)
+            if self._jobs:
+                message = "--jobs: changes nothing with --cluster, which plays on every thread of its workers."
+                warnings.warn(message, StudyWarning, stacklevel=4)
+
+    def pool(self, in_main_thread: bool, remark: Callable[[str], None]) -> Pool:
+        if self._cluster:
+            from boardlab.experiments.workers.cluster import ClusterPool
+
+            return ClusterPool(self._cluster, remark)
+        jobs = self._jobs or _cores()
+        # Only the main thread can be interrupted, and only in Python. A limit that was asked for must hold anywhere.
+        return InProcess() if jobs == 1 and in_main_thread and not self._timeout_given else LocalPool(jobs)
+
+
+def _cores() -> int:
+    """joblib knows a container's and a scheduler's limits."""
+    from joblib import cpu_count
+
+    return int(cpu_count())

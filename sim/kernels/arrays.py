@@ -1,0 +1,86 @@
+"""Array types, and the moves between the two layouts.
+
+Engines and kernels keep the games on the *last* axis, so that a loop over games vectorises. Agents see them
+on the *first* axis. `games_first` and `games_last` turn one into the other, without a copy where they can.
+"""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from boardlab.sim.kernels.jit import kernel
+
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+Array = TypeVar("Array", bound=NDArray[Any])
+
+
+# glibc gives freed memory back to the system at once, so every round would pay page faults for its arrays.
+# After one large block has been freed, it keeps up to twice that much.
+np.empty(31 * 2**20, np.uint8)
+
+
+# A small block calls these a thousand times, and numpy's own wrappers would cost more than the work.
+_FEW = 1_500
+#: The order of the axes, by their number.
+_LAST_FIRST = [(*range(axes)[-1:], *range(axes)[:-1]) for axes in range(65)]
+_FIRST_LAST = [(*range(axes)[1:], *range(axes)[:1]) for axes in range(65)]
+
+
+def games_first(array: NDArray[Any]) -> NDArray[Any]:
+    return array.transpose(_LAST_FIRST[array.ndim])
+
+
+def games_last(array: ArrayLike, dtype: DTypeLike | None = None) -> NDArray[Any]:
+    """Always read-only, so that a kernel is compiled once for views' arrays and for fresh ones."""
+    rows = array if type(array) is np.ndarray else np.asarray(array)
+    columns = np.ascontiguousarray(rows.transpose(_FIRST_LAST[rows.ndim]), dtype)
+    columns.setflags(False)  # type: ignore[call-arg]  # `frozen`, without its call
+    return columns
+
+
+def frozen(array: Array) -> Array:
+    array.setflags(False)  # type: ignore[call-arg]  # by keyword it takes twice as long
+    return array
+
+
+def filled(shape: int | tuple[int, ...], value: float | np.generic, dtype: DTypeLike) -> NDArray[Any]:
+    """`np.full`"""
+    array = np.empty(shape, dtype)
+    array.fill(value)
+    return array
+
+
+def rows_where(mask: NDArray[Any]) -> Ints:
+    """`np.flatnonzero`, for one axis."""
+    return mask.nonzero()[0]
+
+
+def take(array: NDArray[Any], columns: Ints, dtype: DTypeLike | None = None) -> NDArray[Any]:
+    """`array[..., columns]`, several times faster. The columns must exist, and be int64."""
+    shape, count = array.shape, len(columns)
+    if count * array.size < _FEW * shape[-1]:
+        return array.take(columns, -1) if dtype is None else array.take(columns, -1).astype(dtype)
+    taken = np.empty((*shape[:-1], count), dtype or array.dtype)
+    _take(frozen(array.ravel()), shape[-1], columns, taken.ravel())
+    return taken
+
+
+@kernel
+def _take(source: NDArray[Any], width: int, columns: Ints, taken: NDArray[Any]) -> None:
+    for start in range(0, len(columns), 1024):  # so that the columns stay in the cache from row to row
+        some = columns[start : start + 1024]
+        for row in range(len(source) // width):
+            games, kept = source[row * width :], taken[row * len(columns) + start :]
+            for place in range(len(some)):
+                kept[place] = games[np.uint64(some[place])]
+
+
+@kernel
+def put(array: NDArray[Any], columns: Ints, values: NDArray[Any]) -> None:
+    """`array[:, columns] = values`"""
+    for row in range(len(array)):
+        for place in range(len(columns)):
+            array[row, np.uint64(columns[place])] = values[row, place]

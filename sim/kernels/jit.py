@@ -1,0 +1,141 @@
+"""Compiled kernels, cached in the user's cache folder under a hash of the sources.
+
+numba's own `cache=True` looks only at the kernel's file, so it serves stale code after a callee elsewhere
+changes, and it fails on a read-only install.
+
+Kernels allocate nothing: the caller passes results and scratch space. That lets numba drop its reference
+counts, which costs less to compile and to run. Nothing checks their indices, so callers check shapes.
+"""
+
+import hashlib
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from filelock import FileLock
+from llvmlite import ir
+from numba.core.caching import FunctionCache
+from numba.extending import intrinsic
+
+from boardlab.sim.readers.files import cache_home
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+@cache
+def source_hash() -> str:
+    """A hash of all rules and built-in agents: of everything that can change a game's course."""
+    root = Path(__file__).parents[2]
+    digest = hashlib.sha256()
+    for package in ("sim", "agents"):
+        for pattern in ("*.py", "*.csv", "*.toml"):
+            for path in sorted((root / package).rglob(pattern), key=Path.as_posix):
+                digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return digest.hexdigest()[:16]
+
+
+@cache
+def cache_folder() -> Path | None:
+    """Where compiled kernels are kept, or None where nothing can be written."""
+    checked = "-checked" if numba.config.BOUNDSCHECK else ""
+    folder = cache_home() / "kernels" / f"{source_hash()}-numba{numba.__version__}{checked}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder
+
+
+class _SharedCache(FunctionCache):  # type: ignore[misc]
+    """A cache that many workers can fill at once, and whose failure costs only a compilation."""
+
+    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
+        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_DIR = before
+        self.lock_file = folder / "lock"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        # Unlocked, two workers could file different signatures under one number.
+        with suppress(OSError), FileLock(self.lock_file, timeout=30):
+            super().save_overload(signature, compiled)
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` at its first call, or load it from the cache."""
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    if folder := cache_folder():
+        compiled._cache = _SharedCache(function, folder)
+    return cast(Function, compiled)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def select(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    """In a kernel, `if_true if condition else if_false` in the type of `if_false`, and never a branch.
+
+    LLVM turns `x[i] = new if condition else x[i]` into a store of only what changes. For bytes that does not
+    vectorise, and on AMD processors it is far slower than a plain store. An xor with a zero that the compiler
+    cannot see through hides the pattern.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        chosen = builder.select(values[0], context.cast(builder, values[1], if_true, if_false), values[2])
+        word, bits = ir.IntType(64), ir.IntType(if_false.bitwidth)
+        with builder.goto_entry_block():
+            zero = builder.asm(ir.FunctionType(word, [word]), "", "=r,0", [word(0)], side_effect=False)
+        return builder.bitcast(builder.xor(builder.bitcast(chosen, bits), builder.trunc(zero, bits)), chosen.type)
+
+    return if_false(numba.boolean, if_true, if_false), emit
+
+
+def helper(function: Function) -> Function:
+    """A function that only kernels call. It is compiled into them, and cached with them.
+
+    A loop that reads one row of an array and writes another vectorises only in a helper that takes the rows.
+    """
+    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def routine(function: Function) -> Function:
+    """Like `helper`, for rules that branch and have many callers: compiled once, with whole numbers as int64."""
+    compiled = numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    resolve = compiled.get_call_template
+
+    def widened(arguments: tuple[Any, ...], keywords: Any) -> Any:
+        # numba would compile it again for each width and for each constant.
+        wide = (
+            numba.int64 if isinstance(one, numba.types.Integer) else numba.types.unliteral(one) for one in arguments
+        )
+        return resolve(tuple(wide), keywords)
+
+    compiled.get_call_template = widened
+    return cast(Function, compiled)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def bit_count(context: Any, bits: Any) -> Any:
+    """In a kernel, `int.bit_count`."""
+    return numba.int64(numba.int64), lambda _, builder, __, values: builder.ctpop(values[0])
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def lowest_bit(context: Any, bits: Any) -> Any:
+    """In a kernel, the number of the lowest bit that is set."""
+    return numba.int64(numba.int64), lambda _, builder, __, values: builder.cttz(values[0], ir.IntType(1)(0))

@@ -1,0 +1,1 @@
+"""The readers of users' files: text, tables, workbooks and pictures."""

@@ -1,0 +1,50 @@
+"""Users' pictures, as cameras and drawing programs save them."""
+
+import io
+import warnings
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from boardlab.sim.errors import BadInput
+from boardlab.sim.readers.files import read_bytes, shown
+
+ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
+MAX_BYTES, MAX_PIXELS = 64 * 2**20, 80_000_000
+_LONGEST_SIDE = 1_024  # far more than any model looks at
+
+
+def read_picture(path: Path) -> bytes:
+    return read_bytes(path, MAX_BYTES)
+
+
+def open_picture(path: Path) -> Image.Image:
+    """Upright, in RGB, and on white where it is transparent."""
+    content = io.BytesIO(read_picture(path))
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(content) as opened:
+            if opened.width * opened.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            picture = ImageOps.exif_transpose(opened)
+            if picture.mode.startswith("I"):  # 16 bits of grey, which a plain conversion would clip to white
+                picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+            picture = picture.convert("RGBA")
+    except Image.DecompressionBombError:
+        raise BadInput(f"{shown(path)}: has over {MAX_PIXELS // 10**6} million pixels. Scale it down.") from None
+    except (OSError, ValueError, SyntaxError):
+        raise BadInput(f"{shown(path)}: is damaged, or is no picture. Save it anew as PNG or JPEG.") from None
+    picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+
+
+def squared(picture: Image.Image) -> Image.Image:
+    return ImageOps.pad(picture, (max(picture.size),) * 2, color="grey")
+
+
+def thumbnail(path: Path) -> bytes:
+    """A small JPEG."""
+    picture = open_picture(path)
+    picture.thumbnail((160, 160))
+    picture.save(content := io.BytesIO(), "jpeg", quality=80)
+    return content.getvalue()
