@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from boardlab.sim import BadInput, IllegalMove, RunFailed, StudyWarning
+from boardlab.sim import BadInput, IllegalMove, RunFailed, Stopped, StudyWarning
 from boardlab.sim.lazy import lazy_names
 
 if TYPE_CHECKING:
     from boardlab.experiments import (
+        Progress,
         Replay,
         Run,
         Study,
@@ -34,9 +35,11 @@ __version__ = "0.1.0"
 __all__ = [
     "BadInput",
     "IllegalMove",
+    "Progress",
     "Replay",
     "Run",
     "RunFailed",
+    "Stopped",
     "Study",
     "StudyWarning",
     "TurnGame",

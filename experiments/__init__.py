@@ -20,10 +20,12 @@ if TYPE_CHECKING:
     from boardlab.experiments.commands.sweep import sweep
     from boardlab.experiments.commands.tune import tune
     from boardlab.experiments.commands.verify import verify
+    from boardlab.experiments.running.progress import Progress
     from boardlab.experiments.storage.stored_run import Run, load_run
     from boardlab.experiments.study.study import Study
 
 __all__ = [
+    "Progress",
     "Replay",
     "Run",
     "Study",
@@ -48,6 +50,7 @@ __all__ = [
 __getattr__ = lazy_names(
     __name__,
     {
+        "Progress": "boardlab.experiments.running.progress",
         "Replay": "boardlab.experiments.commands.replay",
         "Run": "boardlab.experiments.storage.stored_run",
         "load_run": "boardlab.experiments.storage.stored_run",

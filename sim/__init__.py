@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from boardlab.sim.errors import BadInput, IllegalMove, RunFailed, StudyWarning
+from boardlab.sim.errors import BadInput, IllegalMove, RunFailed, Stopped, StudyWarning
 from boardlab.sim.lazy import lazy_names
 
 if TYPE_CHECKING:
     from boardlab.sim.rng import Rng
     from boardlab.sim.turn.state import TurnGame
 
-__all__ = ["BadInput", "IllegalMove", "Rng", "RunFailed", "StudyWarning", "TurnGame"]
+__all__ = ["BadInput", "IllegalMove", "Rng", "RunFailed", "Stopped", "StudyWarning", "TurnGame"]
 __getattr__ = lazy_names(__name__, {"Rng": "boardlab.sim.rng", "TurnGame": "boardlab.sim.turn.state"})

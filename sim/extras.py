@@ -11,5 +11,5 @@ def needed(module: str, extra: str, purpose: str) -> Any:
         return import_module(module)
     except ImportError:
         raise BadInput(
-            f'{purpose} needs the {extra} extra. In boardlab\'s folder, run: pip install ".[{extra}]"'
+            f"{purpose} needs the {extra} extra.", f'''In boardlab's folder, run: pip install ".[{extra}]"'''
         ) from None

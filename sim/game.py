@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
+from boardlab.sim.errors import BadInput, as_sentence
 from boardlab.sim.kernels.arrays import Bools, Ints
 
 #: A whole win, so that up to eight seats can share it exactly.
@@ -23,11 +24,11 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
 
 
-class SettingsClash(ValueError):
+class SettingsClash(BadInput):
     """Values that are fine alone and not together. The first of `keys` is the likeliest one to change."""
 
-    def __init__(self, problem: str, *keys: str) -> None:
-        super().__init__(problem)
+    def __init__(self, cause: str, fix: str, *keys: str) -> None:
+        super().__init__(cause, as_sentence(fix))
         self.keys = keys
 
 

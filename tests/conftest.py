@@ -41,8 +41,9 @@ def played(monkeypatch):
         if log.stop_after is not None and sum(map(len, log)) >= log.stop_after:
             log.stop_after = None
             raise KeyboardInterrupt
+        result = play(number, match, games, *rest)
         log.append(games)
-        return play(number, match, games, *rest)
+        return result
 
     log, play = Played(), blocks.tally_block
     monkeypatch.setattr(blocks, "tally_block", counting)

@@ -4,7 +4,7 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from boardlab.sim.errors import suggest
+from boardlab.sim.errors import BadInput, suggest
 from boardlab.sim.kernels.records import Record
 
 TUNED = Path(__file__).with_name("weights.toml")
@@ -120,10 +120,10 @@ def tuned() -> dict[str, float]:
 
 
 def checked(weights: dict[str, float]) -> dict[str, float]:
-    """A ValueError names the first that is wrong."""
+    """Return the weights, or raise `BadInput` for the first that is wrong."""
     for name, value in weights.items():
         if name not in NAMES:
-            raise ValueError(f'"{name[:40]}" is no weight. {suggest(name, NAMES, "They are in weights.toml.")}')
+            raise BadInput(f'"{name[:40]}" is no weight.', suggest(name, NAMES, "They are in weights.toml."))
         if isinstance(value, bool) or not isinstance(value, int | float) or not 1e-6 <= value <= 1e3:
-            raise ValueError(f"the weight {name} is {value!r:.40}. Use a number from 0.000001 to 1000.")
+            raise BadInput(f"the weight {name} is {value!r:.40}.", "Use a number from 0.000001 to 1000.")
     return weights

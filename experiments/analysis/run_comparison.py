@@ -28,9 +28,10 @@ def compare_runs(first: str | PathLike[str], second: str | PathLike[str], sessio
     earlier = {cell: row for row, cell in enumerate(_cells(before, keys, by_label))}
     rows = [(earlier[cell], row) for row, cell in enumerate(_cells(after, keys, by_label)) if cell in earlier]
     if not rows:
-        raise BadInput(
-            f"{shown(before.path)} and {shown(after.path)}: have no cell in common. "
-            f"Sweep the same values of {', '.join(keys)} in both."
+        raise BadInput.at(
+            f"{shown(before.path)} and {shown(after.path)}",
+            "have no cell in common.",
+            f"Sweep the same values of {', '.join(keys)} in both.",
         )
     store = session.claim_comparison(before, after)
     old_rows, new_rows = (list(side) for side in zip(*rows, strict=True))
@@ -76,14 +77,15 @@ def compare_runs(first: str | PathLike[str], second: str | PathLike[str], sessio
 def _check_comparable(before: Run, after: Run) -> None:
     for run in (before, after):
         if "tallies" not in run.tables:
-            raise BadInput(
-                f"{shown(run.path)}: `{run.command}` wrote it, and kept no wins for each cell. "
-                "Name a folder that `sweep --out` wrote."
+            raise BadInput.at(
+                shown(run.path),
+                f"`{run.command}` wrote it, and kept no wins for each cell.",
+                "Name a folder that `sweep --out` wrote.",
             )
     games = [run.tables["results"].attrs["game"] for run in (before, after)]
     if games[0] != games[1]:
-        raise BadInput(
-            f"{shown(after.path)}: is a run of {games[1]}, and the other of {games[0]}. Name two of one game."
+        raise BadInput.at(
+            shown(after.path), f"is a run of {games[1]}, and the other of {games[0]}.", "Name two of one game."
         )
 
 
@@ -97,7 +99,7 @@ def _cells(run: Run, keys: list[str], by_label: list[str]) -> list[tuple[Hashabl
     table, settings = run.tables["results"], _settings(run)
     for key in keys:
         if key not in by_label and not any(key in own for own in settings):
-            raise BadInput(f'{shown(run.path)}: cannot be matched on "{key}". Sweep that key in both runs.')
+            raise BadInput.at(shown(run.path), f'cannot be matched on "{key}".', "Sweep that key in both runs.")
     labels = {key: table[key].tolist() for key in by_label}
 
     def value(row: int, key: str) -> Hashable:

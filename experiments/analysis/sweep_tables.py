@@ -1,14 +1,19 @@
 """A sweep's table, from its plan and its tallies."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from math import nan, sqrt
 from typing import Any
+
+import pandas as pd
 
 from boardlab.experiments.analysis.tables import columns, table_of, tallies_table
 from boardlab.experiments.stats.intervals import win_rate
 from boardlab.experiments.stats.tally import MEAN_ROUNDS, Tally
 from boardlab.experiments.storage.stored_run import Tables
+from boardlab.experiments.study.cells import Cell
 from boardlab.experiments.study.plan import Plan
+from boardlab.experiments.text.values import label
 
 
 def sweep_tables(plan: Plan, tallies: list[Tally]) -> Tables:
@@ -22,6 +27,18 @@ def sweep_tables(plan: Plan, tallies: list[Tally]) -> Tables:
         "results": table,
         "tallies": tallies_table(plan, tallies).assign(played_as=[numbers[tally] for tally in tallies]),
     }
+
+
+def table_so_far(plan: Plan, played: Sequence[tuple[Cell, Tally]]) -> pd.DataFrame:
+    """Return a sweep's table of the games that have come in. `changes` has what a command has set in a cell."""
+    if not played:
+        return pd.DataFrame(columns=[*plan.axes, "games", "wins", "win_rate", "ci_low", "ci_high"])
+    rows = [(cell, _figures(plan, tally)) for cell, tally in sorted(played, key=lambda one: one[0].position)]
+    table = table_of(plan, rows, metrics=described_metrics(plan))
+    changes = [", ".join(f"{key}={label(given.value)}" for key, given in cell.changes.items()) for cell, _ in rows]
+    if any(changes):
+        table.insert(len(plan.axes), "changes", changes, allow_duplicates=True)
+    return table
 
 
 def described_metrics(plan: Plan) -> list[dict[str, Any]]:

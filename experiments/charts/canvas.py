@@ -103,11 +103,13 @@ class Canvas:
 def varied_keys(table: pd.DataFrame, *needs: str) -> list[str]:
     """The keys that have several values here: the columns before the first figure, and texts after the last."""
     if not isinstance(table, pd.DataFrame) or table.empty:
-        raise BadInput("a chart takes a command's table with at least one row. Pass one, such as boardlab.sweep(...).")
+        raise BadInput(
+            "a chart takes a command's table with at least one row.", "Pass one, such as boardlab.sweep(...)."
+        )
     for column in needs:
         if column not in table:
             source = "compare or impact" if column == "effect" else "sweep"
-            raise BadInput(f'this chart needs the column "{column}". Pass a table from {source}.')
+            raise BadInput(f'this chart needs the column "{column}".', f"Pass a table from {source}.")
     names = list(map(str, table.columns))
     keys = list(takewhile(lambda column: column not in _FIRST_FIGURES, names))
     added = names[names.index("peeks") + 1 :] if "peeks" in names else []  # such as a label for joined tables
@@ -123,7 +125,7 @@ def row_keys(table: pd.DataFrame, *needs: str) -> list[str]:
 def check_one_row_each(table: pd.DataFrame, keys: Sequence[str]) -> None:
     if table.duplicated(list(keys)).any() if keys else len(table) > 1:
         fix = 'Pick some rows, or tell them apart by a column of text, as in table.assign(model="mine").'
-        raise BadInput(f"this table has several rows for one cell. {fix}")
+        raise BadInput("this table has several rows for one cell.", fix)
 
 
 def with_rate_interval(table: pd.DataFrame) -> pd.DataFrame:
@@ -136,7 +138,7 @@ def with_rate_interval(table: pd.DataFrame) -> pd.DataFrame:
 
 def chosen_key(table: pd.DataFrame, argument: str, key: str) -> str:
     if key not in table:
-        raise BadInput(f'{argument}="{key}": the table has no such column. {suggest(key, map(str, table.columns))}')
+        raise BadInput.at(f'{argument}="{key}"', "the table has no such column.", suggest(key, map(str, table.columns)))
     return key
 
 

@@ -43,12 +43,14 @@ def heat_map(
     keys = row_keys(table)
     value = chosen_key(table, "value", value or ("effect" if "effect" in table else "win_rate"))
     if not (across or keys):
-        raise BadInput("a heat map needs several cells. Sweep a key with vary=.")
+        raise BadInput("a heat map needs several cells.", "Sweep a key with vary=.")
     across = chosen_key(table, "across", across or keys[0])
     others = [key for key in keys if key != across]
     (column, columns), (row, rows) = (pd.factorize(np.array(labels(table, part))) for part in ([across], others))
     if len(rows) > MOST_ROWS or len(columns) > MOST_COLUMNS:
-        raise BadInput(f"a heat map holds up to {MOST_ROWS} rows and {MOST_COLUMNS} columns. Pick some of the cells.")
+        raise BadInput(
+            f"a heat map holds up to {MOST_ROWS} rows and {MOST_COLUMNS} columns.", "Pick some of the cells."
+        )
     check_one_row_each(table, [across, *others])
     grid = np.full((len(rows), len(columns)), np.nan)
     grid[row, column] = table[value]

@@ -57,7 +57,7 @@ def skill_curve(
     """Win rate against a number, with the intervals as ribbons. Left alone, `across` is an agent's swept setting."""
     across = across or skill_key(table)
     if across is None or not is_number(table[chosen_key(table, "across", across)]):
-        raise BadInput("a skill curve needs a swept number. Sweep an agent's setting, or name a key with across=.")
+        raise BadInput("a skill curve needs a swept number.", "Sweep an agent's setting, or name a key with across=.")
     return _chart(table, across, series, width, notes, ribbons=True)
 
 
@@ -75,7 +75,9 @@ def _chart(
     table = with_rate_interval(table)
     across = chosen_key(table, "across", across) if across else keys.pop(0) if keys else None
     if series and table[chosen_key(table, "series", series)].nunique() > len(COLOURS):
-        raise BadInput(f'series="{series}": has more than {len(COLOURS)} values. Pick some rows, or another key.')
+        raise BadInput.at(
+            f'series="{series}"', f"has more than {len(COLOURS)} values.", "Pick some rows, or another key."
+        )
     series = series or next((key for key in reversed(keys) if table[key].nunique() <= len(COLOURS)), None)
     paneled = [key for key in keys if key != series]
     check_one_row_each(table, [key for key in (across, series, *paneled) if key])

@@ -90,7 +90,7 @@ def loss_causes(table: pd.DataFrame, *, width: float | None = None, notes: bool 
     varied_keys(table, "win_rate")
     causes = causes_of_loss(table)
     if not causes:
-        raise BadInput("this table states no causes of loss. Pass one from sweep or exact.")
+        raise BadInput("this table states no causes of loss.", "Pass one from sweep or exact.")
     causes = {name: heading for name, heading in causes.items() if table[name].any()} or causes
     canvas, panels = _rows(table, "causes of loss", 1 - table["win_rate"], width, notes)
     for axes, at, rows in panels:

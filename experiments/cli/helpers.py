@@ -63,7 +63,7 @@ def list_all(
     format: FormatOption = Format.table,
 ) -> None:
     """Which games, agents, settings and studies are there?"""
-    from boardlab.experiments.commands.listing import listing_text
+    from boardlab.experiments.reports.listing import listing_text
     from boardlab.experiments.text.formats import as_csv, as_json
     from boardlab.experiments.text.layout import terminal_width
 

@@ -107,6 +107,6 @@ def pairs(option: str, texts: list[str] | None, parse: Callable[[str, str], Any]
     for text in texts or ():
         key, value = split_assignment(option, text)
         if key in found:
-            raise BadInput(f"{option} {key}: is given twice. Keep one; --vary {key}=A,B tries several values.")
+            raise BadInput.at(f"{option} {key}", "is given twice.", f"Keep one; --vary {key}=A,B tries several values.")
         found[key] = parse(value, f"{option} {text}")
     return found

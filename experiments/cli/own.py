@@ -109,7 +109,7 @@ def verify(
     format: FormatOption = Format.table,
 ) -> None:
     """Does my agent or game keep the contract? Exits with 1 if it does not."""
-    from boardlab.experiments.commands.verify import verify_text
+    from boardlab.experiments.reports.verify import verify_text
     from boardlab.experiments.text.formats import as_csv, as_json
     from boardlab.experiments.text.layout import terminal_width
 

@@ -48,7 +48,7 @@ def calibrate(
     fitted distribution, or the predicted win rates. `write` is a file for the study with the fitted agent.
     """
     if show not in TABLES:
-        raise BadInput(f"--show {show}: is not a choice. Use one of: {', '.join(TABLES)}.")
+        raise BadInput.at(f"--show {show}", "is not a choice.", f"Use one of: {', '.join(TABLES)}.")
     session = open_session(options)
     changed = Study(plain_game(study)).changed(set=set, vary=vary, games=games, seed=seed)
     with session:
@@ -63,14 +63,16 @@ def calibration_tables(
     session: Session,
 ) -> Tables:
     if study.precision:
-        raise BadInput(f"{study._document.source}: the log sets the precision of a fit. Give a number with --games.")
-    fitting = analysis("calibrate", Plan(Study(study)), "no agents to fit")
+        raise BadInput.at(study.source, "the log sets the precision of a fit.", "Give a number with --games.")
+    fitting = analysis("calibrate", Plan(study), "no agents to fit")
     path = fitting.logs[SAMPLE] if log == SAMPLE else Path(log).expanduser().resolve()
     calibration = fitting(path, agent, study)
     plan: Plan = calibration.plan
     file = None if write is None else TextFile("--write", write, [".toml"])
     if file and file.path.exists() and not read_text(file.path, MAX_BYTES).startswith(_HEADING):
-        raise BadInput(f"--write {shown(file.path)}: exists already, and is not calibrate's. Name another file.")
+        raise BadInput.at(
+            f"--write {shown(file.path)}", "exists already, and is not calibrate's.", "Name another file."
+        )
     if log != SAMPLE:
         plan.resolver.files[path] = digest_of(path)
     store = session.claim(plan, ["calibrate", "--agent", agent], subject=SAMPLE if log == SAMPLE else path)

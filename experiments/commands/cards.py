@@ -33,7 +33,7 @@ def cards(
     `show="pairs"` gives the pairs that are confused most. A game's name is that game alone. The rest is as for `sweep`.
     """
     if show not in TABLES:
-        raise BadInput(f"--show {show}: is not a choice. Use cards or pairs.")
+        raise BadInput.at(f"--show {show}", "is not a choice.", "Use cards or pairs.")
     session = open_session(options)
     changed = Study(plain_game(study)).changed(set=set, vary=vary, games=games, seed=seed)
     with session:
@@ -42,7 +42,7 @@ def cards(
 
 def cards_tables(study: Study, session: Session) -> Tables:
     if study.precision:
-        raise BadInput(f"{study._document.source}: its precision is for win rates. Give cards a number with --games.")
+        raise BadInput.at(study.source, "its precision is for win rates.", "Give cards a number with --games.")
     plan = plan_of(study)
     count = analysis("cards", plan, "no findings for single cards")
     store = session.claim(plan, ["cards"])

@@ -61,7 +61,9 @@ def check(
         with session:
             return _update(plan, session, found, wide)
     if width is not None:
-        raise BadInput("--width: is the width of the bands that --update writes. Add --update, or leave it out.")
+        raise BadInput.at(
+            "--width", "is the width of the bands that --update writes.", "Add --update, or leave it out."
+        )
     _check_limits(plan, found)
     most = max(DEFAULT_MAX_GAMES, plan.study.games) if max_games is None else max_games
     most = whole_number(Given(most, "--max-games", here), 1, MAX_GAMES)
@@ -92,7 +94,7 @@ def assert_balanced(bands: Source, *, strict: bool = False, **options: Any) -> p
     """`check` for a test suite: raises an AssertionError that names the cells, unless the check passes."""
     __tracebackhide__ = True
     if options.get("update"):
-        raise BadInput("assert_balanced with update=True could never fail. Use check(update=True) to write bands.")
+        raise BadInput("assert_balanced with update=True could never fail.", "Use check(update=True) to write bands.")
     table = check(bands, strict=strict, **options)
     if not table.attrs["passed"]:
         raise AssertionError("\n".join(outcome(table)))
@@ -103,26 +105,25 @@ def _refuse_with_update(options: dict[str, Any]) -> None:
     for option, value in options.items():
         if value not in (None, False):
             why = "--update plays for as long as the width needs, and checks nothing"
-            raise BadInput(f"--{option}: {why}. Leave one of them out.")
+            raise BadInput.at(f"--{option}", f"{why}.", "Leave one of them out.")
 
 
 def _check_limits(plan: Plan, bands: list[Band]) -> None:
-    document = plan.study._document
-    if not bands and document.content.get("band"):
-        raise BadInput(f"{document.source}: no band matches a cell that --set and --vary leave. Use the bands' values.")
+    if not bands and plan.study.bands:
+        raise BadInput.at(
+            plan.study.source, "no band matches a cell that --set and --vary leave.", "Use the bands' values."
+        )
     if not bands:
-        raise BadInput(f"{document.source}: has no [[band]]. Write bands around today's win rates with --update.")
+        raise BadInput.at(plan.study.source, "has no [[band]].", "Write bands around today's win rates with --update.")
     for band in bands:
         if band.low is None and band.high is None:
-            raise band.given.bad("has neither low nor high. Give one or both, or fill them in with --update.")
+            raise band.given.bad("has neither low nor high.", "Give one or both, or fill them in with --update.")
 
 
 def _update(plan: Plan, session: Session, bands: list[Band], width: float | None) -> pd.DataFrame:
     file, planned = BandsFile(plan), renewals(plan, bands, width)
     if not planned:
-        raise BadInput(
-            f"{plan.study._document.source}: all its bands are locked or have one limit. Unlock or complete one."
-        )
+        raise BadInput.at(plan.study.source, "all its bands are locked or have one limit.", "Unlock or complete one.")
     plan.warn()
     measured = measure(TallyCache(plan, session, "band centres"), planned)
     file.write([band for band, _, _ in measured], bands)

@@ -50,9 +50,9 @@ def compare(
     if after is not None:
         for option, value in {"baseline": baseline, **changes}.items():
             if value not in (None, {}):
-                raise BadInput(f"--{option}: two run folders are compared as they were played. Leave it out.")
+                raise BadInput.at(f"--{option}", "two run folders are compared as they were played.", "Leave it out.")
         if not isinstance(study, str | PathLike):
-            raise BadInput("a run folder is compared with another. Give the paths of both.")
+            raise BadInput("a run folder is compared with another.", "Give the paths of both.")
         with session:
             return compare_runs(study, after, session)
     with session:
@@ -64,7 +64,7 @@ def _compare_cells(plan: Plan, baseline: Mapping[str, Any] | str | None, session
     found = _baselines(plan, values)
     plan.warn()
     if not found:
-        raise BadInput("--baseline: has none of the study's seats. Choose other seats, or another baseline.")
+        raise BadInput.at("--baseline", "has none of the study's seats.", "Choose other seats, or another baseline.")
     if len(found) < len(plan.cells):
         warnings.warn("Seats that the baseline does not have are left out.", StudyWarning, stacklevel=3)
     plan.cells, baselines = (list(side) for side in zip(*found, strict=True))
@@ -89,11 +89,11 @@ def effect_figures(own: Tally, baseline: Tally) -> dict[str, float]:
 
 
 def _baseline_values(plan: Plan, baseline: Mapping[str, Any] | str | None) -> Layer:
-    cases = plan.study._cases
+    cases = plan.study.cases
     if not baseline and not cases:
         key = next((key for key, labels in reversed(plan.labels.items()) if len(labels) > 1), None)
         example = f"{key}={plan.labels[key][0]}" if key else "KEY=VALUE"
-        raise BadInput(f"compare needs a baseline. Add --baseline {example}, or name two run folders.")
+        raise BadInput("compare needs a baseline.", f"Add --baseline {example}, or name two run folders.")
     if not baseline or isinstance(baseline, str):
         baseline = {"case": baseline or next(iter(cases))}
     values = {
@@ -103,7 +103,7 @@ def _baseline_values(plan: Plan, baseline: Mapping[str, Any] | str | None) -> La
     }
     if (case := values.get("case")) and label(case.value) not in cases:
         fix = suggest(label(case.value), cases) if cases else "Write the baseline as KEY=VALUE."
-        raise case.bad(f'the study has no case "{label(case.value)}". {fix}')
+        raise case.bad(f'the study has no case "{label(case.value)}".', fix)
     return values
 
 
@@ -113,7 +113,7 @@ def _baselines(plan: Plan, values: Layer) -> list[tuple[Cell, Cell]]:
     picked = {key: index for key, index in on_axis.items() if index is not None}
     changes = {key: given for key, given in values.items() if key not in picked}
     if plan.game.competitive and SEAT in changes:
-        raise changes[SEAT].bad(f"is not among the study's seats. Use one of: {', '.join(plan.labels[SEAT])}.")
+        raise changes[SEAT].bad("is not among the study's seats.", f"Use one of: {', '.join(plan.labels[SEAT])}.")
     plan.check_keys((key, given) for key, given in changes.items() if key != "case")
     by_position, found, baselines = {cell.position: cell for cell in plan.cells}, {}, []
     for cell in plan.cells:

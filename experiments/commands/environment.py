@@ -17,7 +17,7 @@ def environment(game: Source = None, *, set: Mapping[str, Any] | None = None) ->
     plan = open_plan(plain_game(game), set=set)
     if len(plan.matches) > 1:
         swept = next(key for key, axis in plan.axes.items() if len(axis) > 1)
-        raise BadInput(f"an environment is one cell, and the study has {len(plan.matches)}. Fix {swept} with set=.")
+        raise BadInput(f"an environment is one cell, and the study has {len(plan.matches)}.", f"Fix {swept} with set=.")
     if isinstance(plan.game, TurnAdapter):
         from boardlab.experiments.rl.turn_environment import TurnEnvironment
 

@@ -65,7 +65,7 @@ def impact_tables(
     worths, components = list(map(Worth, by_cell)), by_cell[0]
     offered = [name for name in worths[0].tables if all(name in worth.tables for worth in worths)]
     if show is not None and show not in offered:
-        raise BadInput(f"--show {show}: {plan.game.title} has no such table. {suggest(str(show), offered)}")
+        raise BadInput.at(f"--show {show}", f"{plan.game.title} has no such table.", suggest(str(show), offered))
     names = [show] if show and session.out is None else offered
     layers = {mix: _layer(study, components, mix) for worth in worths for mix in _mixes(study, worth, names)}
     cells = [
@@ -73,7 +73,7 @@ def impact_tables(
         for cell, worth in zip(plan.cells, worths, strict=True)
     ]
     if any(len({cell.seats for cell in own.values()}) > 1 for own in cells):
-        raise study._game.bad(f"a {components.noun} changes the number of seats. Sweep that with `boardlab compare`.")
+        raise study.game.bad(f"a {components.noun} changes the number of seats.", "Sweep that with `boardlab compare`.")
     plan.check_keys(pair for layer in layers.values() for pair in layer.items())
     words = ["--of", kind] * (kind != _first_kind(plan.game)) + [word for name in chosen for word in ("--only", name)]
     store = session.claim(plan, ["impact", *words])
@@ -116,24 +116,21 @@ def _first_kind(game: Game[Any, Any]) -> str:
 
 def _plan(study: Study, of: str | None) -> tuple[Plan, str]:
     """The study's plan, without the keys that put components into play, and the kind of those."""
-    game = Resolver(study._game).game
+    game = Resolver(study.game).game
     if not (kinds := _kinds(game)):
-        raise study._game.bad(f"{game.title} declares no components. Use `boardlab compare` on its settings.")
+        raise study.game.bad(f"{game.title} declares no components.", "Use `boardlab compare` on its settings.")
     kind = _first_kind(game) if of is None else of
     if kind not in kinds:
-        raise BadInput(f"--of {of}: {game.title} has no such components. {suggest(str(of), kinds)}")
+        raise BadInput.at(f"--of {of}", f"{game.title} has no such components.", suggest(str(of), kinds))
     components = kinds[kind]
     keys = {key for mix in Worth(components).singles for key in components.settings(mix)}
     why = f"impact puts each {components.noun} into play itself"
     for key in keys:
-        for case in study._cases.values():
+        for case in study.cases.values():
             if key in case:
-                raise case[key].bad(f"{why}. Take this key out of the case, or use `boardlab compare`.")
-    study = study._without(keys, why)
-    for key, value in ({**components.defaults, SEAT: 1} if components.for_one_seat else components.defaults).items():
-        if key not in study._axes:
-            study._fixed.setdefault(key, replace(study._game, value=value))
-    return plan_of(study), kind
+                raise case[key].bad(f"{why}.", "Take this key out of the case, or use `boardlab compare`.")
+    defaults = {**components.defaults, SEAT: 1} if components.for_one_seat else components.defaults
+    return plan_of(study.without(keys, why).with_defaults(defaults)), kind
 
 
 def _components(plan: Plan, cell: Cell, kind: str, only: Sequence[str]) -> Components:
@@ -148,10 +145,10 @@ def _components(plan: Plan, cell: Cell, kind: str, only: Sequence[str]) -> Compo
                 if others
                 else f"{suggest(str(name), components.names)} {components.needs}".rstrip()
             )
-            raise BadInput(f"--only {name}: {plan.game.title} has no such {components.noun}{place}. {fix}")
+            raise BadInput.at(f"--only {name}", f"{plan.game.title} has no such {components.noun}{place}.", fix)
     if not components.names:
         fix = components.needs or "Choose another kind with --of."
-        raise plan.study._game.bad(f"{plan.game.title} has no {kind} under these rules{place}. {fix}")
+        raise plan.study.game.bad(f"{plan.game.title} has no {kind} under these rules{place}.", fix)
     if not only:
         return components
     # The draws of some would not be the game's draws.
@@ -165,8 +162,8 @@ def _mixes(study: Study, worth: Worth, tables: Sequence[str]) -> list[Mix]:
 
 
 def _layer(study: Study, components: Components, mix: Mix) -> Layer:
-    place = f"{study._document.source}, with {' and '.join(mix) or 'no ' + components.noun}"
-    return {key: Given(value, place, study._game.folder) for key, value in components.settings(mix).items()}
+    place = f"{study.source}, with {' and '.join(mix) or 'no ' + components.noun}"
+    return {key: Given(value, place, study.game.folder) for key, value in components.settings(mix).items()}
 
 
 def _play(

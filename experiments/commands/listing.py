@@ -1,10 +1,8 @@
 """Which games, agents, settings and studies are there?"""
 
-import builtins
 import inspect
 import warnings
 from collections.abc import Iterator
-from itertools import groupby
 from pathlib import Path
 
 import pandas as pd
@@ -14,7 +12,6 @@ from boardlab.experiments.loading import registry
 from boardlab.experiments.study.cells import Resolver
 from boardlab.experiments.study.study_file import read_study
 from boardlab.experiments.text.given import Given
-from boardlab.experiments.text.layout import paragraph
 from boardlab.experiments.text.numbers import listed
 from boardlab.experiments.text.values import as_toml
 from boardlab.sim.errors import BadInput, StudyWarning
@@ -29,24 +26,6 @@ def list(game: str | None = None) -> pd.DataFrame:
     """
     rows = [(name, *row) for name in ([game] if game else registry.games()) for row in _rows(name)]
     return pd.DataFrame(rows, columns=["game", "kind", "name", "default", "about"])
-
-
-def listing_text(table: pd.DataFrame, width: int) -> str:
-    headings = {"rule": "Rules", "component": "Components, for `impact`", "study": "Bundled studies"}
-    lines: builtins.list[str] = []
-    rows = zip(table["kind"], table["name"], table["default"], table["about"], strict=True)
-    for kind, alike in groupby(rows, key=lambda row: row[0]):
-        lines += ["", headings[kind]] if kind in headings else []
-        for _, name, default, about in alike:
-            if kind == "game":
-                lines += ["", paragraph(f"{name}: {about}", width)]
-            elif kind == "role":
-                lines += ["", paragraph(f"Agents as {name}: {about} (default: {default})", width)]
-            else:
-                indent = " " * (6 if kind == "setting" else 2)
-                term = f"{name} = {default}" if default else name
-                lines.append(paragraph(f"{term}: {about}" if about else term, width, indent, indent + "    "))
-    return "\n".join(lines).lstrip("\n") + "\n"
 
 
 def _rows(name: str) -> Iterator[_Row]:

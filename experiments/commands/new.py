@@ -30,9 +30,9 @@ def new(name: str | PathLike[str], game: str | None = None, *, log: bool = False
     """
     game, path = game or registry.flagship(), Path(name).expanduser()
     if log and deck:
-        raise BadInput("--log and --deck: each names what to write. Give one of them.")
+        raise BadInput.at("--log and --deck", "each names what to write.", "Give one of them.")
     if not path.name:
-        raise BadInput(f"{name}: is no name for a file. Give one, such as my-study.")
+        raise BadInput.at(f"{name}", "is no name for a file.", "Give one, such as my-study.")
     ending = ".xlsx" if deck and path.suffix.lower() == ".xlsx" else ".csv" if log or deck else ".toml"
     if log:
         content = analysis("calibrate", Plan(Study({"game": game})), "no playtest log").logs["blank"].read_bytes()
@@ -47,7 +47,7 @@ def new(name: str | PathLike[str], game: str | None = None, *, log: bool = False
             file.write(content)
     except OSError as error:
         cause = "exists already" if path.is_file() else f"cannot be written ({str(error.strerror).lower()})"
-        raise BadInput(f"{shown(path)}: {cause}. Choose another name.") from None
+        raise BadInput.at(shown(path), f"{cause}.", "Choose another name.") from None
     return path
 
 
@@ -60,7 +60,7 @@ def deck_option(name: str | None) -> str:
 def _stand_in(name: str, ending: str) -> bytes:
     game = Resolver(Given(name, "--game", Path.cwd())).game
     if game.stand_in is None:
-        raise BadInput(f"--deck: {game.title} has no deck to write. Name another game with --game.")
+        raise BadInput.at("--deck", f"{game.title} has no deck to write.", "Name another game with --game.")
     return as_workbook(game.stand_in.read_text("utf-8")) if ending == ".xlsx" else game.stand_in.read_bytes()
 
 

@@ -1,26 +1,27 @@
 """What happened in that game?"""
 
+import threading
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import groupby
 from os import PathLike
 from pathlib import Path
-from textwrap import indent
 from typing import Any, Literal
 
 import numpy as np
 
+from boardlab.experiments.commands.run_options import open_session
+from boardlab.experiments.reports.replay import replay_text
+from boardlab.experiments.running.progress import Monitor, Progress
 from boardlab.experiments.study.cells import Cell
 from boardlab.experiments.study.game_analyses import analysis
 from boardlab.experiments.study.open_plan import open_plan
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.study.study import MAX_GAMES, Source
 from boardlab.experiments.text.given import Given, as_pairs, whole_number
-from boardlab.experiments.text.layout import paragraph, terminal_width
 from boardlab.experiments.text.text_file import check_writable
 from boardlab.experiments.text.values import ANY, label, plain
-from boardlab.experiments.workers.blocks import play_block
+from boardlab.experiments.workers.blocks import only, play_block
 from boardlab.experiments.workers.faults import Fault
 from boardlab.sim.errors import BadInput, RunFailed, StudyWarning, suggest
 from boardlab.sim.game import Event, Outcomes
@@ -39,7 +40,7 @@ class Replay:
     assumptions: list[str]
 
     def __repr__(self) -> str:
-        return _told(self.title, self.events, self.assumptions)
+        return replay_text(self.title, self.events, self.assumptions)
 
 
 def replay(
@@ -53,34 +54,40 @@ def replay(
     games: int | None = None,
     seed: int | None = None,
     picture: str | PathLike[str] | None = None,
+    progress: Callable[[Progress], object] | bool | None = None,
+    stop: threading.Event | None = None,
 ) -> Replay:
     """Tell game number `index` (from 0), or the `first` win or loss, of the cell that `where` picks.
 
     `study` may be a run folder. With the same `set`, `vary` and `seed` this is the game that a sweep counted.
-    `picture` is a PNG file to draw the game's end into, where the game can.
+    `picture` is a PNG file to draw the game's end into, where the game can. `progress` is told of compiling, and
+    `stop` ends the search for the `first` game.
     """
     if index is not None and first is not None:
-        raise BadInput("--index and --first both pick the game. Give one of them.")
+        raise BadInput.at("--index and --first", "both pick the game.", "Give one of them.")
     if first not in (None, "win", "loss"):
-        raise BadInput(f"--first {first}: is not a choice. Use win or loss.")
+        raise BadInput.at(f"--first {first}", "is not a choice.", "Use win or loss.")
     plan = open_plan(study, set=set, vary=vary, games=games, seed=seed)
     cell = _pick_cell(plan, as_pairs("where", where))
     draw = None if picture is None else _painter(plan, Path(picture).expanduser())
+    monitor = open_session({"progress": progress, "stop": stop}).monitor
     if first:
-        index = _first(plan, cell, first)
+        with monitor.announcing_compilation():
+            index = _first(plan, cell, first, monitor)
     index = whole_number(Given(index or 0, "--index", Path()), 0, MAX_GAMES - 1)
     if index >= plan.study.games and plan.study.precision is None:
         message = f"A sweep of this study counts the games 0 to {plan.study.games - 1:,}, and not game {index:,}."
         warnings.warn(message, StudyWarning, stacklevel=2)
 
     events: list[Event] = []
-    played = play_block(cell.match, range(index, index + 1), plan.study.seed, events.append)
+    with monitor.announcing_compilation():
+        played = play_block(cell.match, only(index), plan.study.seed, events.append)
     title = ", ".join(
         filter(None, [f"{plan.game.title}, game {index} of seed {plan.study.seed}", plan.describe(cell, seat=False)])
     )
     if isinstance(played, Fault):
         error = played.error(plan, cell, plan.study.seed)
-        error.add_note(_told(title, events, []))
+        error.add_note(replay_text(title, events, []))
         raise error
     told = Replay(title, index, bool(_won(played, cell)[0]), int(played.rounds[0]), events, plan.assumptions([cell]))
     if draw:
@@ -93,7 +100,7 @@ def _painter(plan: Plan, file: Path) -> Callable[[Replay], None]:
 
     figure_of = analysis("picture", plan, "no picture of a game", "Leave out --picture.")
     if file.suffix.lower() != ".png":
-        raise BadInput(f"--picture {file}: is drawn as PNG. Let its name end in .png.")
+        raise BadInput.at(f"--picture {file}", "is drawn as PNG.", "Let its name end in .png.")
     check_writable("--picture", file, "file")
 
     def draw(told: Replay) -> None:
@@ -108,17 +115,17 @@ def _pick_cell(plan: Plan, where: Mapping[str, Any]) -> Cell:
     for key, value in where.items():
         if key not in plan.axes:
             fix = suggest(key, plan.axes, otherwise=f"To change a setting, use --set {key}={label(value)}.")
-            raise BadInput(f"--where {key}: the study does not sweep this key. {fix}")
+            raise BadInput.at(f"--where {key}", "the study does not sweep this key.", fix)
         wanted, place = plain(value), list(plan.axes).index(key)
         picked = plan.index_on_axis(key, wanted)
         if picked is None and label(wanted) == ANY:
             continue
         if picked is None:
             listed = ", ".join(plan.labels[key][:30])
-            raise BadInput(f"--where {key}={label(wanted)}: no cell has this value. Use one of: {listed}.")
+            raise BadInput.at(f"--where {key}={label(wanted)}", "no cell has this value.", f"Use one of: {listed}.")
         cells = [cell for cell in cells if cell.position[place] == picked]
     if not cells:
-        raise BadInput("--where: no cell has all these values at once. Choose a seat that the cell has.")
+        raise BadInput.at("--where", "no cell has all these values at once.", "Choose a seat that the cell has.")
     if len({cell.match for cell in cells}) > 1:
         message = f"{len(cells):,} cells match, and this is the first. Pick one with --where KEY=VALUE."
         warnings.warn(message, StudyWarning, stacklevel=3)
@@ -130,9 +137,10 @@ def _won(played: Outcomes, cell: Cell) -> Bools:
     return np.asarray((played.seats[cell.seat - 1] if cell.seat else played).won > 0)
 
 
-def _first(plan: Plan, cell: Cell, ending: str) -> int:
+def _first(plan: Plan, cell: Cell, ending: str, monitor: Monitor) -> int:
     start, size = 0, 100
     while start < plan.study.games:
+        monitor.check_stop()
         games = range(start, min(start + size, plan.study.games))
         played = play_block(cell.match, games, plan.study.seed)
         if isinstance(played, Fault):
@@ -141,20 +149,4 @@ def _first(plan: Plan, cell: Cell, ending: str) -> int:
         if found.any():
             return start + int(found.argmax())
         start, size = games.stop, min(4 * size, plan.game.block_size(cell.match.setup))
-    raise RunFailed(f"None of this cell's {plan.study.games:,} games is a {ending}. Search further with --games.")
-
-
-def _told(title: str, events: list[Event], assumptions: list[str]) -> str:
-    width = terminal_width()
-
-    def told(text: str, picture: str = "") -> str:
-        return paragraph(text, width, "  ", "      ") + f"\n\n{indent(picture, ' ' * 6)}\n" * bool(picture)
-
-    sections = [
-        (f"Round {number}" if number else "Set-up", [told(event.text, event.picture) for event in part])
-        for number, part in groupby(events, key=lambda event: event.round)
-    ]
-    sections.append(("Assumptions", list(map(told, assumptions))))
-    return "\n\n".join(
-        [paragraph(title, width), *("\n".join([heading, *lines]) for heading, lines in sections if lines)]
-    )
+    raise RunFailed(f"None of this cell's {plan.study.games:,} games is a {ending}.", "Search further with --games.")

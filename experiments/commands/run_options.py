@@ -1,12 +1,21 @@
 """The options that every command which plays takes. None of them changes a result."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from os import PathLike
+from pathlib import Path
+from threading import Event
 from typing import TypedDict, TypeVar
 
 from boardlab.experiments import reports
+from boardlab.experiments.analysis.sweep_tables import table_so_far
+from boardlab.experiments.reports.progress_bar import ProgressBar, print_remark
+from boardlab.experiments.running.progress import Monitor, Progress
 from boardlab.experiments.running.session import Session
+from boardlab.experiments.storage.stored_run import Tables
+from boardlab.experiments.workers.options import WorkerOptions
+from boardlab.sim.errors import BadInput
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
@@ -20,14 +29,46 @@ class RunOptions(TypedDict, total=False):
     block_size: int | None
     cluster: str | None
     timeout: float | None
-    progress: bool | None
+    progress: Callable[[Progress], object] | bool | None
+    stop: Event | None
+
+
+class _Presentation:
+    """Hands a session the chart and the table that are made in the layers above it, and owns the terminal's bar."""
+
+    def __init__(self, progress: Callable[[Progress], object] | bool | None) -> None:
+        self._bar = None
+        self.listener: Callable[[Progress], object] = print_remark
+        if callable(progress):
+            self.listener = progress
+        elif progress or (progress is None and sys.stderr.isatty()):
+            self.listener = self._bar = ProgressBar()
+        elif progress is not None:
+            self.listener = lambda _: None
+
+    table_so_far = staticmethod(table_so_far)
+
+    def save_chart(self, command: str, tables: Tables, folder: Path) -> None:
+        reports.save_main_chart(command, tables, folder)
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.close()
 
 
 def open_session(options: RunOptions, records: bool = False) -> Session:
     """Check the options, and return the session that carries them out."""
     for name in options.keys() - RunOptions.__annotations__.keys():
         raise TypeError(f"got an unexpected keyword argument {name!r}")
-    return Session(reports.save_main_chart, records=records, **options)
+    stop = options.get("stop")
+    if stop is not None and not callable(getattr(stop, "is_set", None)):
+        raise BadInput.at(f"stop={stop!r:.40}", "is no event.", "Pass a threading.Event, and set it to stop the run.")
+    workers = WorkerOptions(
+        options.get("jobs"), options.get("block_size"), options.get("cluster"), options.get("timeout")
+    )
+    shown = _Presentation(options.get("progress"))
+    monitor = Monitor(shown.listener, stop)
+    return Session(workers, monitor, shown, options.get("out"), options.get("overwrite", False), records)
 
 
 def takes_run_options(command: Command) -> Command:

@@ -36,7 +36,8 @@ def sweep(
     `jobs` is the number of processes, by default one a core; like `block_size`, it never changes a result.
     `cluster` is a Dask scheduler's address, to play there. `timeout` is the seconds that one move may take.
     `out` is a run folder to write, or to go on in. With `records` it also gets a row for each game.
-    `progress` shows a bar, by default where standard error is a terminal.
+    `progress` is a function that gets `Progress` events, or says whether to show a bar; by default a terminal has one.
+    `stop` is a `threading.Event`. When it is set, the run saves and raises `Stopped`.
     """
     session = open_session(options, records)
     plan = open_plan(study, set=set, vary=vary, games=games, precision=precision, seed=seed)
@@ -45,12 +46,13 @@ def sweep(
 
 
 def sweep_plan(plan: Plan, session: Session) -> Tables:
+    """Play a plan, and return all the tables of its sweep."""
     store = session.claim(plan, ["sweep"])
     plan.warn()
     # The seats of one game stop together.
-    seats: dict[Match, dict[int, Cell]] = {}
+    groups: dict[Match, list[Cell]] = {}
     for cell in plan.cells:
-        seats.setdefault(cell.match, {})[cell.seat] = cell
-    played = play_groups(TallyCache(plan, session), plan.study, [Group(list(own.values())) for own in seats.values()])
-    tallies = {match: dict(zip(own, one, strict=True)) for (match, own), one in zip(seats.items(), played, strict=True)}
-    return store(sweep_tables(plan, [tallies[cell.match][cell.seat] for cell in plan.cells]))
+        groups.setdefault(cell.match, []).append(cell)
+    played = play_groups(TallyCache(plan, session), plan.study, [Group(cells) for cells in groups.values()])
+    tallies = {match: iter(own) for match, own in zip(groups, played, strict=True)}
+    return store(sweep_tables(plan, [next(tallies[cell.match]) for cell in plan.cells]))

@@ -44,9 +44,9 @@ def tune(
     session, here = open_session(options), Path.cwd()
     keys = [across] if isinstance(across, str) else list(dict.fromkeys(across or ()))
     if each and not keys:
-        raise BadInput("--each: tunes for each value of a key. Name that key with --across.")
+        raise BadInput.at("--each", "tunes for each value of a key.", "Name that key with --across.")
     if solve is not None and finalists is not None:
-        raise BadInput("--finalists: --solve finds one number, and has no finalists. Leave one of them out.")
+        raise BadInput.at("--finalists", "--solve finds one number, and has no finalists.", "Leave one of them out.")
     fair = target == "fair"
     goal = Goal(0.5 if fair else fraction(Given(target, "--target", here), 0, 1), keys, each, fair)
     changed = Study(study).changed(set=set, vary=vary, games=games, precision=precision, seed=seed)

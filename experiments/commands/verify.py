@@ -1,22 +1,24 @@
 """Does my agent or game keep the contract?"""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 import pandas as pd
 
 from boardlab.agents import Agent
+from boardlab.experiments.commands.run_options import open_session
 from boardlab.experiments.loading import registry
 from boardlab.experiments.loading.code import Installed, find_code
-from boardlab.experiments.study.cells import Cell, Match, Resolver
+from boardlab.experiments.running.progress import Progress
+from boardlab.experiments.study.cells import Cell, Resolver
 from boardlab.experiments.study.open_plan import plan_of
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.study.study import Source, Study
 from boardlab.experiments.text.given import Given, as_pairs, whole_number
-from boardlab.experiments.text.layout import paragraph
 from boardlab.experiments.text.values import label
 from boardlab.experiments.verification.contract import ENDS, FIXES, WORKERS, Breach
 from boardlab.experiments.verification.trial import Trial
@@ -34,6 +36,8 @@ def verify(
     games: int | None = None,
     seed: int | None = None,
     timeout: int | None = None,
+    progress: Callable[[Progress], object] | bool | None = None,
+    stop: Event | None = None,
 ) -> pd.DataFrame:
     """A row for each rule of the contract, with its `verdict`: pass, fail or skipped. `attrs["passed"]` sums it up.
 
@@ -46,12 +50,13 @@ def verify(
     plan, is_game = _plan(Given(spec, "verify", here), game, dict(as_pairs("set", set)), seed)
     cells = _spread(plan)
     found: dict[str, tuple[Cell, Breach]] = {}
-    with closing(Trial(count, plan.study.seed, seconds)) as trial:
-        trial.warm_up(_built_in_match(plan))
+    session = open_session({"progress": progress, "stop": stop})
+    session.monitor.games_planned = count * len(cells)
+    with session, closing(Trial(plan, count, seconds, session.monitor)) as trial:
         for cell in cells:
             for breach in trial.breaches(cell.match, is_game and isinstance(plan.game, TurnBased)):
                 found.setdefault(breach.rule, (cell, breach))
-            if found.keys() & {ENDS, WORKERS}:  # the worker may be gone
+            if found.keys() & {ENDS, WORKERS}:  # each further cell would take as long to fail
                 break
     table = pd.DataFrame([_row(plan, rule, found.get(rule), rule in trial.open) for rule in FIXES])
     table = table.astype({"game": "Int64"})
@@ -62,55 +67,40 @@ def verify(
     return table
 
 
-def verify_text(table: pd.DataFrame, width: int) -> str:
-    lines = []
-    for row in table.to_dict("records"):
-        failed = row["verdict"] == "fail"
-        lines.append(f"{'FAIL' if failed else row['verdict']:<8}{row['rule']}")
-        if failed:
-            details = [f"In game {row['game']}: {row['problem']}", f"Likely fix: {row['fix']}"]
-            lines += [*(paragraph(one, width, " " * 8, " " * 8) for one in details), f"        See it: {row['replay']}"]
-    result = "keeps the contract in these games" if table.attrs["passed"] else "breaks the contract"
-    closing_lines = [f"{table.attrs['subject']} {result}.", *table.attrs["notes"]]
-    return "\n".join([*lines, "", *(paragraph(line, width) for line in closing_lines)]) + "\n"
-
-
 def _plan(spec: Given, game: Source, settings: dict[str, Any], seed: int | None) -> tuple[Plan, bool]:
     """The study in which to try it, and whether it is a game."""
     if isinstance(spec.value, str) and spec.value.endswith(".toml"):
-        raise spec.bad(f"{spec.value} is a study. Name an agent or a game as file.py:Name, and the study with --game.")
+        raise spec.bad(
+            f"{spec.value} is a study.", "Name an agent or a game as file.py:Name, and the study with --game."
+        )
     made = find_code(spec, registry.games(), "game or agent").load()
     agent = made if inspect.isclass(made) else type(made)
     if not issubclass(agent, Agent):
         if game is not None:
-            raise spec.bad(f"{label(spec.value)} is no agent, so --game has no use. Leave it out.")
+            raise spec.bad(f"{label(spec.value)} is no agent, so --game has no use.", "Leave it out.")
         study = Study(spec.value if isinstance(spec.value, str) else {"game": spec.value})
         # Random play reaches more of a game than good play does.
-        careless = {"all": "random"} if isinstance(Resolver(study._game).game, TurnBased) else {}
+        careless = {"all": "random"} if isinstance(Resolver(study.game).game, TurnBased) else {}
         return plan_of(study.changed(set=careless | settings, seed=seed)), True
     titles = []
     for source in [game] if game is not None else dict.fromkeys([registry.flagship(), *registry.games()]):
         study = Study(source)
-        played = Resolver(study._game).game
+        played = Resolver(study.game).game
         if game is None and isinstance(played, TurnBased):  # any turn agent would fit, also one for the user's own game
             continue
         for role, declared in played.roles.items():
             if issubclass(agent, Installed(declared.base).load()):
                 return plan_of(study.changed(set={role: spec.value} | settings, seed=seed)), False
         titles.append(played.title)
-    raise spec.bad(f"{label(spec.value)} has no role in {' or '.join(titles)}. Name its game with --game file.py:Name.")
+    raise spec.bad(
+        f"{label(spec.value)} has no role in {' or '.join(titles)}.", "Name its game with --game file.py:Name."
+    )
 
 
 def _spread(plan: Plan) -> list[Cell]:
     """Evenly spaced cells, which in most studies differ in the first key."""
     cells = plan.cells[:: -(-len(plan.cells) // _MOST_CELLS)]
     return list({cell.match: cell for cell in cells}.values())
-
-
-def _built_in_match(plan: Plan) -> Match | None:
-    if isinstance(plan.game, TurnBased):
-        return None
-    return Plan(Study({"game": plan.study._game.value})).cells[0].match
 
 
 def _row(plan: Plan, rule: str, found: tuple[Cell, Breach] | None, skipped: bool) -> dict[str, Any]:

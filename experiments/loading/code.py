@@ -85,7 +85,7 @@ def find_code(given: Given, installed: dict[str, str], what: str) -> Code:
     """The code that a study names: an installed name, `file.py:Name`, or a class or an object itself."""
     value = given.value
     if value is None or isinstance(value, bool | int | float | list | dict):
-        raise given.bad(f"{value!r:.60} is no {what}. Give a name ({', '.join(installed)}) or file.py:Name.")
+        raise given.bad(f"{value!r:.60} is no {what}.", f"Give a name ({', '.join(installed)}) or file.py:Name.")
     if not isinstance(value, str):
         return _pickled(given)
     if value in installed:
@@ -94,15 +94,15 @@ def find_code(given: Given, installed: dict[str, str], what: str) -> Code:
             code.load()
         except Exception as error:
             raise given.bad(
-                f'"{value}" cannot be loaded from {code.target} ({error!r}). Reinstall its package.'
+                f'"{value}" cannot be loaded from {code.target} ({error!r}).', "Reinstall its package."
             ) from error
         return code
     file, _, name = value.rpartition(":")
     if file.endswith(".py"):
         return _in_file(given, locate(given, file), name)
     if ".py" in value or ":" in value:
-        raise given.bad(f'"{value}" does not name a file and a class in it. Write it as file.py:Name.')
-    raise given.bad(f'there is no {what} "{value}". {suggest(value, installed)}')
+        raise given.bad(f'"{value}" does not name a file and a class in it.', "Write it as file.py:Name.")
+    raise given.bad(f'there is no {what} "{value}".', suggest(value, installed))
 
 
 def load_game(code: Code) -> Any:
@@ -116,7 +116,7 @@ def locate(given: Given, file: str) -> Path:
     try:
         return (given.folder / Path(file.replace("\\", "/")).expanduser()).resolve()
     except (OSError, ValueError, RuntimeError) as error:
-        raise given.bad(f"{file!r:.80} is not a usable path ({error}). Check it.") from None
+        raise given.bad(f"{file!r:.80} is not a usable path ({error}).", "Check it.") from None
 
 
 def reads_noted(code: Code) -> AbstractContextManager[None]:
@@ -127,7 +127,7 @@ def _in_file(given: Given, path: Path, name: str) -> InFile:
     try:
         code = InFile(path.name, name, read_program(path))
     except BadInput as error:
-        raise given.bad(str(error)) from None
+        raise given.caused(error) from None
     reload_if_changed(code.program)
     try:
         with reads_noted(code):
@@ -138,10 +138,10 @@ def _in_file(given: Given, path: Path, name: str) -> InFile:
         file, line = next((one for one in reversed(places) if Path(one[0]) in code.program.sources), (str(path), 1))
         cause = f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
         fix = "Mend the file, so that Python can import it."
-        raise given.bad(f"{shown(Path(file))}, line {line}: {cause}. {fix}") from error
+        raise given.bad(f"{shown(Path(file))}, line {line}: {cause}.", fix) from error
     if not hasattr(module, name):
         own = (key for key, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__)
-        raise given.bad(f'{shown(path)} defines no "{name}". {suggest(name, own, otherwise="Add that class.")}')
+        raise given.bad(f'{shown(path)} defines no "{name}".', suggest(name, own, otherwise="Add that class."))
     return code
 
 
@@ -156,7 +156,7 @@ def _pickled(given: Given) -> Pickled:
         return Pickled(cloudpickle.dumps(given.value), given.value)
     except Exception as error:
         fix = "Open files, locks and connections when they are first needed, and not before the sweep."
-        raise given.bad(f"this {kind.__name__} cannot be copied for the workers ({error}). {fix}") from error
+        raise given.bad(f"this {kind.__name__} cannot be copied for the workers ({error}).", fix) from error
     finally:
         for module in modules:
             cloudpickle.unregister_pickle_by_value(module)

@@ -56,7 +56,7 @@ class Vigil:
                 state = (status := path.stat()).st_mtime_ns, status.st_size
             if self._seen.get(path) != state and not unchanged(path, digest):
                 fix = "Restore it, and leave it alone until the run has ended."
-                raise RunFailed(f"{shown(path)}: has changed during the run, and your code reads it. {fix}")
+                raise RunFailed.at(shown(path), "has changed during the run, and your code reads it.", fix)
             self._seen[path] = state
 
 

@@ -12,15 +12,19 @@ from uuid import uuid4
 import cloudpickle
 
 import boardlab
-from boardlab.sim.kernels.jit import source_hash
+from boardlab.sim.source_hash import source_hash
 
 
 class Fingerprints:
-    """A dataclass counts with the fields that it is compared by, unless its `essence` says otherwise."""
+    """Makes the keys under which a checkpoint files games. `common` is what all of them rest on.
+
+    A dataclass counts with its name and the fields that it is compared by, unless its `essence` says otherwise.
+    So renaming `Match`, `Player`, `Installed`, `InFile` or a game's set-up changes the keys of stored runs.
+    """
 
     def __init__(self, *common: object) -> None:
         self._known: dict[int, tuple[object, str]] = {}  # holding an object keeps its id its own
-        self._common = self._text((boardlab.__version__, source_hash(), *common))
+        self._common = self._text(common)
 
     def __call__(self, value: object) -> str:
         return _digest((self._common + self._text(value)).encode())
@@ -50,20 +54,29 @@ class Fingerprints:
             return uuid4().bytes
 
 
+def engine_hash(game: type) -> str:
+    """Return the hash of the built-in code that can change this game's course: its rules and its agents."""
+    rules = [base.__module__ for base in game.__mro__]
+    return source_hash([*rules, *(module.replace("boardlab.sim.", "boardlab.agents.") for module in rules)])
+
+
 @cache
 def package_digest(name: str) -> str:
-    """Of the source of an importable package or module."""
+    """Return the digest of the source of an importable package or module."""
     module = import_module(name)
     folders = [Path(folder) for folder in getattr(module, "__path__", ()) if Path(folder).is_dir()]
-    files = [file for folder in folders for file in sorted(folder.rglob("*.py"), key=Path.as_posix)]
+    endings = (".py", ".csv", ".toml") if name.startswith("boardlab.") else (".py",)
+    files = [
+        file for folder in folders for file in sorted(folder.rglob("*"), key=Path.as_posix) if file.suffix in endings
+    ]
     files = files or [Path(file) for file in [module.__file__] if file and Path(file).is_file()]
     return _digest(b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files))
 
 
 def version_stamp() -> str:
-    """What a worker must share with its caller."""
-    build = _digest((source_hash() + package_digest("boardlab.experiments")).encode())[:8]
-    return f"boardlab {boardlab.__version__} (build {build}) on Python {sys.version_info[0]}.{sys.version_info[1]}"
+    """Return the text that names this build. A worker must have the same one as its caller."""
+    build = _digest("".join(package_digest(f"boardlab.{name}") for name in ("sim", "agents", "experiments")).encode())
+    return f"boardlab {boardlab.__version__} (build {build[:8]}) on Python {sys.version_info[0]}.{sys.version_info[1]}"
 
 
 def _digest(content: bytes) -> str:

@@ -10,7 +10,6 @@ import re
 import site
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
@@ -20,6 +19,7 @@ from importlib.util import decode_source
 from pathlib import Path, PurePath
 from types import ModuleType
 
+from boardlab.experiments.loading.prints import prints_to_stderr
 from boardlab.sim.errors import BadInput
 from boardlab.sim.readers.files import read_bytes, shown
 
@@ -54,7 +54,7 @@ class Program:
         if module := sys.modules.get(self._names[self.units[0].entry]):
             return module
         self.register()
-        with redirect_stdout(sys.stderr):
+        with prints_to_stderr():
             return import_module(self._names[self.units[0].entry])
 
     def register(self) -> None:
@@ -111,7 +111,7 @@ def _sources(folder: Path, entry: str) -> Iterator[tuple[str, bytes]]:
         )
     if len(files) > _MAX_PACKAGE_FILES:
         limit = f"the limit of {_MAX_PACKAGE_FILES:,} modules for a package beside your file"
-        raise BadInput(f"{shown(folder / entry)}: is past {limit}. Install it with pip.")
+        raise BadInput.at(shown(folder / entry), f"is past {limit}.", "Install it with pip.")
     return ((file.relative_to(folder).as_posix(), read_bytes(file, _MAX_SOURCE)) for file in files)
 
 

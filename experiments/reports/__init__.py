@@ -38,7 +38,7 @@ class Presenter(Protocol):
 
 def presenter(command: str) -> Presenter:
     if command not in _MODULES:
-        raise BadInput(f"this boardlab cannot show a run of `{command}`. Upgrade boardlab.")
+        raise BadInput(f"this boardlab cannot show a run of `{command}`.", "Upgrade boardlab.")
     return cast(Presenter, import_module(f"{__name__}.{_MODULES[command]}"))
 
 

@@ -32,7 +32,7 @@ class Encoding(ABC):
         mask = np.zeros(len(self.actions), np.int8)
         for action in legal:
             if action not in self._numbers:
-                raise RunFailed(f"The action {action!r:.60} has no number. List it in the game's `all_actions`.")
+                raise RunFailed(f"The action {action!r:.60} has no number.", "List it in the game's `all_actions`.")
             mask[self._numbers[action]] = 1
         return {"observation": self.vector(seen, seat), "action_mask": mask}
 
@@ -52,7 +52,9 @@ class Scouted(Encoding):
                 seats = range(table.state.players)
                 places.update(place for seat in seats for place, _ in _features(table.state.observe(seat), seat))
                 if len(places) > MOST_FEATURES:
-                    raise BadInput(f"`observe` gives over {MOST_FEATURES:,} features. Let it give a list of numbers.")
+                    raise BadInput(
+                        f"`observe` gives over {MOST_FEATURES:,} features.", "Let it give a list of numbers."
+                    )
                 if not table.running:
                     break
                 actions.update(legal := table.actions())

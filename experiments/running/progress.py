@@ -1,36 +1,80 @@
-"""The bar and the remarks on standard error."""
+"""How a caller follows a run and stops it: the events that it gets, and the monitor that sends them."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from functools import cached_property
+from threading import Event
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+import pandas as pd
 
-from boardlab.experiments.text.values import printable
+from boardlab.experiments.workers.compiling import watching_compiler
+from boardlab.sim.errors import Stopped
+
+COMPILING, PLAYING = "compiling", "playing"
+_FIRST_USE = "Compiling the game and its agents. That is done once, and takes a minute or two."
+
+#: Makes the table of the games that had come in when it was taken.
+Snapshot = Callable[[], pd.DataFrame]
 
 
-class Reporter:
-    """`progress` is as for `sweep`. False silences the remarks too."""
+@dataclass(frozen=True)
+class Progress:
+    """The state of a run, as the function given as `progress` gets it."""
 
-    def __init__(self, progress: bool | None) -> None:
-        self._quiet, self._shown = progress is False, sys.stderr.isatty() if progress is None else progress
-        self._started = False
+    stage: str  # "compiling" or "playing"
+    games_done: int  # with those that a run folder had saved
+    games_planned: int  # it grows in a command that looks at its games and then plays on
+    seconds_left: float | None  # for the planned games; None while it is not known
+    message: str  # a remark for people, or nothing
+    _snapshot: Snapshot = field(repr=False, compare=False)
 
-    def remark(self, text: str) -> None:
-        if not self._quiet:
-            print(printable(text), file=sys.stderr, flush=True)
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The win rates so far, with a sweep's columns and a row for each cell that has games. Made on request."""
+        return self._snapshot()
 
-    @contextmanager
-    def bar(self, games: int) -> Iterator[Callable[[int], None]]:
-        """Gives the function that counts finished games."""
-        if not self._shown:
-            yield lambda _: None
-            return
-        playing = f"Playing {games:,}{' more' * self._started} games"
-        columns = TextColumn("{task.description}"), BarColumn(24), TextColumn("{task.percentage:3.0f}%")
-        console = Console(stderr=True)
-        with Progress(*columns, TimeRemainingColumn(), console=console, transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task(playing if self._started else "Getting ready (the first run compiles)", total=games)
-            yield lambda count: bar.update(task, advance=count, description=playing if count else None)
-        self._started = True
+
+class Monitor:
+    """Keeps a run's counts, sends them to the caller's listener, and looks at the caller's `stop`."""
+
+    def __init__(self, listener: Callable[[Progress], object], stop: Event | None = None) -> None:
+        self._listener, self._stop = listener, stop
+        self.stage, self.games_done, self.games_planned = PLAYING, 0, 0
+        self.seconds_left: float | None = None
+        self.take_snapshot: Callable[[], Snapshot] = lambda: pd.DataFrame
+        self._explained = False
+
+    @property
+    def can_be_stopped(self) -> bool:
+        """Whether the caller gave a `stop`."""
+        return self._stop is not None
+
+    def check_stop(self) -> None:
+        """Raise `Stopped` if the caller has asked for that."""
+        if self._stop is not None and self._stop.is_set():
+            raise Stopped("Stopped.")
+
+    def report(self, message: str = "") -> None:
+        """Send the present state to the listener."""
+        seconds = self.seconds_left if self.stage == PLAYING else None
+        self._listener(
+            Progress(self.stage, self.games_done, self.games_planned, seconds, message, self.take_snapshot())
+        )
+
+    def enter(self, stage: str) -> None:
+        """Report a change of stage. The first compilation comes with a remark."""
+        if stage != self.stage:
+            explain = stage == COMPILING and not self._explained
+            self.stage, self._explained = stage, self._explained or explain
+            self.report(_FIRST_USE if explain else "")
+
+    def waiting(self, message: str = "") -> None:
+        """Pass on a remark, if there is one, and check for a stop. Whatever waits for long calls this often."""
+        if message:
+            self.report(message)
+        self.check_stop()
+
+    def announcing_compilation(self) -> AbstractContextManager[object]:
+        """Return a context for games that are played outside a pool, in which compiling is reported."""
+        return watching_compiler(lambda: self.enter(COMPILING))

@@ -14,7 +14,6 @@ from boardlab.experiments.study.cells import Layer
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.values import DEFAULT, label, plain
-from boardlab.sim.kernels.jit import source_hash
 
 
 def relative(path: Path, folder: Path) -> str:
@@ -46,7 +45,7 @@ class RunRecord:
         return {
             "format_version": FORMAT_VERSION,
             "boardlab": boardlab.__version__,
-            "code": source_hash(),
+            "code": plan.engine_hash,
             "rules_version": plan.game.rules_version,
             "command": [name, *first, *options],
             "study": self.study(),
@@ -58,13 +57,13 @@ class RunRecord:
     def study(self) -> dict[str, Any]:
         """The study with today's defaults written out."""
         plan, study = self.plan, self.plan.study
-        fixed = {key: self._stored(key, given) for key, given in study._fixed.items()}
+        fixed = {key: self._stored(key, given) for key, given in study.fixed.items()}
         defaults = {key: field.default for key, field in plan.game.settings.model_fields.items()}
         rules = {key: fixed.pop(key, default) for key, default in defaults.items()}
         for role in plan.game.roles.keys() - plan.axes.keys():
             if plan.game.roles[role].follows:  # written out, it would no longer follow
                 continue
-            kind = plan.resolver.kind(role, study._fixed.get(role))
+            kind = plan.resolver.kind(role, study.fixed.get(role))
             named = fixed.get(role, kind.name)
             fields = kind.settings.model_fields
             table = {"kind": None} | {
@@ -74,25 +73,25 @@ class RunRecord:
             table |= {name: fixed[f"{role}.{name}"] for name in fields if f"{role}.{name}" in fixed}
             fixed[role] = table
         return {
-            "game": self._stored("game", study._game),
+            "game": self._stored("game", study.game),
             **({"precision": study.precision} if study.precision else {"games": study.games}),
             "seed": study.seed,
             "rules": {key: value for key, value in rules.items() if key not in plan.axes and value is not None},
             "agents": {key: fixed[key] for key in sorted(fixed) if key not in plan.axes},
-            "sweep": {key: [self._stored(key, given) for given in axis] for key, axis in study._axes.items()},
+            "sweep": {key: [self._stored(key, given) for given in axis] for key, axis in study.axes.items()},
             "case": [
                 {"name": name} | {key: self._stored(key, given) for key, given in case.items()}
-                for name, case in study._cases.items()
+                for name, case in study.cases.items()
             ],
-            **({"fitted": dict(study._fitted)} if study._fitted else {}),
-            "band": [self._stored_band(band) for band in plain(study._document.content.get("band", []))],
+            **({"fitted": dict(study.fitted)} if study.fitted else {}),
+            "band": [self._stored_band(band) for band in plain(study.bands)],
         }
 
     def _stored_band(self, band: Any) -> Any:
         """Only `check` reads bands, so other commands store them unchecked."""
         if not isinstance(band, dict) or not isinstance(band.get("where"), dict):
             return band
-        folder = self.plan.study._document.folder
+        folder = self.plan.study.document.folder
         return band | {"where": {key: self._stored(key, Given(one, "", folder)) for key, one in band["where"].items()}}
 
     def _stored(self, key: str, given: Given) -> Any:

@@ -1,7 +1,6 @@
 """One command's means: its workers, its run folder, and the saving of its games as they come in."""
 
 import json
-import threading
 import time
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
@@ -9,24 +8,30 @@ from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
+import pandas as pd
+
+import boardlab
 from boardlab.experiments.loading.data_files import Vigil
 from boardlab.experiments.loading.fingerprint import Fingerprints
-from boardlab.experiments.running.progress import Reporter
+from boardlab.experiments.running.progress import Monitor
+from boardlab.experiments.running.released_games import ReleasedGames
 from boardlab.experiments.running.run_record import RunRecord, relative
 from boardlab.experiments.running.scheduler import Scheduler, Work
+from boardlab.experiments.running.time_left import TimeLeft
+from boardlab.experiments.stats.tally import Tally
 from boardlab.experiments.storage.checkpoint import RECORDS, Checkpoint
 from boardlab.experiments.storage.manifest import RECORDS_FILE, WRITTEN_LAST
 from boardlab.experiments.storage.ranges import gaps
 from boardlab.experiments.storage.run_folder import RunFolder
 from boardlab.experiments.storage.stored_run import Run, Tables
-from boardlab.experiments.study.cells import Layer, Match
+from boardlab.experiments.study.cells import Cell, Layer, Match
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.text.values import label
 from boardlab.experiments.workers.blocks import Played
 from boardlab.experiments.workers.options import WorkerOptions
-from boardlab.sim.errors import BadInput, IllegalMove, RunFailed
+from boardlab.sim.errors import BadInput, RunFailed, Stopped
 from boardlab.sim.readers.files import shown
 
 #: Writes the tables, if a folder was asked for, and hands them back.
@@ -35,30 +40,42 @@ Store = Callable[[Tables], Tables]
 SAVE_SECONDS = 2
 
 
+class Presentation(Protocol):
+    """What a session needs of the layers above it."""
+
+    def save_chart(self, command: str, tables: Tables, folder: Path) -> None:
+        """Draw a command's main chart into a run folder."""
+
+    def table_so_far(self, plan: Plan, played: Sequence[tuple[Cell, Tally]]) -> pd.DataFrame:
+        """Return the table of a progress event."""
+
+    def close(self) -> None:
+        """Take down whatever shows the run's progress."""
+
+
 class Session:
-    """The arguments are `sweep`'s. Use it in a `with`, so that however the command ends, finished games are kept."""
+    """Plays a command's games and saves them. Use it in a `with`, so that however it ends, finished games are kept."""
 
     def __init__(
         self,
-        draw: Callable[[str, Tables, Path], None],
-        jobs: int | None = None,
-        block_size: int | None = None,
-        progress: bool | None = None,
+        workers: WorkerOptions,
+        monitor: Monitor,
+        presentation: Presentation,
         out: str | PathLike[str] | None = None,
         overwrite: bool = False,
-        cluster: str | None = None,
-        timeout: float | None = None,
         records: bool = False,
     ) -> None:
         if records and out is None:
-            raise BadInput("--records: are written into a run folder. Name one with --out.")
-        self.out, self._overwrite, self._records = out, overwrite, bool(records)
-        self._workforce, self._reporter = WorkerOptions(jobs, block_size, cluster, timeout), Reporter(progress)
-        self._draw = draw
-        self._folder: RunFolder | None = None
-        self._held, self._began, self._saved_at = ExitStack(), False, time.monotonic()
+            raise BadInput.at("--records", "are written into a run folder.", "Name one with --out.")
+        self.monitor, self.presentation, self.out = monitor, presentation, out
+        self._workers, self._overwrite, self._records = workers, overwrite, bool(records)
+        #: The run folder, once it is claimed.
+        self.folder: RunFolder | None = None
+        self._held, self._time_left = ExitStack(), TimeLeft()
+        self._began, self._saved_at = False, time.monotonic()
 
     def __enter__(self) -> Self:
+        self._held.callback(self.presentation.close)
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
@@ -68,17 +85,25 @@ class Session:
             if self.checkpoint:
                 with suppress(RunFailed):  # what ended the run matters more, and the count below stays true
                     self.checkpoint.save()
-            if isinstance(error, KeyboardInterrupt) and (self._began or self._folder):
-                self._reporter.remark(f"Stopped. {self._kept() or self._why_nothing_is_kept()}")
-            elif isinstance(error, RunFailed) and (kept := self._kept()):
-                _extend(error, kept)
+            if isinstance(error, Stopped):
+                raise self._stopped().with_traceback(trace) from None
+            if isinstance(error, KeyboardInterrupt) and (self._began or self.folder):
+                self.monitor.report(str(self._stopped()))
+            elif isinstance(error, RunFailed) and self._games_saved():
+                error.saved = " ".join(self._what_is_kept())
 
     @property
     def checkpoint(self) -> Checkpoint | None:
-        return self._folder.checkpoint if self._folder else None
+        """Where games are saved, if the run has a folder that can keep them."""
+        return self.folder.checkpoint if self.folder else None
 
     def key(self, match: Match, seed: int) -> str:
+        """Return the key under which the checkpoint files a match's games."""
         return f"{self._fingerprint(match)}-{seed}"
+
+    def released_key(self, match: Match, seed: int) -> str:
+        """Return the key under which the release filed them."""
+        return f"{self._released.fingerprint(match)}-{seed}"
 
     def claim(
         self,
@@ -87,75 +112,99 @@ class Session:
         settings: Mapping[str, Layer] | None = None,
         subject: Path | str | None = None,
     ) -> Store:
-        """See `RunRecord.manifest`."""
+        """Take the run folder, if one was asked for, and return the function that writes the tables into it.
 
-        def manifest(folder: Path) -> dict[str, Any]:
-            self._fingerprint = Fingerprints(plan.game.rules_version)
-            cells = sorted(map(self._fingerprint, plan.matches))
-            record = RunRecord(plan, folder).manifest(command, settings or {}, subject)
-            return record | {"records": self._records, "cells": cells}
-
-        return partial(self._store, command[0], plan if self._claim(manifest) and self._records else None)
+        The arguments after `plan` are as for `RunRecord.manifest`.
+        """
+        if self.out is not None:
+            path = self._path(self.out)
+            self._fingerprint = Fingerprints(boardlab.__version__, plan.engine_hash, plan.game.rules_version)
+            self._released = ReleasedGames(plan.game.rules_version)
+            keys = {match: self._fingerprint(match) for match in plan.matches}
+            manifest = RunRecord(plan, path).manifest(command, settings or {}, subject)
+            manifest |= {"records": self._records, "cells": sorted(keys.values())}
+            self._claim(path, manifest, partial(self._released.migrate, today=manifest, keys=keys))
+        return partial(self._store, command[0], plan if self._records else None)
 
     def claim_comparison(self, before: Run, after: Run) -> Store:
-        def manifest(folder: Path) -> dict[str, Any]:
-            runs = [run.path.resolve() for run in (before, after)]
-            if folder in runs:
-                raise BadInput(f"--out {shown(folder)}: is one of the two runs. Name another folder.")
-            kept = {part: value for part, value in after.manifest.items() if part not in WRITTEN_LAST}
-            return kept | {"command": ["compare", *(relative(run, folder) for run in runs)], "records": False}
-
-        self._claim(manifest)
+        """Do as `claim` does, for the comparison of two run folders."""
+        if self.out is not None:
+            path, runs = self._path(self.out), [run.path.resolve() for run in (before, after)]
+            if path in runs:
+                raise BadInput.at(f"--out {shown(path)}", "is one of the two runs.", "Name another folder.")
+            manifest = {part: value for part, value in after.manifest.items() if part not in WRITTEN_LAST}
+            manifest |= {"command": ["compare", *(relative(run, path) for run in runs)], "records": False}
+            self._claim(path, manifest, lambda old: old)
         return partial(self._store, "compare", None)
 
-    def play(self, plan: Plan, work: Work, seed: int) -> Generator[Played, None, None]:
-        """What the caller hands to the checkpoint on the way is saved within a few seconds."""
-        if not work:
+    def play(self, plan: Plan, work: Work, seed: int, keep: bool = True) -> Generator[Played, None, None]:
+        """Yield the work's games as they come in. What the caller hands to the checkpoint is saved within seconds.
+
+        Without `keep`, the games only check saved ones: they get no records, and count toward no progress.
+        """
+        monitor, left = self.monitor, sum(len(games) for _, games in work)
+        if not left:
             return
-        vigil, self._began = Vigil(plan.resolver.data_files), True
-        rounds = self._scheduler.play(plan, work, seed, self._records)
-        with self._reporter.bar(sum(len(games) for _, games in work)) as advance, closing(rounds):
+        self._began = True
+        if keep:
+            monitor.games_planned += left
+            for cell, games in work:
+                self._time_left.plan(cell.match, len(games))
+            monitor.seconds_left = None
+            monitor.report()
+        monitor.check_stop()
+        vigil = Vigil(plan.resolver.data_files)
+        with closing(self._scheduler.play(plan, work, seed, self._records and keep)) as rounds:
             for finished in rounds:
                 vigil.check()
-                for played in finished:
-                    if self.checkpoint and played.records:
-                        key = self.key(work[played.number][0].match, seed)
-                        self.checkpoint.keep(RECORDS, key, played.games, partial(bytes, played.records))
-                    yield played
-                advance(sum(len(played.games) for played in finished))
+                yield from finished
+                if keep and finished:
+                    self._count([(work[played.number][0].match, played) for played in finished], seed)
                 if self.checkpoint and time.monotonic() - self._saved_at >= SAVE_SECONDS:
                     self.checkpoint.save()
                     self._saved_at = time.monotonic()
+                if left := left - sum(len(played.games) for played in finished):
+                    monitor.check_stop()
+
+    def _count(self, finished: Sequence[tuple[Match, Played]], seed: int) -> None:
+        for match, played in finished:
+            if self.checkpoint and played.records:
+                self.checkpoint.keep(RECORDS, self.key(match, seed), played.games, partial(bytes, played.records))
+            self._time_left.note(match, len(played.games), played.seconds)
+            self.monitor.games_done += len(played.games)
+        self.monitor.seconds_left = self._time_left.seconds(self._scheduler.pool.width)
+        self.monitor.report()
 
     @cached_property
     def _scheduler(self) -> Scheduler:
-        own_thread = threading.current_thread() is threading.main_thread()
-        pool = self._held.enter_context(closing(self._workforce.pool(own_thread, self._reporter.remark)))
-        return Scheduler(pool, self._workforce.block_size, self._workforce.timeout)
+        pool = self._workers.pool(self.monitor.can_be_stopped, self.monitor.waiting)
+        self._held.enter_context(closing(pool))
+        return Scheduler(pool, self._workers.block_size, self._workers.timeout, self.monitor)
 
-    def _claim(self, manifest: Callable[[Path], dict[str, Any]]) -> bool:
-        if self.out is not None:
-            path = Path(self.out).expanduser().resolve()
-            folder = RunFolder(path, json.loads(json.dumps(manifest(path), default=label)), self._overwrite)
-            self._folder = self._held.enter_context(closing(folder))
-            if self.checkpoint and (saved := self.checkpoint.games_saved()):
-                self._reporter.remark(f"Going on in {shown(path)}, which has {saved:,} games saved.")
-        return self.out is not None
+    @staticmethod
+    def _path(out: str | PathLike[str]) -> Path:
+        return Path(out).expanduser().resolve()
+
+    def _claim(self, path: Path, manifest: dict[str, Any], migrate: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
+        folder = RunFolder(path, json.loads(json.dumps(manifest, default=label)), self._overwrite, migrate)
+        self.folder = self._held.enter_context(closing(folder))
+        if saved := self._games_saved():
+            self.monitor.report(f"Going on in {shown(path)}, which has {saved:,} games saved.")
 
     def _store(self, command: str, recorded: Plan | None, tables: Tables) -> Tables:
-        if self._folder:
+        if self.folder:
             records = self._records_writer(recorded, tables) if recorded else None
 
             def add_files(folder: Path) -> None:
                 if records:
                     records(folder / RECORDS_FILE)
-                self._draw(command, tables, folder)
+                self.presentation.save_chart(command, tables, folder)
 
-            self._folder.write(tables, add_files)
+            self.folder.write(tables, add_files)
         return tables
 
     def _records_writer(self, plan: Plan, tables: Tables) -> Callable[[Path], None]:
-        """Games whose sums were saved without their records are played again first."""
+        """Return what writes the records. Games whose sums were saved without them are played again first."""
         from boardlab.experiments.running.records import write_records  # pyarrow.parquet is slow to load
 
         assert self.checkpoint
@@ -171,26 +220,26 @@ class Session:
             pass
         return partial(write_records, checkpoint=self.checkpoint, key_of=key_of, cells=plan.cells, results=results)
 
-    def _kept(self) -> str:
-        if not (self._folder and self._folder.resumable and self.checkpoint):
-            return ""
+    def _games_saved(self) -> int:
+        """Return how many games the same command could go on from."""
         with suppress(RunFailed):
-            if saved := self.checkpoint.games_saved():
-                return f"{saved:,} games are saved in {shown(self._folder.path)}. The same command goes on from there."
-        return ""
+            if self.folder and self.folder.resumable and self.checkpoint:
+                return self.checkpoint.games_saved()
+        return 0
 
-    def _why_nothing_is_kept(self) -> str:
-        if not self._folder:
-            return "Nothing is kept. With --out DIR, the same command goes on where it stopped."
-        if not self._folder.resumable:
-            return "A run with objects from Python is not resumable. Put them in a file, and name it as file.py:Name."
-        return "No games were finished yet. Run the same command to start again."
+    def _what_is_kept(self) -> tuple[str, str]:
+        """Return a sentence on what a stop keeps, and one on how to go on."""
+        if not self.folder:
+            return "Nothing is kept.", "With --out DIR, the same command goes on where it stopped."
+        if not self.folder.resumable:
+            fix = "Put them in a file, and name it as file.py:Name."
+            return "A run with objects from Python is not resumable.", fix
+        if saved := self._games_saved():
+            return f"{saved:,} games are saved in {shown(self.folder.path)}.", "The same command goes on from there."
+        return "No games were finished yet.", "Run the same command to start again."
 
-
-def _extend(error: RunFailed, text: str) -> None:
-    """Above the last line, where that is a command to copy."""
-    head, hint, command = str(error).partition("\nSee that game: ")
-    message = f"{head}\n{text}{hint}{command}"
-    if isinstance(error, IllegalMove):
-        error.message = message
-    error.args = (*error.args[:-1], message)
+    def _stopped(self) -> Stopped:
+        kept, fix = self._what_is_kept()
+        stopped = Stopped(f"Stopped. {kept}", fix)
+        stopped.games_saved = self._games_saved()
+        return stopped

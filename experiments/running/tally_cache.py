@@ -6,6 +6,10 @@ from contextlib import closing
 from hashlib import blake2b
 from itertools import zip_longest
 
+import pandas as pd
+
+from boardlab.experiments.running.progress import Snapshot
+from boardlab.experiments.running.released_games import agrees, largest_range, refile, sample_of
 from boardlab.experiments.running.session import Session
 from boardlab.experiments.stats.tally import Tally
 from boardlab.experiments.storage.checkpoint import TALLY
@@ -13,14 +17,16 @@ from boardlab.experiments.storage.encoding import tally_in
 from boardlab.experiments.storage.ranges import Pieces, gaps, widest_cover
 from boardlab.experiments.study.cells import Cell, Match
 from boardlab.experiments.study.plan import Plan
-from boardlab.sim.errors import StudyWarning
+from boardlab.sim.errors import BadInput, StudyWarning
+from boardlab.sim.readers.files import shown
 
 _NO_GAMES = Tally()
 
 
 class TallyCache:
-    """With a `purpose` it plays other games than the study's seed gives, and always the same ones.
+    """Gives the sums of any cell's first games, and plays only those that it does not have.
 
+    With a `purpose` it plays other games than the study's seed gives, and always the same ones.
     Games that a run folder has saved are not played again. A command that is resumed so takes all its steps anew,
     sees the same sums at each, and decides as it did before.
     """
@@ -30,14 +36,21 @@ class TallyCache:
         if purpose:
             self._seed = int.from_bytes(blake2b(f"{purpose} {self._seed}".encode(), digest_size=8).digest()) >> 1
         self._kept: dict[Match, dict[int, Tally]] = {}
+        # For progress events: the cells that were asked for, and the latest sums of each match.
+        self._cells: dict[tuple[tuple[int, ...], Match], Cell] = {}
+        self._latest: dict[Match, Tally] = {}
         #: Now, or by the run that this one goes on from.
         self.games_played, self._warned = 0, False
 
     def tallies(self, wanted: Sequence[tuple[Cell, int]]) -> list[Tally]:
-        """For each cell, the sums of that many games from game 0. Equal matches share their games."""
+        """Return, for each cell, the sums of that many games from game 0. Equal matches share their games."""
         stops: dict[Match, tuple[Cell, set[int]]] = {}
         for cell, games in wanted:
             stops.setdefault(cell.match, (cell, set()))[1].add(games)
+            if cell.seat or not cell.seats:  # a whole table is no row
+                self._cells[cell.position, cell.match] = cell
+        self._session.monitor.take_snapshot = self._snapshot
+        self._take_over_released([cell for match, (cell, _) in stops.items() if match not in self._kept])
         new = [
             [(cell, games) for games in sorted(counts - self._kept.setdefault(match, {}).keys())]
             for match, (cell, counts) in stops.items()
@@ -46,11 +59,42 @@ class TallyCache:
             self._reach([goal for goal in step if goal])
         for match, (_, counts) in stops.items():  # memory must not grow with the number of looks
             self._kept[match] = {games: self._kept[match][games] for games in counts}
-        whole = (self._kept[cell.match][games] for cell, games in wanted)
-        return [one.seats[cell.seat - 1] if cell.seat else one for one, (cell, _) in zip(whole, wanted, strict=True)]
+        return [_of_seat(cell, self._kept[cell.match][games]) for cell, games in wanted]
+
+    def _snapshot(self) -> Snapshot:
+        cells, latest = list(self._cells.values()), self._latest.copy()
+
+        def table() -> pd.DataFrame:
+            played = [(cell, _of_seat(cell, latest[cell.match])) for cell in cells if cell.match in latest]
+            return self._session.presentation.table_so_far(self._plan, played)
+
+        return table
+
+    def _take_over_released(self, cells: Sequence[Cell]) -> None:
+        """File what the release saved of these cells under today's keys, if a sample of it is played the same."""
+        session, checkpoint = self._session, self._session.checkpoint
+        if not (session.folder and checkpoint and checkpoint.was_found):
+            return
+        found = [
+            (cell, key, largest[1], sample_of(largest[0]))
+            for cell in cells
+            if (largest := largest_range(checkpoint, key := session.released_key(cell.match, self._seed)))
+        ]
+        work = [(cell, games) for cell, _, _, sample in found for games in sample]
+        again = {cell.match: _NO_GAMES for cell, _ in work}
+        with closing(session.play(self._plan, work, self._seed, keep=False)) as results:
+            for played in results:
+                again[work[played.number][0].match] += played.tally
+        same = [(cell, key) for cell, key, saved, sample in found if agrees(saved, again[cell.match], sample)]
+        if len(same) < len(found) and not session.folder.may_replace:
+            cause = "holds a run of an earlier boardlab, whose games do not come out the same today."
+            fix = "Name a new folder, or add --overwrite to play them anew."
+            raise BadInput.at(f"--out {shown(session.folder.path)}", cause, fix)
+        for cell, key in same:
+            refile(checkpoint, key, self._key(cell.match))
 
     def _reach(self, goals: Sequence[tuple[Cell, int]]) -> None:
-        """Each goal has a match of its own."""
+        """Play each cell up to its number of games. Each goal has a match of its own."""
         session, sums, work, owners = self._session, [], [], []
         for index, (cell, stop) in enumerate(goals):
             kept = self._kept[cell.match]
@@ -60,10 +104,17 @@ class TallyCache:
             work += [(cell, games) for games in lacking]
             owners += [index] * len(lacking)
             self.games_played += stop - start
+            session.monitor.games_planned += tally.games - start
+            session.monitor.games_done += tally.games - start
+            if tally.games:
+                self._latest[cell.match] = tally
+        if not work:
+            session.monitor.report()
         pieces = session.checkpoint and [Pieces(session.checkpoint, self._key(cell.match)) for cell, _ in work]
         with closing(session.play(self._plan, work, self._seed)) as results:
             for played in results:
-                sums[owners[played.number]] += played.tally
+                owner = owners[played.number]
+                sums[owner] = self._latest[goals[owner][0].match] = sums[owner] + played.tally
                 if pieces:
                     pieces[played.number].add(played.games, played.tally)
         for (cell, stop), tally in zip(goals, sums, strict=True):
@@ -75,7 +126,7 @@ class TallyCache:
             self._warned = True
 
     def _known(self, match: Match, first: Tally, stop: int) -> tuple[Tally, list[range]]:
-        """The sums of as many games below `stop` as `first` and the checkpoint give, and the games that they lack."""
+        """Return the sums of the games below `stop` that `first` and the checkpoint have, and the games they lack."""
         if not (checkpoint := self._session.checkpoint):
             return first, [range(first.games, stop)]
         key, own = self._key(match), range(first.games)
@@ -85,3 +136,7 @@ class TallyCache:
 
     def _key(self, match: Match) -> str:
         return self._session.key(match, self._seed)
+
+
+def _of_seat(cell: Cell, tally: Tally) -> Tally:
+    return tally.seats[cell.seat - 1] if cell.seat else tally

@@ -29,7 +29,9 @@ class Checkpoint:
         self._changes: dict[_Name, Callable[[], bytes] | None] = {}
         self._database: sqlite3.Connection | None = None
         self._asked: set[str] = set()
-        if path.exists():
+        #: Whether an earlier run left the file.
+        self.was_found = path.exists()
+        if self.was_found:
             with self._explained():
                 if not _is_sound(path):
                     self._salvage()
@@ -45,7 +47,9 @@ class Checkpoint:
         name = kind, key, games.start, games.stop
         rows = self._rows(f"SELECT body, checksum FROM work WHERE {_ONE}", *name)
         if not rows or not _holds((*name, *rows[0])):
-            raise RunFailed(f"{shown(self.path)}: was damaged during the run. The damaged games will be played again.")
+            raise RunFailed.at(
+                shown(self.path), "was damaged during the run.", "The damaged games will be played again."
+            )
         return bytes(rows[0][0])
 
     def keep(self, kind: str, key: str, games: range, body: Callable[[], bytes]) -> None:
@@ -116,14 +120,14 @@ class Checkpoint:
             code = getattr(error, "sqlite_errorname", "")
             if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
                 fix = "The damaged games will be played again."
-                raise RunFailed(f"{shown(self.path)}: was damaged during the run. {fix}") from None
+                raise RunFailed.at(shown(self.path), "was damaged during the run.", fix) from None
             raise not_written(self.path, error) from None
 
 
 def not_written(path: Path, error: Exception) -> RunFailed:
     cause = str(getattr(error, "strerror", None) or error)
     fix = "The disk may be full: free some space, or mend what else keeps it from being written."
-    return RunFailed(f"{shown(path)}: could not be written ({cause[:1].lower()}{cause[1:]}). {fix}")
+    return RunFailed.at(shown(path), f"could not be written ({cause[:1].lower()}{cause[1:]}).", fix)
 
 
 def remove(path: Path) -> None:

@@ -41,7 +41,7 @@ def manifest_of(folder: Path) -> dict[str, Any]:
     for name in (MANIFEST, UNFINISHED):
         if (folder / name).is_file():
             return read_manifest(folder / name)
-    raise BadInput(f"{shown(folder)}: has no {MANIFEST}. Name a study file, or a folder that `--out` wrote.")
+    raise BadInput.at(shown(folder), f"has no {MANIFEST}.", "Name a study file, or a folder that `--out` wrote.")
 
 
 def latest_manifest(folder: Path) -> dict[str, Any]:
@@ -62,7 +62,7 @@ def read_manifest(path: Path) -> dict[str, Any]:
         manifest = None
     version = manifest.get("format_version") if isinstance(manifest, dict) else None
     if isinstance(version, int) and version > FORMAT_VERSION:
-        raise LaterFormat(f"{shown(path)}: has format {version}, which a later boardlab wrote. Upgrade boardlab.")
+        raise LaterFormat.at(shown(path), f"has format {version}, which a later boardlab wrote.", "Upgrade boardlab.")
     if version != FORMAT_VERSION or not all(isinstance(manifest.get(part), kind) for part, kind in _PARTS.items()):
-        raise BadInput(f"{shown(path)}: is damaged, or is not boardlab's. Restore it, or run the study again.")
+        raise BadInput.at(shown(path), "is damaged, or is not boardlab's.", "Restore it, or run the study again.")
     return dict(manifest)

@@ -27,17 +27,23 @@ from boardlab.experiments.text.text_file import check_writable
 from boardlab.sim.errors import BadInput, StudyWarning
 from boardlab.sim.readers.files import shown
 
+Manifest = dict[str, Any]
+
 _LOCK = ".boardlab-lock"
 _ASIDE = ".writing-"
 
 
 class RunFolder:
-    """It is claimed before play, so that one that cannot be written costs no games.
+    """The folder of a run. It is claimed before play, so that one that cannot be written costs no games.
 
     Nothing of the new run is put there until it has games to save, so a run that fails at once leaves no trace.
+    `migrate` brings a manifest that is found there up to date, before it is compared with this run's.
     """
 
-    def __init__(self, path: Path, manifest: dict[str, Any], overwrite: bool) -> None:
+    def __init__(
+        self, path: Path, manifest: Manifest, overwrite: bool, migrate: Callable[[Manifest], Manifest]
+    ) -> None:
+        self._migrate = migrate
         self.path, self._manifest, self._overwrite = path, manifest, overwrite
         #: Objects from Python cannot be told again, so their games are kept only for the records.
         self.resumable = not manifest["python_objects"]
@@ -51,7 +57,7 @@ class RunFolder:
             self._lock.acquire()
         except Timeout:
             fix = "Wait until it has ended, or name another folder."
-            raise BadInput(f"--out {shown(path)}: is in use by another boardlab process. {fix}") from None
+            raise BadInput.at(f"--out {shown(path)}", "is in use by another boardlab process.", fix) from None
         except OSError as error:
             raise not_written(path, error) from None
         try:
@@ -65,7 +71,8 @@ class RunFolder:
         self._stale = [name for old in (finished, unfinished) if old for name in (*old["written"], REPORT)]
         if not self._overwrite:
             self._check_free(finished, unfinished)
-        self._may_replace = self._overwrite or bool(unfinished and unfinished.get("may_replace"))
+        #: Whether `overwrite` was given, now or to the unfinished run that this one goes on from.
+        self.may_replace = self._overwrite or bool(unfinished and unfinished.get("may_replace"))
         try:
             self._clear_aside()
             if not self._checkpoint_holds(unfinished or (None if self._overwrite else finished)):
@@ -77,34 +84,38 @@ class RunFolder:
         elif self._manifest["records"]:
             self.checkpoint = Checkpoint(self.path / f"{_ASIDE}records.sqlite")
 
-    def _read(self, name: str) -> dict[str, Any] | None:
+    def _read(self, name: str) -> Manifest | None:
         try:
-            return read_manifest(self.path / name)
+            return self._migrate(read_manifest(self.path / name))
         except BadInput as error:
             if isinstance(error, LaterFormat) and not self._overwrite:
                 raise
             return None
 
-    def _check_free(self, finished: dict[str, Any] | None, unfinished: dict[str, Any] | None) -> None:
-        start = f"--out {shown(self.path)}: holds"
+    def _check_free(self, finished: Manifest | None, unfinished: Manifest | None) -> None:
+        place = f"--out {shown(self.path)}"
         fix = "Name a new folder, or add --overwrite to replace the run's own files in it."
         for old in (unfinished, None if unfinished and unfinished.get("may_replace") else finished):
             if old and (why := difference(old, self._manifest, self.path, old is finished)):
                 if why == WITH_RECORDS:
-                    raise BadInput(f"{start} a run {why}. Add that to go on, or --overwrite to drop the records.")
+                    raise BadInput.at(
+                        place, f"holds a run {why}.", "Add that to go on, or --overwrite to drop the records."
+                    )
                 kept = " That keeps the saved games which still hold." * bool(unfinished)
-                raise BadInput(f"{start} {'a' if old is finished else 'an unfinished'} run {why}. {fix}{kept}")
+                raise BadInput.at(
+                    place, f"holds {('a' if old is finished else 'an unfinished')} run {why}.", f"{fix}{kept}"
+                )
         names = {entry.name for entry in self.path.iterdir() if not entry.name.startswith(".")}
         begun = names - {f"{CHECKPOINT}-journal"} == {UNFINISHED, CHECKPOINT}
         if names and not (finished or unfinished or begun):
             others = f"other files, such as {min(names)}"
             what = f"a {MANIFEST} that is damaged or is not boardlab's" if MANIFEST in names else others
-            raise BadInput(f"{start} {what}. {fix}")
+            raise BadInput.at(place, f"holds {what}.", fix)
         if UNFINISHED in names and not unfinished:
             message = f"{shown(self.path / UNFINISHED)}: is damaged. Only games that are surely this run's are kept."
             warnings.warn(message, StudyWarning, stacklevel=2)
 
-    def _checkpoint_holds(self, old: dict[str, Any] | None) -> bool:
+    def _checkpoint_holds(self, old: Manifest | None) -> bool:
         """A row's key covers the rules, the deck and all code. Only a manifest knows which data that code read."""
         if not self.resumable or (self._overwrite and not old):
             return False
@@ -113,7 +124,7 @@ class RunFolder:
 
     def _announce(self) -> None:
         if not self._announced:
-            rest = {"tables": [], "written": sorted({*map(str, self._stale)}), "may_replace": self._may_replace}
+            rest = {"tables": [], "written": sorted({*map(str, self._stale)}), "may_replace": self.may_replace}
             aside = self.path / f"{_ASIDE}{UNFINISHED}"
             _write_json(aside, self._manifest | rest)
             _flush(aside)
@@ -138,7 +149,7 @@ class RunFolder:
             for file in sorted(aside.iterdir(), key=lambda file: file.name == MANIFEST):
                 _flush(file)
                 file.replace(self.path / file.name)
-            if self.checkpoint and self._may_replace:
+            if self.checkpoint and self.may_replace:
                 self.checkpoint.prune()
             (self.path / UNFINISHED).unlink()
         except OSError as error:
@@ -163,7 +174,7 @@ class RunFolder:
         if self.checkpoint:
             self.checkpoint.close()
         with suppress(OSError):
-            if hasattr(self, "_may_replace"):  # else the folder was refused, and nothing in it is this run's
+            if hasattr(self, "may_replace"):  # else the folder was refused, and nothing in it is this run's
                 self._clear_aside()
         with suppress(OSError):
             (self.path / _LOCK).unlink()
@@ -173,7 +184,7 @@ class RunFolder:
                 folder.rmdir()
 
 
-def _write_json(path: Path, content: dict[str, Any]) -> None:
+def _write_json(path: Path, content: Manifest) -> None:
     path.write_text(json.dumps(content, indent=2) + "\n", "utf-8")
 
 

@@ -61,7 +61,7 @@ class Run:
 
         self._check_finished()
         if not self.manifest["records"]:
-            raise BadInput(f"{shown(self.path)}: has no records. Run its sweep again, with --records.")
+            raise BadInput.at(shown(self.path), "has no records.", "Run its sweep again, with --records.")
         path, names = self.path / RECORDS_FILE, [columns] if isinstance(columns, str) else columns
         values = {key: self._as_stored(key, value) for key, value in as_pairs("where", where).items()}
         try:
@@ -70,11 +70,13 @@ class Run:
             raise _damaged(path) from None
         for name in (*(names or ()), *values):
             if name not in schema.names:
-                raise BadInput(f'{shown(path)}: has no column "{name}". {suggest(str(name), schema.names)}')
+                raise BadInput.at(shown(path), f'has no column "{name}".', suggest(str(name), schema.names))
         try:
             return _read_table(path, columns=names, filters=[(key, "==", one) for key, one in values.items()] or None)
         except (TypeError, NotImplementedError):
-            raise BadInput(f"where={where!r:.80}: a value is of another type than its column. Check it.") from None
+            raise BadInput.at(
+                f"where={where!r:.80}", "a value is of another type than its column.", "Check it."
+            ) from None
 
     def _as_stored(self, key: str, value: Any) -> Any:
         if key not in self.results.attrs["keys"]:
@@ -82,7 +84,7 @@ class Run:
         known = {label(one): one for one in self.results[key].unique().tolist()}
         wanted = plain(value)
         if label(wanted) not in known and wanted not in known.values():
-            raise BadInput(f"where {key}={label(wanted)}: no cell has this value. {suggest(label(wanted), known)}")
+            raise BadInput.at(f"where {key}={label(wanted)}", "no cell has this value.", suggest(label(wanted), known))
         return known.get(label(wanted), wanted)
 
     def _check_finished(self) -> None:
@@ -91,17 +93,19 @@ class Run:
             here = shown(self.path)
             words = [here if word == "." else str(word) for word in self.manifest["command"]]
             command = shlex.join(["boardlab", *words, *["--records"] * self.manifest["records"], "--out", here])
-            raise BadInput(f"{here}: is unfinished; {saved}. Go on with: {command}")
+            raise BadInput.at(f"{here}", f"is unfinished; {saved}.", f"Go on with: {command}")
 
 
 def load_run(folder: str | PathLike[str]) -> Run:
     """Open a folder that `out` wrote, from any command, finished or not."""
     if not isinstance(folder, str | PathLike):
-        raise BadInput(f"a run is given by its folder's path, not as a {type(folder).__name__}.")
+        raise BadInput(f"a run is given by its folder's path, not as a {type(folder).__name__}.", "Pass the path.")
     path = Path(folder).expanduser().absolute()
     if not (path / MANIFEST).is_file() and not (path / UNFINISHED).is_file():
         cause = "is no run folder, or its run has saved nothing yet" if path.exists() else "there is no such folder"
-        raise BadInput(f"{shown(path)}: {cause}. Name one that `--out` wrote, as in: boardlab sweep --out runs/first")
+        raise BadInput.at(
+            shown(path), f"{cause}.", "Name one that `--out` wrote, as in: boardlab sweep --out runs/first"
+        )
     manifest = manifest_of(path)
     if not (path / MANIFEST).is_file():
         return Run(path, manifest, {})
@@ -150,4 +154,4 @@ def _read_table(path: Path, **options: Any) -> pd.DataFrame:
 
 
 def _damaged(path: Path) -> BadInput:
-    return BadInput(f"{shown(path)}: is missing or damaged. Restore it, or run the study again.")
+    return BadInput.at(shown(path), "is missing or damaged.", "Restore it, or run the study again.")

@@ -2,9 +2,7 @@
 
 import copy
 import inspect
-import sys
 from collections.abc import Iterator, Mapping
-from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
@@ -14,6 +12,7 @@ from pydantic import BaseModel, create_model
 from boardlab.agents import Agent
 from boardlab.experiments.loading import registry
 from boardlab.experiments.loading.code import Code, Installed, find_code, reads_noted
+from boardlab.experiments.loading.prints import prints_to_stderr
 from boardlab.experiments.study.validation import check
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.values import label
@@ -71,11 +70,11 @@ class Kind:
         values = dict(check(self.settings, settings, owner))
         player = Player(self.name, self.code, values, identity(values))
         try:
-            with redirect_stdout(sys.stderr), reads_noted(self.code):
+            with prints_to_stderr(), reads_noted(self.code):
                 player.build()
         except Exception as error:
             call = f"{self.name}({', '.join(f'{name}={value!r}' for name, value in values.items())})"
-            raise owner.bad(f"{call} raised {error!r}. Check those settings and its constructor.") from error
+            raise owner.bad(f"{call} raised {error!r}.", "Check those settings and its constructor.") from error
         return player
 
 
@@ -84,8 +83,8 @@ def find_kind(given: Given, game: Game[Any, Any], role: str) -> Kind:
     made, name, base = code.load(), label(given.value), game.roles[role].base
     agent: Any = made if inspect.isclass(made) else type(made)
     if Installed(base).load() not in agent.__mro__:
-        raise given.bad(f"{name} is no {role} for {game.title}. Make it a subclass of {base.replace(':', '.')}.")
+        raise given.bad(f"{name} is no {role} for {game.title}.", f"Make it a subclass of {base.replace(':', '.')}.")
     if missing := sorted(getattr(agent, "__abstractmethods__", ())):
-        raise given.bad(f"{name} lacks a method. Add `def {missing[0]}(self, view, rng)`.")
+        raise given.bad(f"{name} lacks a method.", f"Add `def {missing[0]}(self, view, rng)`.")
     # An object is played as it is, and has no settings.
     return Kind(name, code, agent, settings_model(agent, BaseModel) if inspect.isclass(made) else create_model(name))

@@ -37,6 +37,11 @@ class Match:
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return Match, (self.game, self.setup, self.players)  # a hash holds in one process only
 
+    @property
+    def codes(self) -> tuple[Code, ...]:
+        """The code of the game and of each player."""
+        return self.game, *(player.code for _, player in self.players)
+
     @cached_property
     def _hash(self) -> int:
         return hash((self.game, self.setup, self.players))
@@ -66,10 +71,10 @@ class Resolver:
         try:
             made = load_game(self.code)
         except BadInput as error:
-            raise game.bad(str(error)) from None
+            raise game.caused(error) from None
         if not (isinstance(made, type) and issubclass(made, Game)):
             fix = f"Give a subclass of boardlab.TurnGame, or one of: {', '.join(registry.games())}."
-            raise game.bad(f"{label(game.value)} is not a game. {fix}")
+            raise game.bad(f"{label(game.value)} is not a game.", fix)
         self.game: Game[Any, Any] = made()
         self.files: dict[Path, str] = {}  # the user's, each with its SHA-256
         self.data_files: dict[Path, str] = {}  # those of them that the user's code reads itself
@@ -102,7 +107,7 @@ class Resolver:
         named = named or self._defaults[leader]
         table = named.value if isinstance(named.value, dict) else {"kind": named.value}
         if "kind" not in table:
-            raise named.bad(f'names no agent. Add its kind, as in {{ kind = "{self._defaults[leader].value}" }}.')
+            raise named.bad("names no agent.", f'Add its kind, as in {{ kind = "{self._defaults[leader].value}" }}.')
         value = table["kind"]
         key = role, (value, named.folder) if isinstance(value, str) else id(value)
         if key not in self._kinds:
@@ -112,7 +117,7 @@ class Resolver:
         for setting in table:
             if setting != "kind" and setting not in kind.settings.model_fields:
                 raise named.bad(
-                    f'{kind.name} has no setting "{setting}". {suggest(setting, kind.settings.model_fields)}'
+                    f'{kind.name} has no setting "{setting}".', suggest(setting, kind.settings.model_fields)
                 )
         return kind
 
@@ -151,7 +156,7 @@ class Resolver:
             except SettingsClash as clash:
                 raise blame(clash, values, self._named) from None
             except BadInput as error:
-                raise next(iter(located.values()), self._named).bad(str(error)) from None
+                raise next(iter(located.values()), self._named).caused(error) from None
             self._note_data(self.code)
             for path in paths.values():
                 if path not in self.files:

@@ -11,5 +11,5 @@ def analysis(name: str, plan: Plan, lacks: str, fix: str = "Use `boardlab sweep`
     """`lacks` ends the sentence "This game has ..." for a game without it."""
     target = registry.analyses().get(f"{plan.game.name}.{name}")
     if target is None or not isinstance(plan.resolver.code, Installed):
-        raise plan.study._game.bad(f"{plan.game.title} has {lacks}. {fix}")
+        raise plan.study.game.bad(f"{plan.game.title} has {lacks}.", fix)
     return Installed(target).load()

@@ -1,13 +1,13 @@
 """A study's plan. One from a run folder is checked against what that run played."""
 
 import warnings
+from collections.abc import Mapping
 from typing import Any
 
 from boardlab.experiments.loading.code import locate
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.study.study import Source, Study
 from boardlab.sim.errors import BadInput, StudyWarning
-from boardlab.sim.kernels.jit import source_hash
 from boardlab.sim.readers.files import shown
 
 
@@ -18,28 +18,28 @@ def open_plan(source: Source, **changes: Any) -> Plan:
 
 def plan_of(study: Study) -> Plan:
     """A study that was opened from a run folder must still give the games that the run counted."""
-    manifest = study._manifest
+    manifest = study.manifest
     if manifest and manifest["python_objects"]:
         names = ", ".join(map(str, manifest["python_objects"]))
-        raise BadInput(f"{study.name}: was played with objects from Python ({names}). Pass that study in Python.")
+        raise BadInput.at(study.name, f"was played with objects from Python ({names}).", "Pass that study in Python.")
     if manifest and "." not in manifest["command"]:
-        raise BadInput(f"{study.name}: compares two runs, and holds no games of its own. Name one of those runs.")
+        raise BadInput.at(study.name, "compares two runs, and holds no games of its own.", "Name one of those runs.")
     plan = Plan(study)
     if manifest:
         _check_unchanged(study, manifest, plan)
     return plan
 
 
-def _check_unchanged(study: Study, manifest: dict[str, Any], plan: Plan) -> None:
+def _check_unchanged(study: Study, manifest: Mapping[str, Any], plan: Plan) -> None:
     for file, digest in manifest["files"].items():
-        path = locate(study._game, file)
+        path = locate(study.game, file)
         if plan.resolver.files.get(path, digest) != digest:
-            raise BadInput(
-                f"{shown(path)}: has changed since the run {study.name}. Restore it, or name the study file."
+            raise BadInput.at(
+                shown(path), f"has changed since the run {study.name}.", "Restore it, or name the study file."
             )
     fix = f"boardlab {manifest['boardlab']} played it"
     if manifest["rules_version"] != plan.game.rules_version:
-        raise BadInput(f"{study.name}: was played under other rules of {plan.game.title}; {fix}. Use that version.")
-    if manifest["code"] != source_hash():
+        raise BadInput.at(study.name, f"was played under other rules of {plan.game.title}; {fix}.", "Use that version.")
+    if manifest["code"] != plan.engine_hash:
         message = f"{study.name}: the engine or the agents have changed since {fix}, so games may differ."
         warnings.warn(message, StudyWarning, stacklevel=4)

@@ -9,9 +9,10 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
+from boardlab.experiments.loading.fingerprint import engine_hash
 from boardlab.experiments.study.agents import Kind
 from boardlab.experiments.study.cells import Cell, Layer, Match, Resolver
-from boardlab.experiments.study.seats import SEAT, take_seat_axis
+from boardlab.experiments.study.seats import SEAT, with_seats_last
 from boardlab.experiments.study.study import MAX_CELLS, Study
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.values import label, plain, same
@@ -53,16 +54,18 @@ COLUMNS = frozenset(
 
 class Plan:
     def __init__(self, study: Study) -> None:
-        if study._size() > MAX_CELLS:
-            longest = max(study._axes.values(), key=len)[0]
-            sizes = " x ".join(f"{len(axis):,}" for axis in study._axes.values())
+        if study.size > MAX_CELLS:
+            longest = max(study.axes.values(), key=len)[0]
+            sizes = " x ".join(f"{len(axis):,}" for axis in study.axes.values())
             raise longest.bad(
-                f"the axes ({sizes}) make more than the limit of {MAX_CELLS:,} cells. Shorten or split them."
+                f"the axes ({sizes}) make more than the limit of {MAX_CELLS:,} cells.", "Shorten or split them."
             )
-        self.study, self.resolver = study, Resolver(study._game)
+        self.resolver = Resolver(study.game)
         self.game = self.resolver.game
-        seats = take_seat_axis(study) if self.game.competitive else None
-        self.axes = {key: axis for key, axis in study._axes.items() if axis is not seats}
+        self.engine_hash = engine_hash(type(self.game))
+        self.study = study = with_seats_last(study) if self.game.competitive else study
+        seats = study.axes.get(SEAT) if self.game.competitive else None
+        self.axes = {key: axis for key, axis in study.axes.items() if axis is not seats}
         self._changes: list[Layer] = []
         self.check_keys(self._values())
         self._check_overlaps()
@@ -72,16 +75,16 @@ class Plan:
             self._lay_out_seats(seats)
         #: Each axis's values, as tables show them.
         self.labels = {key: _labels(axis) for key, axis in self.axes.items()}
-        for key, given in study._fixed.items():
+        for key, given in study.fixed.items():
             self.resolver.check_overruled(key, given)
 
-    def _lay_out_seats(self, asked: list[Given] | None) -> None:
+    def _lay_out_seats(self, asked: Sequence[Given] | None) -> None:
         """Each cell becomes one for each seat that it has."""
         most = max(cell.seats for cell in self.cells)
-        self.axes[SEAT] = axis = asked or [replace(self.study._game, value=seat + 1) for seat in range(most)]
+        self.axes[SEAT] = axis = asked or [replace(self.study.game, value=seat + 1) for seat in range(most)]
         for given in axis:
             if given.value > most:
-                raise given.bad(f"no cell has a seat {given.value}. Seats count from 1 to {most}.")
+                raise given.bad(f"no cell has a seat {given.value}.", f"Seats count from 1 to {most}.")
         self.cells = [
             replace(cell, position=(*cell.position, index), seat=int(given.value))
             for cell in self.cells
@@ -109,7 +112,7 @@ class Plan:
         self._changes.append(changes)  # the resolver knows values by their ids, so they must stay alive
         fixed, case, swept = self.layers(cell.position)
         if "case" in changes:
-            case = self.study._cases[label(changes["case"].value)]
+            case = self.study.cases[label(changes["case"].value)]
         return replace(
             self.resolver.cell(cell.position, (fixed, case, swept, changes)), changes=changes, seat=cell.seat
         )
@@ -117,7 +120,7 @@ class Plan:
     def layers(self, position: tuple[int, ...]) -> tuple[Layer, Layer, Layer]:
         """What the study says of a cell: the fixed values, its case's, and the swept ones."""
         swept = {key: axis[index] for (key, axis), index in zip(self.axes.items(), position, strict=True)}
-        return self.study._fixed, self.study._cases[label(swept["case"].value)] if "case" in swept else {}, swept
+        return self.study.fixed, self.study.cases[label(swept["case"].value)] if "case" in swept else {}, swept
 
     def index_on_axis(self, key: str, value: Any) -> int | None:
         """Where a value stands on an axis. It may be given as its label."""
@@ -127,13 +130,13 @@ class Plan:
 
     def settled(self) -> str:
         """The values that the study gives and does not vary, for a heading."""
-        fixed = {key: given for key, given in self.study._fixed.items() if key not in self.axes}
-        if self.study._manifest:
+        fixed = {key: given for key, given in self.study.fixed.items() if key not in self.axes}
+        if self.study.manifest:
             fixed = {key: own for key, given in fixed.items() if (own := self._beyond_default(key, given))}
         values = {key: label(given.value) for key, given in fixed.items()}
         values |= {key: labels[0] for key, labels in self.labels.items() if len(labels) == 1}
         but_for_cases = " (unless a case has its own)"
-        in_cases = {key for case in self.study._cases.values() for key in case}
+        in_cases = {key for case in self.study.cases.values() for key in case}
         return ", ".join(f"{key}={value}{but_for_cases * (key in in_cases)}" for key, value in values.items())
 
     def _beyond_default(self, key: str, given: Given) -> Given | None:
@@ -159,15 +162,16 @@ class Plan:
             return f"{call}, with the run's `set` and `vary`" + f", and {extra} in `set`" * bool(extra)
         pairs = [("--set", changes), ("--where", where)]
         options = [word for flag, part in pairs for key, value in part.items() for word in (flag, f"{key}={value}")]
-        given = zip(self.study._options[::2], self.study._options[1::2], strict=True)
-        kept = [word for flag, pair in given if pair.partition("=")[0] not in changes for word in (flag, pair)]
-        options += ["--seed", str(seed)] * (seed != self.study._document.content.get("seed", 1))
+        kept = [
+            word for flag, pair in self.study.options if pair.partition("=")[0] not in changes for word in (flag, pair)
+        ]
+        options += ["--seed", str(seed)] * (seed != self.study.written_seed)
         return shlex.join(["boardlab", "replay", self.study.name, *kept, *options, "--index", str(game)])
 
     @cached_property
     def python_objects(self) -> list[str]:
         """The game, agents and settings that no file or entry point holds."""
-        values = [self.study._game.value, *(given.value for _, given in self._values())]
+        values = [self.study.game.value, *(given.value for _, given in self._values())]
         return sorted({label(part) for value in values for part in _objects_in(value)})
 
     def assumptions(self, cells: Sequence[Cell] | None = None) -> list[str]:
@@ -182,7 +186,7 @@ class Plan:
         return [note for note in notes if note]
 
     def _fitted_note(self, cell: Cell, role: str) -> str:
-        if not (fitted := self.study._fitted):
+        if not (fitted := self.study.fitted):
             return ""
         in_force = {f"{own}.{name}": value for own, one in cell.match.players for name, value in one.settings.items()}
         holds = all(in_force.get(key) == fitted["value"] for key in fitted["keys"])
@@ -197,15 +201,15 @@ class Plan:
             warnings.warn(note, StudyWarning, stacklevel=3)
 
     def _values(self) -> Iterator[tuple[str, Given]]:
-        yield from self.study._fixed.items()
-        for case in self.study._cases.values():
+        yield from self.study.fixed.items()
+        for case in self.study.cases.values():
             yield from case.items()
         for key, axis in self.axes.items():
             yield from ((key, given) for given in axis if not (key == SEAT and self.game.competitive))
 
     @cached_property
     def _kinds(self) -> list[tuple[str, Kind]]:
-        named = {*self.study._fixed, *self.axes}
+        named = {*self.study.fixed, *self.axes}
         kinds = [
             (role, self.resolver.kind(role))
             for role, one in self.game.roles.items()
@@ -225,39 +229,39 @@ class Plan:
         for key, given in values:
             role, _, setting = key.partition(".")
             if key == "case" and any(given is one for one in self.axes.get("case", ())):
-                if label(given.value) not in self.study._cases:
-                    fix = suggest(label(given.value), self.study._cases)
-                    raise given.bad(f'the study has no case "{label(given.value)}". {fix}')
+                if label(given.value) not in self.study.cases:
+                    fix = suggest(label(given.value), self.study.cases)
+                    raise given.bad(f'the study has no case "{label(given.value)}".', fix)
             elif key in keys and key in COLUMNS and key in self.axes:
-                raise given.bad(f'"{key}" is also the name of a column of the results. Rename that setting.')
+                raise given.bad(f'"{key}" is also the name of a column of the results.', "Rename that setting.")
             elif key in ("game", "games", "precision", "seed"):
                 option = "" if key == "game" else f", or use --{key}"
-                raise given.bad(f"belongs to the whole study. Put it above the study's first [table]{option}.")
+                raise given.bad("belongs to the whole study.", f"Put it above the study's first [table]{option}.")
             elif key not in keys and role in self.game.roles:
                 names = " or ".join(dict.fromkeys(kind.name for own, kind in kinds if own == role))
                 own = [other.partition(".")[2] for other in keys if other.startswith(f"{role}.")]
                 what = "An agent's settings are its constructor's named parameters, or a dataclass's annotated fields."
                 fix = suggest(setting, own, otherwise=f"Choose another {role}, or remove this key. {what}")
-                raise given.bad(f'the {role} {names} has no setting "{setting}". {fix}')
+                raise given.bad(f'the {role} {names} has no setting "{setting}".', fix)
             elif key not in keys:
                 owned = " or ".join(f'"{other}"' for other in keys if other.endswith(f".{key}"))
                 fix = f"Did you mean {owned}?" if owned else suggest(key, keys)
                 fix = "Seats count from 1." if role == "seat0" and "seat1" in keys else fix
-                raise given.bad(f'{self.game.title} has no setting "{key}". {fix}')
+                raise given.bad(f'{self.game.title} has no setting "{key}".', fix)
 
     def _check_overlaps(self) -> None:
         """Two axes that set one thing would make a column of the table lie."""
         for key, given in self._values():
-            if given is self.study._fixed.get(key):
+            if given is self.study.fixed.get(key):
                 continue
-            in_case = any(given is case.get(key) for case in self.study._cases.values())
+            in_case = any(given is case.get(key) for case in self.study.cases.values())
             inner = [f"{key}.{name}" for name in given.value] if isinstance(given.value, dict) else []
             for other in inner + [key] * in_case:
                 if other in self.axes:
-                    raise given.bad(f'sets "{other}", which is also swept. Keep it in one of the two places.')
+                    raise given.bad(f'sets "{other}", which is also swept.', "Keep it in one of the two places.")
             role, _, setting = key.partition(".")
             if in_case and any(isinstance(one.value, dict) and setting in one.value for one in self.axes.get(role, ())):
-                raise given.bad(f'is also set by the swept "{role}". Keep it in one of the two places.')
+                raise given.bad(f'is also set by the swept "{role}".', "Keep it in one of the two places.")
 
     def _idle_axes(self) -> Iterator[str]:
         if all(len(axis) == 1 for axis in self.axes.values()):
@@ -279,7 +283,7 @@ class Plan:
                 yield f"{axis[0].place}: cannot change the win rate, since {idle[0][owner]}."
 
     def _overruled(self) -> Iterator[str]:
-        for key, given in self.study._fixed.items():
+        for key, given in self.study.fixed.items():
             role = key.partition(".")[0]
             if role in self.game.roles and not any(role in cell.kinds for cell in self.cells):
                 yield f"{given.place}: changes nothing, since no cell has a {role}."
@@ -289,7 +293,7 @@ class Plan:
             played = (label(case.value) for case in self.axes.get("case", ()))
             if id(given) not in self.resolver.applied:
                 yield f"{given.place}: changes nothing, since every cell has its own {key} or takes none."
-            elif own := [name for name in played if key in self.study._cases[name]]:
+            elif own := [name for name in played if key in self.study.cases[name]]:
                 yield f'{given.place}: does not hold in the case "{own[0]}", which has its own {key}.'
 
 
@@ -297,13 +301,13 @@ def _changes(cell: Cell) -> dict[str, str]:
     return {key: label(given.value) for key, given in cell.changes.items()}
 
 
-def _labels(axis: list[Given]) -> list[str]:
+def _labels(axis: Sequence[Given]) -> list[str]:
     labels, seen = [], Counter[str]()
     for given in axis:
         text = label(given.value)
         seen[text] += 1
         if seen[text] > 1 and not _objects_in(given.value):
-            raise given.bad(f"lists {text[:60]} twice. Keep one.")
+            raise given.bad(f"lists {text[:60]} twice.", "Keep one.")
         labels.append(text if seen[text] == 1 else f"{text} #{seen[text]}")
     return labels
 

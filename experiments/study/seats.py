@@ -1,17 +1,14 @@
 """A competitive game's seats, which are one more axis of its study."""
 
 from boardlab.experiments.study.study import Study
-from boardlab.experiments.text.given import Given, whole_number
+from boardlab.experiments.text.given import whole_number
 
 SEAT = "seat"
 
 
-def take_seat_axis(study: Study) -> list[Given] | None:
-    """The seats that the study asks for, if it names any. Whether fixed or swept, they become its last axis."""
-    fixed = study._fixed.pop(SEAT, None)
-    axis = study._axes.pop(SEAT, None) or ([fixed] if fixed else None)
-    for given in axis or ():
+def with_seats_last(study: Study) -> Study:
+    """Return the study with the seats that it names, fixed or swept, as its last axis."""
+    study = study.with_last_axis(SEAT)
+    for given in study.axes.get(SEAT, ()):
         whole_number(given, 1, 99)
-    if axis:
-        study._axes[SEAT] = axis
-    return axis
+    return study

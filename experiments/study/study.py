@@ -1,8 +1,7 @@
 """A study: a game, fixed settings, axes to sweep, and named cases. `plan` checks it against the game."""
 
-import copy
 import warnings
-from collections.abc import Collection, Iterator, Mapping, Sized
+from collections.abc import Collection, Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
 from math import prod
 from os import PathLike
@@ -29,25 +28,38 @@ Source: TypeAlias = "Study | Mapping[str, Any] | str | PathLike[str] | None"
 class Study:
     """A study from a TOML file, a bundled study's name, a run folder, or a dict laid out like the file.
 
-    A key of `_fixed`, `_axes` or a case is a rule, a role or `role.setting`. The cases' names are the axis `case`.
+    The manual gives users `name`, `games`, `precision`, `seed` and `changed`. The rest is the lab's interface to it.
+    A study is never changed in place. A key is a rule, a role or `role.setting`.
     """
+
+    #: The study as it was written, before any change.
+    document: Document
+    #: The manifest of the run folder that it was opened from, if any.
+    manifest: Mapping[str, Any] | None = None
+    game: Given
+    fixed: Mapping[str, Given]
+    #: The values of each swept key. The cases' names are the axis `case`.
+    axes: Mapping[str, Sequence[Given]]
+    cases: Mapping[str, Mapping[str, Given]]
+    #: What `calibrate` found: `keys`, `value` and `note`.
+    fitted: Mapping[str, Any] | None
+    #: The `--set` and `--vary` since it was written, each as its flag and its text.
+    options: Sequence[tuple[str, str]] = ()
 
     def __init__(self, source: Source = None) -> None:
         if isinstance(source, Study):
-            vars(self).update({name: copy.copy(part) for name, part in vars(source).items()})
+            vars(self).update(vars(source))
             return
         #: The name or path that the study was opened by; empty for a dict.
         self.name: str = "" if isinstance(source, Mapping) else str(plain(source or registry.flagship()))
-        self._manifest: dict[str, Any] | None = None
-        self._options: list[str] = []  # the changes made since, as a command line would give them
-        self._document = document = self._open(source)
+        self.document = document = self._open(source)
         for key, value in document.content.items():
             if key not in _PARTS:
                 fix = suggest(key, _PARTS, otherwise="A setting goes under [rules], [agents] or [sweep].")
-                raise document.given(value, "", key).bad(f"is not a part of a study. {fix}")
+                raise document.given(value, "", key).bad("is not a part of a study.", fix)
         if "game" not in document.content:
-            raise BadInput(f'{document.source}: names no game. Begin it with game = "{registry.flagship()}".')
-        self._game = document.given(document.content["game"], "", "game")
+            raise BadInput.at(document.source, "names no game.", f'Begin it with game = "{registry.flagship()}".')
+        self.game = document.given(document.content["game"], "", "game")
         #: Games for each cell, unless there is a precision.
         self.games: int = whole_number(
             document.given(document.content.get("games", DEFAULT_GAMES), "", "games"), 1, MAX_GAMES
@@ -57,18 +69,18 @@ class Study:
         if "precision" in document.content:
             given = document.given(document.content["precision"], "", "precision")
             if "games" in document.content:
-                raise given.bad("takes the place of games. Keep one of the two.")
+                raise given.bad("takes the place of games.", "Keep one of the two.")
             self.precision = as_precision(given)
         self.seed: int = whole_number(document.given(document.content.get("seed", 1), "", "seed"), 0, MAX_SEED)
-        self._fixed = {**dict(_section(document, "rules")), **dict(_section(document, "agents"))}
-        self._axes = {key: _axis(given) for key, given in _section(document, "sweep")}
-        self._cases, self._fitted = _cases(document), _fitted(document)
-        if self._cases:
-            self._axes.setdefault("case", [document.given(name, "", "case") for name in self._cases])
+        self.fixed = {**dict(_section(document, "rules")), **dict(_section(document, "agents"))}
+        self.axes = axes = {key: _axis(given) for key, given in _section(document, "sweep")}
+        self.cases, self.fitted = _cases(document), _fitted(document)
+        if self.cases:
+            axes.setdefault("case", [document.given(name, "", "case") for name in self.cases])
 
     def __repr__(self) -> str:
         effort = f"to a precision of {self.precision:g}" if self.precision else f"of {self.games:,} games"
-        return f"<Study {self.name or label(self._game.value)}: {self._size():,} cells {effort}>"
+        return f"<Study {self.name or label(self.game.value)}: {self.size:,} cells {effort}>"
 
     def changed(
         self,
@@ -79,24 +91,31 @@ class Study:
         precision: float | None = None,
         seed: int | None = None,
     ) -> "Study":
-        """A copy with `set`'s values fixed and `vary`'s swept. A swept key that is set keeps its column."""
+        """Return a copy with `set`'s values fixed and `vary`'s swept. A swept key that is set keeps its column."""
         study, here = Study(self), Path.cwd()
         set, vary = as_pairs("set", set), as_pairs("vary", vary)
+        study.fixed, study.axes, study.options = fixed, axes, options = (
+            dict(self.fixed),
+            dict(self.axes),
+            [*self.options],
+        )
         for key, value in set.items():
             if key in vary:
-                raise BadInput(f"--set {key} and --vary {key}: a key is either fixed or swept. Keep one of them.")
+                raise BadInput.at(
+                    f"--set {key} and --vary {key}", "a key is either fixed or swept.", "Keep one of them."
+                )
             given = Given(plain(value), f"--set {key}", here)
-            study._options += ["--set", f"{key}={label(given.value)}"]
+            options.append(("--set", f"{key}={label(given.value)}"))
             for name, part in flatten(key, given):
-                if name in study._axes:
-                    study._axes[name] = [part]
+                if name in axes:
+                    axes[name] = [part]
                 else:
-                    study._fixed[name] = part
+                    fixed[name] = part
         for key, values in vary.items():
-            study._axes[key.removesuffix(".kind")] = axis = _axis(Given(values, f"--vary {key}", here))
-            study._options += ["--vary", f"{key}={','.join(label(given.value) for given in axis)}"]
+            axes[key.removesuffix(".kind")] = axis = _axis(Given(values, f"--vary {key}", here))
+            options.append(("--vary", f"{key}={','.join(label(given.value) for given in axis)}"))
         if games is not None and precision is not None:
-            raise BadInput("--games and --precision: both say how long to play. Give one of them.")
+            raise BadInput.at("--games and --precision", "both say how long to play.", "Give one of them.")
         if games is not None:
             study.games, study.precision = whole_number(Given(games, "--games", here), 1, MAX_GAMES), None
         if precision is not None:
@@ -105,28 +124,67 @@ class Study:
             study.seed = whole_number(Given(seed, "--seed", here), 0, MAX_SEED)
         return study
 
-    def _without(self, keys: Collection[str], why: str) -> "Study":
-        """A copy for a command that sets these keys itself. A value that was plainly meant to count gets a warning."""
+    def without(self, keys: Collection[str], why: str) -> "Study":
+        """Return a copy for a command that sets these keys itself. A value that was meant to count gets a warning."""
         study = Study(self)
+        study.fixed, study.axes = fixed, axes = dict(self.fixed), dict(self.axes)
         for key in keys:
-            given = study._axes.pop(key, [None])[0] or study._fixed.get(key)
-            if given and not (self._manifest and key not in self._axes):  # a manifest writes out every default
+            swept, given = axes.pop(key, ()), fixed.pop(key, None)
+            given = swept[0] if swept else given
+            if given and (swept or not self.manifest):  # a manifest writes out every default
                 warnings.warn(f"{given.place}: is left out, since {why}.", StudyWarning, stacklevel=4)
-            study._fixed.pop(key, None)
             role, _, setting = key.partition(".")
-            if (agent := study._fixed.get(role)) and isinstance(agent.value, dict):
+            if (agent := fixed.get(role)) and isinstance(agent.value, dict):
                 kept = {name: value for name, value in agent.value.items() if name != setting}
-                study._fixed[role] = replace(agent, value=kept)
+                fixed[role] = replace(agent, value=kept)
         return study
 
-    def _size(self) -> int:
-        return prod(map(len, self._axes.values()))
+    def with_defaults(self, values: Mapping[str, Any]) -> "Study":
+        """Return a copy with these values for the keys that the study neither fixes nor sweeps."""
+        study, unset = Study(self), (key for key in values if key not in self.axes and key not in self.fixed)
+        study.fixed = {**self.fixed, **{key: replace(self.game, value=values[key]) for key in unset}}
+        return study
+
+    def with_last_axis(self, key: str) -> "Study":
+        """Return a copy in which this key, if it is fixed or swept, is the last axis."""
+        study = Study(self)
+        study.fixed, study.axes = fixed, axes = dict(self.fixed), dict(self.axes)
+        given = fixed.pop(key, None)
+        if axis := axes.pop(key, [given] if given else None):
+            axes[key] = axis
+        return study
+
+    def with_fitted(self, fitted: Mapping[str, Any]) -> "Study":
+        """Return a copy whose results give the note of this fit."""
+        study = Study(self)
+        study.fitted = fitted
+        return study
+
+    @property
+    def source(self) -> str:
+        """The study as a message names it."""
+        return self.document.source
+
+    @property
+    def size(self) -> int:
+        """The number of cells, before a competitive game's seats are laid out."""
+        return prod(map(len, self.axes.values()))
+
+    @property
+    def bands(self) -> Any:
+        """The `[[band]]` tables as they were written. Only `check` looks into them."""
+        return self.document.content.get("band", [])
+
+    @property
+    def written_seed(self) -> object:
+        """The seed that the study has without `--seed`."""
+        return self.document.content.get("seed", 1)
 
     def _open(self, source: Source) -> Document:
         if isinstance(source, Mapping):
             return Document(dict(source), "the study", Path.cwd())
         if not isinstance(source, str | PathLike | None):
-            raise BadInput(f"a study is a path, a name, a dict or a Study, not {type(source).__name__}.")
+            raise BadInput(f"a study is a path, a name, a dict or a Study, not {type(source).__name__}.", "Pass one.")
         path, bundled = Path(self.name).expanduser().absolute(), registry.studies()
         if self.name in bundled:
             return read_study(bundled[self.name], f"the bundled study {self.name}")
@@ -135,12 +193,12 @@ class Study:
         ):  # a game, with all its defaults
             return Document({"game": self.name}, self.name, Path.cwd())
         if path.is_dir():
-            self._manifest = latest_manifest(path)
-            return Document(self._manifest["study"], f"{self.name}/manifest.json", path.resolve())
+            self.manifest = latest_manifest(path)
+            return Document(self.manifest["study"], f"{self.name}/manifest.json", path.resolve())
         if not path.suffix and not path.exists():
             if not path.with_suffix(".toml").exists():
                 choices = [*bundled, *(other.stem for other in path.parent.glob("*.toml"))]
-                raise BadInput(f"{self.name}: is no file, run folder or bundled study. {suggest(path.name, choices)}")
+                raise BadInput.at(self.name, "is no file, run folder or bundled study.", suggest(path.name, choices))
             path = path.with_suffix(".toml")
         return read_study(path)
 
@@ -158,7 +216,7 @@ def as_precision(given: Given) -> float:
 def _section(document: Document, name: str) -> Iterator[tuple[str, Given]]:
     table = document.content.get(name, {})
     if not isinstance(table, Mapping):
-        raise document.given(table, "", name).bad(f"must be a table. Write [{name}], and its keys below that.")
+        raise document.given(table, "", name).bad("must be a table.", f"Write [{name}], and its keys below that.")
     return _entries(document, table, name, 0)
 
 
@@ -185,12 +243,12 @@ def flatten(key: str, given: Given, whole_agents: bool = True) -> Iterator[tuple
 
 def _axis(given: Given) -> list[Given]:
     if isinstance(given.value, Sized) and len(given.value) > MAX_CELLS:
-        raise given.bad(f"has more values than the limit of {MAX_CELLS:,} cells. Use fewer.")
+        raise given.bad(f"has more values than the limit of {MAX_CELLS:,} cells.", "Use fewer.")
     values = plain(given.value)
     if not isinstance(values, list):
-        raise given.bad(f"{label(values)[:40]} is not a list. Write each value of an axis, in brackets: [3, 4, 5].")
+        raise given.bad(f"{label(values)[:40]} is not a list.", "Write each value of an axis, in brackets: [3, 4, 5].")
     if not values:
-        raise given.bad("this axis is empty. Give it at least one value, or remove it.")
+        raise given.bad("this axis is empty.", "Give it at least one value, or remove it.")
     return [replace(given, value=value) for value in values]
 
 
@@ -201,7 +259,7 @@ def _fitted(document: Document) -> Mapping[str, Any] | None:
         isinstance(fitted, Mapping) and all(isinstance(fitted.get(part), kind) for part, kind in kinds.items())
     ):
         raise document.given(fitted, "", "fitted").bad(
-            "needs keys, value and note, as calibrate writes them. Remove it."
+            "needs keys, value and note, as calibrate writes them.", "Remove it."
         )
     return fitted
 
@@ -209,13 +267,13 @@ def _fitted(document: Document) -> Mapping[str, Any] | None:
 def _cases(document: Document) -> dict[str, dict[str, Given]]:
     tables, cases = document.content.get("case", []), {}
     if not isinstance(tables, list | tuple) or not all(isinstance(table, Mapping) for table in tables):
-        raise document.given(tables, "", "case").bad("must be a list of tables. Begin each case with [[case]].")
+        raise document.given(tables, "", "case").bad("must be a list of tables.", "Begin each case with [[case]].")
     for repeat, table in enumerate(tables):
         name = document.given(table.get("name"), "case", "name", repeat)
         if not isinstance(name.value, str) or not name.value.strip():
-            raise name.bad('every case needs a name. Add one, such as name = "short game".')
+            raise name.bad("every case needs a name.", 'Add one, such as name = "short game".')
         if name.value in cases:
-            raise name.bad(f'two cases are called "{name.value}". Rename one.')
+            raise name.bad(f'two cases are called "{name.value}".', "Rename one.")
         settings = {key: value for key, value in table.items() if key != "name"}
         cases[name.value] = dict(_entries(document, settings, "case", repeat))
     return cases

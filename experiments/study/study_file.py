@@ -65,4 +65,4 @@ def _broken(source: str, text: str, error: str) -> BadInput:
         fix = "Write a decimal point (0.5), no thousands commas (10_000), and brackets around a list."
     else:
         fix = 'Write key = value, with text in "quotes", and close every bracket on or above this line.'
-    return BadInput(f"{source}, line {number}: is not valid TOML ({cause[:100]}): `{line[:60]}`. {fix}")
+    return BadInput.at(f"{source}, line {number}", f"is not valid TOML ({cause[:100]}): `{line[:60]}`.", fix)

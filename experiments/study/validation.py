@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.values import as_toml
-from boardlab.sim.errors import BadInput, suggest
+from boardlab.sim.errors import BadInput, as_sentence, suggest
 from boardlab.sim.game import SettingsClash
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -47,11 +47,7 @@ def check_alone(model: type[BaseModel], key: str, given: Given) -> None:
 
 
 def blame(clash: SettingsClash, settings: Mapping[str, Given], owner: Given) -> BadInput:
-    return next((settings[key] for key in clash.keys if key in settings), owner).bad(_sentence(clash))
-
-
-def _sentence(problem: object) -> str:
-    return f"{problem}{'' if str(problem).endswith(('.', '?')) else '.'}"
+    return next((settings[key] for key in clash.keys if key in settings), owner).caused(clash)
 
 
 def _as_declared(value: Any, model: type[BaseModel], key: str) -> Any:
@@ -75,16 +71,18 @@ def _explain(
         return blame(raised, settings, owner)
     key, kind, value = str(finding["loc"][0]) if finding["loc"] else "", finding["type"], finding["input"]
     if kind == "missing":
-        return owner.bad(f'the setting "{key}" has no default. Give it a value.')
+        return owner.bad(f'the setting "{key}" has no default.', "Give it a value.")
     given = settings.get(key, owner)
-    if raised or key not in settings:
-        return given.bad(_sentence(raised or finding["msg"]))
+    if isinstance(raised, BadInput):
+        return given.caused(raised)
+    if raised or key not in settings:  # a user's own check, in their words
+        return given.bad(as_sentence(raised or finding["msg"]), "Give it another value.")
     shown = as_toml(value)[:60]
     if kind == "literal_error" and "," in str(value):
-        return given.bad(f"{shown} is one text. Write a list in brackets, with an item for each name.")
+        return given.bad(f"{shown} is one text.", "Write a list in brackets, with an item for each name.")
     if kind == "literal_error":
         choices = finding["ctx"]["expected"].replace(" or ", ", ").replace("'", "").split(", ")
-        return given.bad(f"{shown} is not a choice. {suggest(str(value), choices)}")
+        return given.bad(f"{shown} is not a choice.", suggest(str(value), choices))
     about = model.model_fields[key].description
     fix = f"{key}: {about}." if about else f"{finding['msg']}."
     swept = "[sweep]" in given.place or "--vary" in given.place
@@ -94,4 +92,4 @@ def _explain(
         fix = "To try several values, put the key under [sweep], or use --vary."
     elif isinstance(value, str) and value.replace(".", "", 1).isdigit():
         fix = "Write the number without quotes."
-    return given.bad(f"{shown} {_WANTED.get(kind, 'is not allowed')}. {fix}")
+    return given.bad(f"{shown} {_WANTED.get(kind, 'is not allowed')}.", fix)

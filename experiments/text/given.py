@@ -18,13 +18,18 @@ class Given:
     place: str
     folder: Path
 
-    def bad(self, cause_and_fix: str) -> BadInput:
-        return BadInput(f"{self.place}: {cause_and_fix}")
+    def bad(self, cause: str, fix: str) -> BadInput:
+        """Return the error that blames this value."""
+        return BadInput.at(self.place, cause, fix)
+
+    def caused(self, error: BadInput) -> BadInput:
+        """Return `error` as this value's doing, such as a fault in the file that the value names."""
+        return BadInput.at(": ".join(filter(None, [self.place, error.place])), error.cause, error.fix)
 
 
 def as_pairs(argument: str, value: Mapping[str, Any] | None) -> Mapping[str, Any]:
     if value is not None and not (isinstance(value, Mapping) and all(isinstance(key, str) for key in value)):
-        raise BadInput(f"{argument}={value!r:.60}: is not a dict. Write it as {argument}={{'key': value}}.")
+        raise BadInput.at(f"{argument}={value!r:.60}", "is not a dict.", f"Write it as {argument}={{'key': value}}.")
     return value or {}
 
 
@@ -33,7 +38,7 @@ def whole_number(given: Given, low: int, high: int) -> int:
     if isinstance(value, float) and value.is_integer():  # 1e6
         value = int(value)
     if type(value) is not int or not low <= value <= high:
-        raise given.bad(f"{value!r:.40} is not allowed. Use a whole number from {low} to {high:,}.")
+        raise given.bad(f"{value!r:.40} is not allowed.", f"Use a whole number from {low} to {high:,}.")
     return value
 
 
@@ -44,5 +49,5 @@ def fraction(given: Given, low: float, high: float) -> float:
         value = float(f"{percent[1]}e-2")
     if type(value) not in (int, float) or not low <= value <= high:
         span = f"{low:f}".rstrip("0").rstrip(".") + f" to {high:g}"
-        raise given.bad(f"{given.value!r:.40} is not allowed. Use a fraction from {span}, in which 0.01 is 1%.")
+        raise given.bad(f"{given.value!r:.40} is not allowed.", f"Use a fraction from {span}, in which 0.01 is 1%.")
     return float(value)

@@ -21,7 +21,7 @@ def check_writable(option: str, path: Path, kind: str) -> None:
         cause = (
             "it is a file" if kind == "folder" and path.is_file() else str(getattr(error, "strerror", error)).lower()
         )
-        raise BadInput(f"{option} {shown(path)}: cannot be written ({cause}). Name another {kind}.") from None
+        raise BadInput.at(f"{option} {shown(path)}", f"cannot be written ({cause}).", f"Name another {kind}.") from None
 
 
 class TextFile:
@@ -29,8 +29,8 @@ class TextFile:
         """A name may also have no ending, as the summary files of CI services do."""
         self.path = Path(path).expanduser().absolute()
         if self.path.suffix.lower() not in ("", *endings):  # a slip must not cost a study or somebody's notes
-            raise BadInput(
-                f"{option} {shown(self.path)}: is a file of another kind. Name one that ends in {endings[0]}."
+            raise BadInput.at(
+                f"{option} {shown(self.path)}", "is a file of another kind.", f"Name one that ends in {endings[0]}."
             )
         check_writable(option, self.path, "file")
 
@@ -39,4 +39,4 @@ class TextFile:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self.path.write_text(text, "utf-8")
         except OSError as error:
-            raise RunFailed(f"{shown(self.path)}: could not be written ({error}). Free some space.") from None
+            raise RunFailed.at(shown(self.path), f"could not be written ({error}).", "Free some space.") from None

@@ -17,14 +17,14 @@ _DEEPEST = 20
 def split_assignment(option: str, text: str) -> tuple[str, str]:
     key, equals, value = text.partition("=")
     if not (key.strip() and equals):
-        raise BadInput(f"{option} {text}: is not KEY=VALUE. Join the two by = without spaces.")
+        raise BadInput.at(f"{option} {text}", "is not KEY=VALUE.", "Join the two by = without spaces.")
     return key.strip(), value.strip()
 
 
 def parse_values(text: str, place: str, depth: int = 0) -> list[Any]:
     """Values that commas separate. Each is TOML, or a bare word, or a list or table of such."""
     if depth > _DEEPEST:
-        raise BadInput(f"{place[:80]}: brackets are nested too deeply. Remove some.")
+        raise BadInput.at(f"{place[:80]}", "brackets are nested too deeply.", "Remove some.")
     return [_parse(part.strip(), place, depth) for part in _split(text, place) if part.strip()]
 
 
@@ -48,7 +48,7 @@ def parse_value(text: str, place: str, depth: int = 0) -> Any:
             if values
             else "Write one after =."
         )
-        raise BadInput(f"{place}: takes one value, not {len(values)}. {fix}")
+        raise BadInput.at(place, f"takes one value, not {len(values)}.", fix)
     return values[0]
 
 
@@ -61,7 +61,7 @@ def _split(text: str, place: str) -> Iterator[str]:
             yield text[start : token.start()]
             start = token.end()
     if depth:
-        raise BadInput(f"{place}: a bracket is not closed, or not opened. Quote the value if it holds spaces.")
+        raise BadInput.at(place, "a bracket is not closed, or not opened.", "Quote the value if it holds spaces.")
     yield text[start:]
 
 

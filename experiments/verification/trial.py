@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import TypeVar, cast
 
-from joblib.externals.loky import ProcessPoolExecutor
-
+from boardlab.experiments.running.progress import COMPILING, PLAYING, Monitor
 from boardlab.experiments.study.cells import Match
+from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.verification.contract import (
     BLOCKS,
     ENDS,
@@ -21,35 +21,40 @@ from boardlab.experiments.verification.contract import (
 )
 from boardlab.experiments.verification.turn_rules import check_game
 from boardlab.experiments.verification.view_checks import Watched, watch
+from boardlab.experiments.workers.blocks import only
+from boardlab.experiments.workers.orders import Call, Reply
+from boardlab.experiments.workers.pools import LocalPool, answer_to
+from boardlab.experiments.workers.process import Death
 
 Result = TypeVar("Result")
+_GAME_CHECK_COST = 10  # games' time
 
 
 class _Stopped(Exception):
+    """A breach that keeps the other rules from being tried."""
+
     def __init__(self, breach: Breach) -> None:
         self.breach = breach
 
 
 class Trial:
-    def __init__(self, games: int, seed: int, timeout: float) -> None:
-        self._games, self._seed, self._timeout = range(games), seed, timeout
+    """Tries the cells of a plan with that many games each. One game may take `timeout` seconds."""
+
+    def __init__(self, plan: Plan, games: int, timeout: float, monitor: Monitor) -> None:
+        self._games, self._seed, self._timeout, self._monitor = range(games), plan.study.seed, timeout, monitor
         # Another hash seed than this process's shows up whatever depends on the order of a set.
-        hashing = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
-        self._worker = ProcessPoolExecutor(1, env={"PYTHONHASHSEED": hashing})
+        self._pool = LocalPool(1, hash_seed="2" if os.environ.get("PYTHONHASHSEED") == "1" else "1")
+        self._pool.prepare(plan.resolver)
         #: The rules that could not be judged, since another breach stood in the way.
         self.open: set[str] = set()
         self._unjudged: set[str] = set()
 
-    def warm_up(self, match: Match | None) -> None:
-        """Without a time limit: starting and compiling are not the agent's doing. `match` has built-in agents."""
-        self._worker.submit(_first_difference, [], []).result()
-        if match:
-            self._worker.submit(watch, match, self._games, self._seed).result()
-
     def close(self) -> None:
-        self._worker.shutdown(kill_workers=True)
+        """Let the worker go."""
+        self._pool.close()
 
     def breaches(self, match: Match, game_too: bool) -> list[Breach]:
+        """Return the rules that a match breaks. With `game_too`, a turn game's own methods are tried as well."""
         found: list[Breach] = []
         self._unjudged = set(FIXES)
         try:
@@ -62,12 +67,14 @@ class Trial:
     def _try(self, match: Match, game_too: bool) -> Iterator[Breach]:
         alone: list[tuple[int, ...]] = []
         for number in self._games:
-            watched = self._play(match, range(number, number + 1))
+            watched = self._play(match, only(number))
             yield from watched.breaches
             alone += watched.outcomes
-            if game_too and (breach := self._in_worker(number, 10, check_game, match, number, self._seed)):
+            if game_too and (breach := self._in_worker(check_game, match, only(number), _GAME_CHECK_COST)):
                 yield breach
                 game_too = False
+            self._monitor.games_done += 1
+            self._monitor.report()
         block, again = (self._play(match, self._games) for _ in range(2))
         yield from block.breaches
         self._unjudged -= {LEGAL, UNCHANGED, NO_LEAK, ENDS, REPEATS}
@@ -75,32 +82,46 @@ class Trial:
             raise _Stopped(Breach(REPEATS, game, "Played twice with one seed, it went two ways."))
         if (game := _first_difference(block.outcomes, alone)) is not None:
             yield Breach(BLOCKS, game, "It went one way alone, and another among other games.")
-        here = watch(match, self._games, self._seed)
+        here = self._here(match, self._games)
         if (game := _first_difference(block.outcomes, here.outcomes)) is not None:
             yield Breach(WORKERS, game, "It went one way in this process, and another in a worker.")
         self._unjudged.clear()
 
     def _play(self, match: Match, games: range) -> Watched:
-        watched = self._in_worker(games[0], len(games), watch, match, games, self._seed)
+        watched = self._in_worker(watch, match, games, len(games))
         if watched.outcomes:
             return watched
         fault = watched.breaches[-1]
         if fault.rule == LEGAL and len(games) > 1:
             raise _Stopped(Breach(BLOCKS, fault.game, f"Each game alone is fine. Among others: {fault.problem}"))
-        if fault.rule == LEGAL and all(watch(match, games, self._seed).outcomes for _ in range(3)):
+        if fault.rule == LEGAL and all(self._here(match, games).outcomes for _ in range(3)):
             raise _Stopped(Breach(WORKERS, fault.game, f"It is fine in this process. In a worker: {fault.problem}"))
         raise _Stopped(fault)
 
-    def _in_worker(self, game: int, games: int, function: Callable[..., Result], *arguments: Any) -> Result:
-        """`game` is to blame if it fails, and it gets the time of that many `games`."""
-        try:
-            result: Result = self._worker.submit(function, *arguments).result(self._timeout * games)
-        except TimeoutError:
-            raise _Stopped(Breach(ENDS, game, f"It had not ended after {self._timeout:g} seconds.")) from None
-        except BrokenExecutor as error:
-            problem = f"The worker died, or could not load it ({type(error).__name__})."
-            raise _Stopped(Breach(WORKERS, game, problem)) from None
-        return result
+    def _here(self, match: Match, games: range) -> Watched:
+        with self._monitor.announcing_compilation():
+            return watch(match, games, self._seed)
+
+    def _in_worker(
+        self, function: Callable[[Match, range, int], Result], match: Match, games: range, cost: int
+    ) -> Result:
+        """Return the function's result from the worker, where it gets the time of `cost` games."""
+        call = Call(function, match, games, self._seed, timeout=self._timeout * cost, may_compile=False)
+        answer = answer_to(self._pool, call, self._monitor.check_stop)
+        if isinstance(answer, Reply) and answer.must_compile:
+            self._monitor.enter(COMPILING)
+            answer = answer_to(self._pool, replace(call, may_compile=True), self._monitor.check_stop)
+        self._monitor.enter(PLAYING)
+        if isinstance(answer, Reply) and not answer.fault:
+            return cast(Result, answer.result)
+        if isinstance(answer, Death):
+            hung, problem = answer.silent, f"The worker died: {answer.how}."
+        else:
+            assert answer.fault
+            hung, problem = bool(answer.fault.stalled), f"A worker could not load it: {answer.fault.trace}"
+        if hung:
+            raise _Stopped(Breach(ENDS, games[0], f"It had not ended after {self._timeout:g} seconds."))
+        raise _Stopped(Breach(WORKERS, games[0], problem))
 
 
 def _first_difference(one: list[tuple[int, ...]], other: list[tuple[int, ...]]) -> int | None:

@@ -1,11 +1,10 @@
 """What a turn game's own methods must keep to, tried on random games. This runs in a worker."""
 
 import inspect
-import sys
 import traceback
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import redirect_stdout, suppress
+from contextlib import suppress
 from copy import copy
 from random import Random
 from typing import Any
@@ -13,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from boardlab.experiments.loading.code import load_game
+from boardlab.experiments.loading.prints import prints_to_stderr
 from boardlab.experiments.study.cells import Match
 from boardlab.experiments.verification.contract import LEGAL, NO_LEAK, UNCHANGED, Breach
 from boardlab.sim.errors import BrokenGame
@@ -25,9 +25,11 @@ _ALL_UP_TO, _THEN_EVERY = 100, 13  # moves, so that a long game takes no minutes
 _Part = tuple[str, Hashable]  # an attribute, or one seat's item in it
 
 
-def check_game(match: Match, number: int, seed: int) -> Breach | None:
+def check_game(match: Match, games: range, seed: int) -> Breach | None:
+    """Play one game at random, and return the first breach by the game's own methods."""
+    [number] = games
     game, rng = load_game(match.game)(), Random(number)
-    with redirect_stdout(sys.stderr):
+    with prints_to_stderr():
         try:
             table = Table(game.new_state(match.setup), number, seed)
             other = Table(game.new_state(match.setup), number + 1, seed).state
@@ -37,7 +39,7 @@ def check_game(match: Match, number: int, seed: int) -> Breach | None:
                     breach = next(_check_state(table, rng), None)
                 table.play(rng.choice(table.actions()))
         except BrokenGame as error:
-            return Breach(LEGAL, number, f"{error.rule}.", "Mend the game as that says.")
+            return Breach(LEGAL, number, error.cause, error.fix)
         except Exception as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             problem = f"The game raised {error!r} in `{frame.name}`, line {frame.lineno}."

@@ -1,14 +1,13 @@
 """Playing one block of games."""
 
-import sys
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from boardlab.experiments.loading.code import load_game
+from boardlab.experiments.loading.prints import prints_to_stderr
 from boardlab.experiments.stats.tally import Tally
 from boardlab.experiments.storage.encoding import records_body
 from boardlab.experiments.study.cells import Match
@@ -20,6 +19,8 @@ from boardlab.sim.game import Event, Outcomes
 
 @dataclass(frozen=True)
 class Block:
+    """Games of one match that a worker plays together."""
+
     number: int  # of the piece of work that it belongs to
     match: Match
     games: range
@@ -28,10 +29,13 @@ class Block:
 
 @dataclass(frozen=True)
 class Played:
+    """The sums of some of a block's games, and their records if those were asked for."""
+
     number: int
     games: range
     tally: Tally
     records: bytes = b""
+    seconds: float = 0  # of play, without compiling
 
 
 def play_block(
@@ -41,8 +45,8 @@ def play_block(
     tell: Callable[[Event], None] | None = None,
     wrap: Callable[[str, Any], Any] = lambda _, agent: agent,
 ) -> Outcomes | Fault:
-    """`wrap` gets each role and its agent, and gives what is to play in its place."""
-    with redirect_stdout(sys.stderr):  # an agent's prints are remarks, not results
+    """Play these games with fresh agents. `wrap` gets each role and its agent, and gives what plays in its place."""
+    with prints_to_stderr():  # an agent's prints are remarks, not results
         agents = {}
         for role, player in match.players:
             heartbeat.mark(role)
@@ -59,13 +63,15 @@ def play_block(
             trace = users_trace(error.__cause__ or error)
             return Fault(error.role, games if error.game is None else only(error.game), trace=trace)
         except BrokenGame as error:
-            return Fault("", only(error.game), error.rule, users_trace(error.__cause__) if error.__cause__ else "")
+            trace = users_trace(error.__cause__) if error.__cause__ else ""
+            return Fault("", only(error.game), error.rule, trace, fix=error.fix)
         except Exception as error:  # such as a lack of memory
             return Fault("", games, trace=users_trace(error))
     return outcomes
 
 
 def tally_block(number: int, match: Match, games: range, seed: int, records: bool) -> Played | Fault:
+    """Play these games, and sum them up."""
     outcomes = play_block(match, games, seed)
     if isinstance(outcomes, Fault):
         return outcomes
@@ -74,8 +80,9 @@ def tally_block(number: int, match: Match, games: range, seed: int, records: boo
 
 
 def only(game: int) -> range:
+    """Return the range of that one game."""
     return range(game, game + 1)
 
 
 def _numbers(games: range) -> np.ndarray:
-    return np.arange(games.start, games.stop, dtype=np.int64)
+    return np.arange(games.start, games.stop, games.step, dtype=np.int64)

@@ -1,4 +1,4 @@
-"""A worker process. It reads orders from standard input, and ends as soon as its caller is gone."""
+"""A worker process. It reads tasks from standard input, and ends as soon as its caller is gone."""
 
 import faulthandler
 import gc
@@ -20,7 +20,7 @@ from typing import IO, NoReturn
 from boardlab.experiments.loading.fingerprint import package_digest, version_stamp
 from boardlab.experiments.loading.user_modules import IMPORTER
 from boardlab.experiments.workers.faults import Fault, users_trace
-from boardlab.experiments.workers.orders import Order, Reply, carry_out
+from boardlab.experiments.workers.orders import Reply, Task
 from boardlab.experiments.workers.process import DUMP, receive, send
 from boardlab.experiments.workers.serialization import Missing, Refusal, Surroundings, unpack
 
@@ -30,6 +30,8 @@ _MOST_KEPT = 256 * 2**20  # bytes of parts
 
 
 class Child:
+    """The worker's side of the pipe. It keeps the decks and files that it was sent for later tasks."""
+
     def __init__(self, answers: IO[bytes]) -> None:
         self._answers, self._speaking = answers, threading.Lock()
         self._stamp, self._run = version_stamp(), ""
@@ -37,6 +39,7 @@ class Child:
         self._kept = 0
 
     def say(self, kind: bytes, body: bytes) -> None:
+        """Send a message to the caller, from any thread."""
         with self._speaking:
             try:
                 send(self._answers, kind, body)
@@ -44,6 +47,7 @@ class Child:
                 leave()
 
     def answer(self, question: bytes) -> Reply | Missing | Refusal:
+        """Carry out a packed task, or say why that is not possible."""
         stamp, *rest = pickle.loads(question)
         if stamp != self._stamp:
             return Refusal(self._stamp, stamp)
@@ -58,15 +62,15 @@ class Child:
                 if refusal := _other_package(surroundings.packages):
                     return refusal
                 self._run = surroundings.run
-            order: Order = unpack(body, self._parts)
-            for block in order.blocks:
-                for code in (block.match.game, *(player.code for _, player in block.match.players)):
+            task: Task = unpack(body, self._parts)
+            for match in task.matches():
+                for code in match.codes:
                     code.load()
         except (Exception, SystemExit) as error:
             return _with_callers_paths(Reply(fault=Fault("", range(0), trace=users_trace(error))))
-        patience = b"%f" % (order.timeout + _GRACE if order.timeout else float("inf"))
+        patience = b"%f" % (task.timeout + _GRACE if task.timeout else float("inf"))
         self.say(b"alive", patience)
-        return _with_callers_paths(carry_out(order, lambda: self.say(b"alive", patience)))
+        return _with_callers_paths(task.carry_out(lambda: self.say(b"alive", patience)))
 
     def _keep(self, sent: Mapping[str, bytes], needed: set[str]) -> None:
         size = sum(map(len, sent.values()))
@@ -117,13 +121,14 @@ def _with_callers_paths(reply: Reply) -> Reply:
 
 
 def leave() -> NoReturn:
-    """From any thread, whatever the others are doing."""
+    """End this process from any thread, whatever the others are doing."""
     with suppress(OSError):
         _clear_mirror()
     os._exit(0)
 
 
 def main() -> None:
+    """Answer tasks until the caller is gone, or has sent none for a while."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # An agent's prints are remarks, and it has no keyboard.

@@ -1,4 +1,4 @@
-"""A Dask cluster as a pool. A task hands its order to a process of boardlab's own beside the Dask worker.
+"""A Dask cluster as a pool. Each of Dask's tasks hands ours to a process of boardlab's own beside the Dask worker.
 
 So a crash or a hang costs no Dask worker, and a worker's threads play on as many cores.
 """
@@ -10,8 +10,9 @@ import re
 import threading
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable, Coroutine
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,7 +20,7 @@ from uuid import uuid4
 
 from boardlab.experiments.loading.fingerprint import version_stamp
 from boardlab.experiments.study.cells import Resolver
-from boardlab.experiments.workers.orders import Order
+from boardlab.experiments.workers.orders import Task
 from boardlab.experiments.workers.pools import Answer
 from boardlab.experiments.workers.process import Death
 from boardlab.experiments.workers.serialization import Missing, Packer, Refusal, Surroundings, loading_patience
@@ -37,16 +38,17 @@ _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):(\d{1,5
 
 
 def checked_address(address: object) -> str:
+    """Return a scheduler's address as Dask takes it, or raise `BadInput`."""
     found = _ADDRESS.fullmatch(address.strip().rstrip("/")) if isinstance(address, str) else None
     if not found or not 0 < int(found[1]) < 2**16:
         fix = "Give the one that `dask scheduler` prints, such as tcp://10.0.0.5:8786."
-        raise BadInput(f"--cluster {address!s:.80}: is not a scheduler's address. {fix}")
+        raise BadInput.at(f"--cluster {address!s:.80}", "is not a scheduler's address.", fix)
     needed("distributed", "cluster", "--cluster")
     return found[0]
 
 
 def _on_workers() -> tuple[Callable[[], str], Callable[[str, bytes, float], tuple[str, str, bytes]]]:
-    """Nested functions travel by value, so the scheduler needs no boardlab, and any worker can say what it has."""
+    """Return the functions that Dask runs. Nested ones travel by value, so the scheduler needs no boardlab."""
 
     def stamp() -> str:
         try:
@@ -71,14 +73,16 @@ def _on_workers() -> tuple[Callable[[], str], Callable[[str, bytes, float], tupl
 
 
 class ClusterPool:
-    """Dask's client runs in a thread of its own, so that nothing there can block the caller or its Ctrl-C."""
+    """The workers of a Dask scheduler. Its client has a thread of its own, so that it never blocks the caller."""
 
-    def __init__(self, address: str, remark: Callable[[str], None]) -> None:
-        self._address, self._remark, self._run = address, remark, uuid4().hex
+    def __init__(self, address: str, waiting: Callable[[str], None]) -> None:
+        self._address, self._waiting, self._run = address, waiting, uuid4().hex
+        self._remarks: deque[str] = deque()  # for the caller's thread
         self._dask = needed("distributed", "cluster", "--cluster")
         self._stamp, (self._ask_stamp, self._task) = version_stamp(), _on_workers()
         self._client: Any = None
-        self._trouble, self.width = "", 1
+        self.width = 1
+        self._trouble: RunFailed | None = None
         self._carried: dict[Path, str] | None = None
         self._out: set[Future[Answer]] = set()
         # Dask's own reports are tracebacks of what the messages here say.
@@ -89,7 +93,11 @@ class ClusterPool:
         self._thread = threading.Thread(target=self._loop.run_forever, name="boardlab cluster", daemon=True)
         self._thread.start()
         try:
-            self._start(self._connect()).result()
+            connecting = self._start(self._connect())
+            while not wait([connecting], 0.1).done:
+                self.check()
+            self.check()
+            connecting.result()
         except BaseException:
             self.close()
             raise
@@ -106,15 +114,16 @@ class ClusterPool:
             run = f"{self._run} {len(files)}"
             self._packer = Packer(Surroundings(run, str(Path.cwd()), resolver.packages, files=files))
 
-    def submit(self, order: Order) -> "Future[Answer]":
-        future = self._start(self._play(order))
+    def submit(self, task: Task) -> "Future[Answer]":
+        future = self._start(self._play(task))
         self._out.add(future)
         future.add_done_callback(self._out.discard)
         return future
 
     def check(self) -> None:
+        self._waiting(self._remarks.popleft() if self._remarks else "")
         if self._trouble:
-            raise RunFailed(self._trouble)
+            raise self._trouble
 
     def abandon(self) -> None:
         for future in list(self._out):
@@ -144,26 +153,27 @@ class ClusterPool:
             await asyncio.wait_for(self._client, CONNECT_SECONDS + 2)
         except Exception as error:
             cause = "no Dask scheduler answers there" if isinstance(error, OSError) else f"Dask says {error!r:.200}"
-            raise BadInput(f"{option}: {cause}. Start `dask scheduler`, and give the address it prints.") from None
+            raise BadInput.at(option, f"{cause}.", "Start `dask scheduler`, and give the address it prints.") from None
         if not await self._await_workers(FIRST_WORKER_SECONDS):
-            raise BadInput(f"{option}: has no workers. Start some with: dask worker {self._address}")
+            raise BadInput.at(option, "has no workers.", f"Start some with: dask worker {self._address}")
         asking = self._client.run(self._ask_stamp, on_error="return")
         with suppress(TimeoutError):  # every task asks again
             for worker, has in (await asyncio.wait_for(asking, SILENCE_SECONDS)).items():
                 if has != self._stamp and not isinstance(has, OSError):  # which is a worker that has just left
-                    raise BadInput(self._refused(worker, Refusal(str(has), self._stamp)))
+                    raise BadInput.at(*self._refused(worker, Refusal(str(has), self._stamp)))
 
     async def _await_workers(self, seconds: float) -> bool:
         for poll in range(round(seconds / _POLL)):
             try:
                 threads = await asyncio.wait_for(self._client.nthreads(), SILENCE_SECONDS)
             except Exception:
-                raise RunFailed(self._lost()) from None
+                raise self._lost() from None
             if threads:
                 self.width = sum(threads.values())
                 return True
             if poll == 1:
-                self._remark(f"The cluster {self._address} has no workers. Waiting up to {seconds:g} seconds for one.")
+                patience = f"Waiting up to {seconds:g} seconds for one."
+                self._remarks.append(f"The cluster {self._address} has no workers. {patience}")
             await asyncio.sleep(_POLL)
         return False
 
@@ -171,19 +181,20 @@ class ClusterPool:
         try:
             while await self._await_workers(NEXT_WORKER_SECONDS):
                 await asyncio.sleep(_POLL)
-            self._trouble = f"The cluster has lost all its workers. Start some with: dask worker {self._address}"
+            fix = f"Start some with: dask worker {self._address}"
+            self._trouble = RunFailed("The cluster has lost all its workers.", fix)
         except RunFailed as error:
-            self._trouble = str(error)
+            self._trouble = error
 
-    async def _play(self, order: Order) -> Answer:
+    async def _play(self, task: Task) -> Answer:
         parts: set[str] = set()
         place: dict[str, Any] = {}
         while True:
-            question = self._packer.pack(order, parts)
-            worker, has, body = await self._on_cluster(question, loading_patience(order), place)
+            question = self._packer.pack(task, parts)
+            worker, has, body = await self._on_cluster(question, loading_patience(task), place)
             answer: Answer | Missing | Refusal = pickle.loads(body) if has == self._stamp else Refusal(has, self._stamp)
             if isinstance(answer, Refusal):
-                raise RunFailed(self._refused(worker, answer))
+                raise RunFailed.at(*self._refused(worker, answer))
             if not isinstance(answer, Missing):
                 return answer
             parts.update(answer.keys)
@@ -204,8 +215,10 @@ class ClusterPool:
             if (current := asyncio.current_task()) and current.cancelling():
                 raise
             if task is not None and task.status == "error":
-                raise RunFailed(f"A worker of the cluster {self._address} failed: {error!r}. See its log.") from None
-            raise RunFailed(self._lost()) from None
+                raise RunFailed.at(
+                    f"A worker of the cluster {self._address} failed", f"{error!r}.", "See its log."
+                ) from None
+            raise self._lost() from None
         finally:
             if task is not None:
                 task.release()
@@ -219,11 +232,10 @@ class ClusterPool:
             task.cancel()
         await asyncio.gather(*others, return_exceptions=True)
 
-    def _lost(self) -> str:
-        return f"The scheduler {self._address} has stopped answering. Start it and its workers again."
+    def _lost(self) -> RunFailed:
+        return RunFailed(f"The scheduler {self._address} has stopped answering.", "Start it and its workers again.")
 
-    def _refused(self, worker: str, refusal: Refusal) -> str:
-        return (
-            f"--cluster {self._address}: the worker {worker} has {refusal.has}, and this program {refusal.wanted}. "
-            "Another version could play other games. Install the same one there, and restart that worker."
-        )
+    def _refused(self, worker: str, refusal: Refusal) -> tuple[str, str, str]:
+        cause = f"the worker {worker} has {refusal.has}, and this program {refusal.wanted}."
+        fix = "Install the same one there, and restart that worker."
+        return f"--cluster {self._address}", f"{cause} Another version could play other games.", fix

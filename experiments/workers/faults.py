@@ -16,44 +16,60 @@ CALLERS = ("sim/batch/seat.py", "sim/turn/driver.py", "experiments/workers/block
 
 @dataclass(frozen=True)
 class Fault:
+    """What went wrong in some games: a broken rule, an exception, a move that never ended, or a worker's death."""
+
     role: str  # or "" for the game's own code, or where it is not known
-    games: range
+    games: range  # none if the code could not be loaded
     rule: str = ""  # that was broken
     trace: str = ""
     stalled: float = 0  # the seconds that a move was given
     death: str = ""  # how its worker ended
+    fix: str = ""  # of the rule that a game broke
 
     def error(self, plan: "Plan", cell: "Cell", seed: int) -> RunFailed:
-        who = f"The {self.role} {cell.kinds[self.role].name}" if self.role else f"The code of {plan.game.title}"
+        """Return the error for the user, with the command that replays the game if there is just one."""
         first, last = self.games[0], self.games[-1]
-        where = f"game {first}" if first == last else f"the games {first} to {last}"
-        where += f" of the cell {named}" if (named := plan.describe(cell, seat=False)) else ""
-        see = f"\nSee that game: {plan.replay_hint(cell, first, seed)}" * (first == last)
-        trace = f"\n{self.trace}" * bool(self.trace)
+        place = f"game {first}" if first == last else f"the games {first} to {last}"
+        if named := plan.describe(cell, seat=False):
+            place += f" of the cell {named}"
+        who = f"The {self.role} {cell.kinds[self.role].name}" if self.role else f"The code of {plan.game.title}"
+        error = self._explained(who, place)
+        error.place = place
+        if first == last:
+            error.replay = plan.replay_hint(cell, first, seed)
+        return error
+
+    def _explained(self, who: str, place: str) -> RunFailed:
+        trace = f"\n{self.trace}" if self.trace else ""
+        smaller = ", or lower --block-size" if len(self.games) > 1 else ""
         if self.rule and self.role:
-            message = f"{who} made an illegal move in {where}: {self.rule}."
-            return IllegalMove(self.role, self.rule, first, message + see)
+            message = f"{who} made an illegal move in {place}: {self.rule}."
+            return IllegalMove(self.role, self.rule, self.games[0], message)
         if self.rule:
-            return RunFailed(f"{who} failed in {where}: {self.rule}.{see}")
-        smaller = ", or lower --block-size" * (first != last)
-        if self.stalled:
-            late = f"took more than {self.stalled:g} second{'s' * (self.stalled != 1)} over one move in {where}"
+            cause, fix = f"{who} failed in {place}: {self.rule}.", self.fix
+        elif self.stalled:
+            who = who if self.role else "The game or an agent"
+            seconds = "1 second" if self.stalled == 1 else f"{self.stalled:g} seconds"
+            cause = f"{who} took more than {seconds} over one move in {place}."
             fix = f"If it is only slow, raise --timeout{smaller}."
-            return RunFailed(f"{who if self.role else 'The game or an agent'} {late}. {fix}{trace}{see}")
-        if self.death:
+        elif self.death:
+            cause = f"A worker process died each time that it played {place}: {self.death}."
             fix = f"Look for a crash in native code, a call of os._exit or a lack of memory{smaller}."
-            return RunFailed(f"A worker process died each time that it played {where}: {self.death}. {fix}{trace}{see}")
-        return RunFailed(f"{who} raised an exception in {where}:{trace}{see}")
+        else:
+            cause = f"{who} raised an exception in {place}:{trace}"
+            return RunFailed(cause, "Mend the line that the traceback ends in.", message=cause)
+        return RunFailed(cause + trace, fix, message=f"{cause} {fix}{trace}")
 
 
 def users_trace(error: BaseException) -> str:
+    """Return the error's traceback, from the user's own code on."""
     report = traceback.TracebackException.from_exception(error)
     report.stack = users_frames(report.stack)
     return "".join(report.format()).rstrip()
 
 
 def users_frames(stack: traceback.StackSummary) -> traceback.StackSummary:
-    """Without the lab's way down to the user's code."""
+    """Return the stack without the lab's way down to the user's code."""
     calls = [depth for depth, frame in enumerate(stack[:-1]) if frame.filename.replace("\\", "/").endswith(CALLERS)]
     below = stack[calls[-1] + 1 :] if calls else stack
     return traceback.StackSummary.from_list([frame for frame in below if not frame.filename.startswith("<frozen")])

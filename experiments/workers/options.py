@@ -1,5 +1,6 @@
 """The options that say where and how blocks are played. None of them changes a result."""
 
+import threading
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,8 @@ MAX_TIMEOUT = 10**9
 
 
 class WorkerOptions:
+    """The checked values of `jobs`, `block_size`, `cluster` and `timeout`."""
+
     def __init__(self, jobs: int | None, block_size: int | None, cluster: str | None, timeout: float | None) -> None:
         here = Path()
         self._jobs = None if jobs in (None, -1) else whole_number(Given(jobs, "--jobs", here), 1, MAX_JOBS)
@@ -24,7 +27,9 @@ class WorkerOptions:
             self.block_size = whole_number(Given(block_size, "--block-size", here), 1, MAX_BLOCK_SIZE)
         self._timeout_given, self.timeout = bool(timeout), DEFAULT_TIMEOUT if timeout is None else plain(timeout)
         if type(self.timeout) not in (int, float) or not 0 <= self.timeout <= MAX_TIMEOUT:
-            raise BadInput(f"--timeout: {timeout!r:.40} is not allowed. Give seconds as a number, or 0 for no limit.")
+            raise BadInput.at(
+                "--timeout", f"{timeout!r:.40} is not allowed.", "Give seconds as a number, or 0 for no limit."
+            )
         self._cluster = None
         if cluster is not None:
             from boardlab.experiments.workers.cluster import checked_address
@@ -34,18 +39,22 @@ class WorkerOptions:
                 message = "--jobs: changes nothing with --cluster, which plays on every thread of its workers."
                 warnings.warn(message, StudyWarning, stacklevel=4)
 
-    def pool(self, in_main_thread: bool, remark: Callable[[str], None]) -> Pool:
+    def pool(self, can_be_stopped: bool, waiting: Callable[[str], None]) -> Pool:
+        """Return the workers. While a cluster is awaited, `waiting` is called often, now and then with a remark."""
         if self._cluster:
             from boardlab.experiments.workers.cluster import ClusterPool
 
-            return ClusterPool(self._cluster, remark)
+            return ClusterPool(self._cluster, waiting)
         jobs = self._jobs or _cores()
-        # Only the main thread can be interrupted, and only in Python. A limit that was asked for must hold anywhere.
-        return InProcess() if jobs == 1 and in_main_thread and not self._timeout_given else LocalPool(jobs)
+        # Only the main thread can be interrupted, and only in Python. A limit or a stop must hold anywhere.
+        in_main_thread = threading.current_thread() is threading.main_thread()
+        if jobs == 1 and in_main_thread and not self._timeout_given and not can_be_stopped:
+            return InProcess()
+        return LocalPool(jobs)
 
 
 def _cores() -> int:
-    """joblib knows a container's and a scheduler's limits."""
+    """Return the cores to use. joblib knows a container's and a scheduler's limits."""
     from joblib import cpu_count
 
     return int(cpu_count())

@@ -1,14 +1,15 @@
-"""What the runner needs of a pool, and the two pools of one machine."""
+"""What the scheduler needs of a pool, and the two pools of one machine."""
 
 import pickle
 import sys
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Protocol
 from uuid import uuid4
 
 from boardlab.experiments.study.cells import Resolver
-from boardlab.experiments.workers.orders import Order, Reply, carry_out
+from boardlab.experiments.workers.orders import Reply, Task
 from boardlab.experiments.workers.process import Crew, Death, worker_environment
 from boardlab.experiments.workers.serialization import Missing, Packer, Refusal, Surroundings, loading_patience
 from boardlab.sim.errors import RunFailed
@@ -17,37 +18,43 @@ Answer = Reply | Death
 
 
 class Pool(Protocol):
+    """Workers that carry out tasks."""
+
     @property
     def width(self) -> int:
-        """How many orders it plays at once."""
+        """How many tasks it plays at once."""
 
     @property
     def depth(self) -> int:
         """How many it should hold, so that no worker waits for its next."""
 
     def prepare(self, resolver: Resolver) -> None:
-        """Before each round of orders."""
+        """Take note of the user's files and packages, before each round of tasks."""
 
-    def submit(self, order: Order) -> "Future[Answer]": ...
+    def submit(self, task: Task) -> "Future[Answer]":
+        """Hand a task to the next free worker."""
 
     def check(self) -> None:
-        """Called several times a second. Raises `RunFailed` if no answer can be expected."""
+        """Raise `RunFailed` if no answer can be expected. It is called several times a second."""
 
     def abandon(self) -> None:
-        """Drop all orders that are out."""
+        """Drop all tasks that are out."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Drop all tasks, and let the workers go."""
 
 
 class InProcess:
+    """Carries a task out in the calling thread, as it is submitted."""
+
     width = depth = 1
 
     def prepare(self, resolver: Resolver) -> None:
         pass
 
-    def submit(self, order: Order) -> "Future[Answer]":
+    def submit(self, task: Task) -> "Future[Answer]":
         future: Future[Answer] = Future()
-        future.set_result(carry_out(order))
+        future.set_result(task.carry_out())
         return future
 
     def check(self) -> None:
@@ -57,28 +64,30 @@ class InProcess:
 
 
 class LocalPool:
-    def __init__(self, jobs: int) -> None:
+    """Worker processes on this machine. `hash_seed` is their PYTHONHASHSEED, if they are to have a certain one."""
+
+    def __init__(self, jobs: int, hash_seed: str = "") -> None:
+        self._hash_seed = hash_seed
         self.width, self.depth = jobs, 2 * jobs
-        self._threads, self._crew, self._run = ThreadPoolExecutor(jobs, "boardlab"), Crew(), uuid4().hex
+        self._threads, self._crew, self._run = ThreadPoolExecutor(jobs, "boardlab"), Crew(hash_seed), uuid4().hex
 
     def prepare(self, resolver: Resolver) -> None:
         here = Surroundings(self._run, str(Path.cwd()), resolver.packages, list(sys.path), worker_environment())
         self._packer = Packer(here)
 
-    def submit(self, order: Order) -> "Future[Answer]":
-        return self._threads.submit(self._play, order, self._crew)
+    def submit(self, task: Task) -> "Future[Answer]":
+        return self._threads.submit(self._play, task, self._crew)
 
-    def _play(self, order: Order, crew: Crew) -> Answer:
+    def _play(self, task: Task, crew: Crew) -> Answer:
         parts: set[str] = set()
         while True:
             answer: Answer | Missing | Refusal = pickle.loads(
-                crew.ask(self._packer.pack(order, parts), loading_patience(order))
+                crew.ask(self._packer.pack(task, parts), loading_patience(task))
             )
             if isinstance(answer, Refusal):
-                raise RunFailed(
-                    f"A new worker process has {answer.has}, and this program {answer.wanted}: the installed code "
-                    "has changed since it started. Start the command, or the notebook's kernel, again."
-                )
+                cause = f"A new worker process has {answer.has}, and this program {answer.wanted}"
+                fix = "Start the command, or the notebook's kernel, again."
+                raise RunFailed(f"{cause}: the installed code has changed since it started.", fix)
             if not isinstance(answer, Missing):
                 return answer
             parts.update(answer.keys)
@@ -88,8 +97,18 @@ class LocalPool:
 
     def abandon(self) -> None:
         self._crew.dismiss()
-        self._crew = Crew()
+        self._crew = Crew(self._hash_seed)
 
     def close(self) -> None:
         self._crew.dismiss()
         self._threads.shutdown(cancel_futures=True)
+
+
+def answer_to(pool: Pool, task: Task, waiting: Callable[[], None]) -> Answer:
+    """Submit one task and wait for its answer. `waiting` is called all the while, and may raise to give up."""
+    waiting()
+    future = pool.submit(task)
+    while not wait([future], 0.25).done:
+        waiting()
+        pool.check()
+    return future.result()

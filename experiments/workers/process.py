@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import threading
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -26,18 +27,21 @@ _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NU
 
 @dataclass(frozen=True)
 class Death:
+    """The answer of a worker that died, or was ended."""
+
     how: str
     last_words: str = ""
     silent: bool = False  # it was killed for giving no sign of life
 
 
 def send(pipe: IO[bytes], kind: bytes, body: bytes) -> None:
+    """Write one message."""
     pipe.write(b"%s%s %d\n%s" % (MARK, kind, len(body), body))
     pipe.flush()
 
 
 def receive(pipe: IO[bytes], noise: list[bytes]) -> tuple[bytes, bytes] | None:
-    """A message's kind and body, or None at the pipe's end."""
+    """Return the next message's kind and body, or None at the pipe's end. Other text is added to `noise`."""
     for line in pipe:
         before, mark, header = line.partition(MARK)
         noise += [before] * bool(before)
@@ -49,13 +53,18 @@ def receive(pipe: IO[bytes], noise: list[bytes]) -> tuple[bytes, bytes] | None:
 
 
 def worker_environment() -> dict[str, str]:
+    """Return this process's environment, with libraries kept to one thread unless it says otherwise."""
     return dict.fromkeys(_ONE_THREAD, "1") | dict(os.environ)
 
 
 class _Worker:
-    def __init__(self) -> None:
+    """One process, and the thread that listens to it."""
+
+    def __init__(self, hash_seed: str) -> None:
         words = [sys.executable, "-P", "-m", "boardlab.experiments.workers.child"]
         environment = worker_environment() | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+        if hash_seed:
+            environment["PYTHONHASHSEED"] = hash_seed
         # Ctrl-C reaches the whole process group. The worker inherits this mask, so it is deaf from its first moment.
         masking = getattr(signal, "pthread_sigmask", None)
         before = masking and masking(signal.SIG_BLOCK, [signal.SIGINT])
@@ -77,7 +86,7 @@ class _Worker:
         self._heard.put(None)
 
     def ask(self, question: bytes, patience: float, unwanted: Callable[[], bool]) -> bytes | Death:
-        """Each sign of life says how long to wait for the next. Ticks do not count while a machine sleeps."""
+        """Return the answer. Each sign of life says how long to wait for the next, in ticks that sleep pauses."""
         assert self.process.stdin
         self._noise.clear()
         with suppress(OSError, ValueError):  # it is dead, which shows below
@@ -125,24 +134,25 @@ class _Worker:
             self.process.stdin.close()
 
 
-_idle: list[_Worker] = []
+_idle: defaultdict[str, list[_Worker]] = defaultdict(list)  # by hash seed
 _lock = threading.Lock()
 
 
 class Crew:
     """The workers that one run has busy. Any number of threads may ask at once, and each gets a worker."""
 
-    def __init__(self) -> None:
+    def __init__(self, hash_seed: str = "") -> None:
+        self._hash_seed = hash_seed
         self._busy: set[_Worker] = set()
         self._dismissed = False
 
     def ask(self, question: bytes, patience: float, unwanted: Callable[[], bool] = lambda: False) -> bytes:
-        """The pickled answer, or a pickled `Death`. The worker is ended as soon as its answer is `unwanted`."""
+        """Return the pickled answer, or a pickled `Death`. The worker is ended as soon as its answer is `unwanted`."""
         with _lock:
             if self._dismissed:
                 return pickle.dumps(Death("its run has ended"))
             try:
-                worker = _hire()
+                worker = _hire(self._hash_seed)
             except OSError as error:
                 return pickle.dumps(Death(f"it could not be started ({error})"))
             self._busy.add(worker)
@@ -150,30 +160,33 @@ class Crew:
         with _lock:
             self._busy.remove(worker)
             if isinstance(answer, bytes) and not self._dismissed:
-                _idle.append(worker)
+                _idle[self._hash_seed].append(worker)
                 return answer
         worker.end()
         return pickle.dumps(answer if isinstance(answer, Death) else Death("its run has ended"))
 
     def dismiss(self) -> None:
+        """End the busy workers, and take on no more."""
         with _lock:
             self._dismissed = True
             for worker in self._busy:
                 worker.process.kill()
 
 
-def _hire() -> _Worker:
-    while _idle:
-        if (worker := _idle.pop()).process.poll() is None:
+def _hire(hash_seed: str) -> _Worker:
+    while _idle[hash_seed]:
+        if (worker := _idle[hash_seed].pop()).process.poll() is None:
             return worker
         worker.end()
-    return _Worker()
+    return _Worker(hash_seed)
 
 
 @atexit.register
 def end_idle_workers() -> None:
-    while _idle:
-        _idle.pop().end()
+    """End the workers that were kept for a next run."""
+    for workers in _idle.values():
+        while workers:
+            workers.pop().end()
 
 
 if hasattr(os, "register_at_fork"):

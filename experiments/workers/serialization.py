@@ -1,4 +1,4 @@
-"""An order on its way to a worker process. Decks and files are named by their hash, and sent only when asked for."""
+"""A task on its way to a worker process. Decks and files are named by their hash, and sent only when asked for."""
 
 import hashlib
 import io
@@ -11,7 +11,7 @@ import cloudpickle
 import numpy as np
 
 from boardlab.experiments.loading.fingerprint import version_stamp
-from boardlab.experiments.workers.orders import Order
+from boardlab.experiments.workers.orders import Task
 
 DEFAULT_TIMEOUT = 300.0
 _HEAVY = 4_096  # bytes
@@ -46,20 +46,23 @@ class Refusal:
     wanted: str
 
 
-def loading_patience(order: Order) -> float:
-    """Starting and importing are no move, so a short timeout does not hold for them."""
-    return max(order.timeout, DEFAULT_TIMEOUT) if order.timeout else float("inf")
+def loading_patience(task: Task) -> float:
+    """Return the seconds that a worker gets to start and import, for which a short timeout does not hold."""
+    return max(task.timeout, DEFAULT_TIMEOUT) if task.timeout else float("inf")
 
 
 class Packer:
+    """Pickles the tasks of one run."""
+
     def __init__(self, surroundings: Surroundings) -> None:
         self._keys: dict[int, str] = {}
         self._parts: dict[str, object] = {}
         self._held: list[object] = []  # so that their ids stay their own
         self._stamp, self._surroundings = version_stamp(), self._pickled(surroundings)
 
-    def pack(self, order: Order, parts: Iterable[str] = ()) -> bytes:
-        (surroundings, for_them), (body, for_it) = self._surroundings, self._pickled(order)
+    def pack(self, task: Task, parts: Iterable[str] = ()) -> bytes:
+        """Return the task as bytes, with the heavy `parts` that a worker has asked for."""
+        (surroundings, for_them), (body, for_it) = self._surroundings, self._pickled(task)
         sent = {key: pickle.dumps(self._parts[key]) for key in parts}
         # Plain values outside, so that any version can read the stamp.
         return pickle.dumps((self._stamp, surroundings, body, for_them | for_it, sent))
@@ -88,6 +91,8 @@ def _is_heavy(array: np.ndarray) -> bool:
 
 
 def unpack(body: bytes, parts: Mapping[str, object]) -> Any:
+    """Unpickle what a `Packer` made, with its heavy parts put back."""
+
     class Unpickler(pickle.Unpickler):
         def persistent_load(self, key: str) -> object:
             return parts[key]

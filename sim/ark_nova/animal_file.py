@@ -38,16 +38,16 @@ def load_animals(file: str | None = None) -> AnimalList:
     table = read_table(Path(file) if file else STAND_IN, "name", MOST_ANIMALS)
     if lacking := [column for column in _COLUMNS if column not in table.columns]:
         fix = "`boardlab new animals --game ark-nova --deck` writes a model"
-        raise BadInput(f'{table.source}: has no column "{lacking[0]}". Add it, even if it stays empty; {fix}.')
+        raise BadInput.at(table.source, f'has no column "{lacking[0]}".', f"Add it, even if it stays empty; {fix}.")
     animals, lines = [], dict[int, int]()
     for row in table.rows:
         animals.append(animal := _Reader(table, row).animal())
         if lines.setdefault(animal.number, row.line) != row.line:
             raise table.problem(
-                row, f"the id {animal.number} is on {table.unit} {lines[animal.number]} too. Change one."
+                row, f"the id {animal.number} is on {table.unit} {lines[animal.number]} too.", "Change one."
             )
     if not any(not animal.marine for animal in animals):
-        raise BadInput(f'{table.source}: has no animal of the set "base". Add some.')
+        raise BadInput.at(table.source, 'has no animal of the set "base".', "Add some.")
     return AnimalList(hashlib.sha256(ascii(animals).encode()).hexdigest(), tuple(animals))
 
 
@@ -58,7 +58,7 @@ class _Reader:
 
     def animal(self) -> Animal:
         if not (name := " ".join(self.row.cells["name"].split())):
-            raise self.table.problem(self.row, "this animal has no name. Give it one, or remove the row.")
+            raise self.table.problem(self.row, "this animal has no name.", "Give it one, or remove the row.")
         number, rock, water = (
             self.number("id", FIRST_NUMBER, 999_999),
             self.number("rock", 0, 5),
@@ -67,7 +67,7 @@ class _Reader:
         markers = tuple((home, self.number(column, 0, 9)) for column, home in _HOMES.items() if self.items(column))
         standard = self.choice("standard_ok", self.word("standard_ok"), _TRUTHS)
         if not standard and not markers:
-            raise self.problem("standard_ok", "is off, and no special enclosure takes this animal. Give it a home")
+            raise self.problem("standard_ok", "is off, and no special enclosure takes this animal.", "Give it a home.")
         icons = [self.choice("icons", item, _ICONS) for item in self.items("icons")]
         keywords = [item for item in self.items("abilities") if item.partition(":")[0] != FLOCK]
         flocks = [
@@ -96,8 +96,8 @@ class _Reader:
             keywords=tuple(self.items("abilities")),
         )
 
-    def problem(self, column: str, cause_and_fix: str, item: str | None = None) -> BadInput:
-        return self.table.cell_problem(self.row, column, cause_and_fix, item)
+    def problem(self, column: str, cause: str, fix: str, item: str | None = None) -> BadInput:
+        return self.table.cell_problem(self.row, column, cause, fix, item)
 
     def word(self, column: str) -> str:
         return re.sub(r"[.,]0+$", "", _spelling(self.row.cells[column]))
@@ -114,7 +114,7 @@ class _Reader:
     def choice(self, column: str, item: str, choices: dict[str, Any]) -> Any:
         if item not in choices:
             raise self.problem(
-                column, f"is {'not known' if item else 'empty'}. {suggest(item, filter(None, choices))}", item
+                column, f"is {('not known' if item else 'empty')}.", suggest(item, filter(None, choices)), item
             )
         return choices[item]
 
@@ -125,7 +125,7 @@ class _Reader:
             numbers = [one for one in allowed if isinstance(one, int)]
             forms = [key] * (None in allowed) + [f"{key}:{min(numbers)} to {key}:{max(numbers)}" for _ in numbers[:1]]
             forms += [f"{key}:{one}" for one in allowed if isinstance(one, str)]
-            raise self.problem(column, f"is not allowed. Write {' or '.join(forms)}", item)
+            raise self.problem(column, "is not allowed.", f"Write {' or '.join(forms)}", item)
         return argument
 
     def conditions(self) -> Conditions:
@@ -147,7 +147,7 @@ class _Reader:
         usual = {item: KEYWORDS[key].solo.format(text) for item in keywords for key, _, text in [item.partition(":")]}
         own = self.items("solo_ability")
         if own and not any(usual.values()):
-            raise self.problem("solo_ability", "would never be used, since no ability here attacks. Empty it")
+            raise self.problem("solo_ability", "would never be used, since no ability here attacks.", "Empty it.")
         self.check_peaceful("solo_ability", own)
         kept = self.effects("abilities", [item for item in keywords if not usual[item]], card)
         return kept + self.effects("solo_ability", own or [usual[item] for item in keywords if usual[item]], card)
@@ -161,7 +161,7 @@ class _Reader:
         for item in items:
             key = item.partition(":")[0]
             if key == FLOCK or (key in KEYWORDS and KEYWORDS[key].solo):
-                raise self.problem(column, 'can stand only under "abilities". Move it there', item)
+                raise self.problem(column, 'can stand only under "abilities".', "Move it there.", item)
 
 
 def _spelling(text: str) -> str:

@@ -13,6 +13,7 @@ from boardlab.sim.ark_nova.maps import MAPS
 from boardlab.sim.ark_nova.projects import BASE_FINALS, BASE_PROJECTS, MARINE_FINALS, MARINE_PROJECTS, Project
 from boardlab.sim.ark_nova.sponsors import BASE_SPONSORS, MARINE_SPONSORS, Sponsor
 from boardlab.sim.ark_nova.terms import Pending
+from boardlab.sim.errors import BadInput
 from boardlab.sim.game import Settings, SettingsClash
 
 
@@ -134,7 +135,7 @@ def resolve(given: ArkNovaSettings, animals: AnimalList) -> Rules:
     players, seats = given.players, range(given.players)
     for name in given.seat_maps:
         if name not in (*MAPS, "usual"):
-            raise SettingsClash(f'"{name[:40]}" is no map. Use 0, A, 1 to 8, or "usual"', "seat_maps")
+            raise SettingsClash(f'"{name[:40]}" is no map.', 'Use 0, A, 1 to 8, or "usual".', "seat_maps")
     for cards in given.seat_cards:
         _check_cards(() if cards == "usual" else cards, given.expansion)
     for name in given.homemade:
@@ -160,13 +161,13 @@ def resolve(given: ArkNovaSettings, animals: AnimalList) -> Rules:
 def _action_of(card: str, key: str) -> str:
     try:
         return action_card(card).action
-    except ValueError as error:
-        raise SettingsClash(str(error), key) from None
+    except BadInput as error:
+        raise SettingsClash(error.cause, error.fix, key) from None
 
 
 def _check_cards(cards: tuple[str, ...], expansion: bool) -> None:
     if len({_action_of(card, "seat_cards") for card in cards}) < len(cards):
-        raise SettingsClash("a seat has one card for each action. Give it cards of different actions", "seat_cards")
+        raise SettingsClash("a seat has one card for each action.", "Give it cards of different actions.", "seat_cards")
     if not expansion and any(action_card(card).variant for card in cards):
-        problem = "the alternative action cards come with Marine Worlds. Leave them out, or set expansion = true"
-        raise SettingsClash(problem, "seat_cards", "expansion")
+        fix = "Leave them out, or set expansion = true."
+        raise SettingsClash("the alternative action cards come with Marine Worlds.", fix, "seat_cards", "expansion")

@@ -27,12 +27,12 @@ def read_cards(path: Path) -> CardFile:
     for row in table.rows:
         name = row.cells["name"]
         if not name:
-            raise table.problem(row, "this card has no name. Give it one, or remove the row.")
+            raise table.problem(row, "this card has no name.", "Give it one, or remove the row.")
         if lines.setdefault(name, row.line) != row.line:
-            raise table.problem(row, f'the name "{name}" is on {table.unit} {lines[name]} too. Rename one of them.')
+            raise table.problem(row, f'the name "{name}" is on {table.unit} {lines[name]} too.', "Rename one of them.")
     if len(table.rows) < FEWEST_CARDS:
-        raise BadInput(
-            f"{end_of(cards)}: the deck ends after {len(table.rows)} cards, too few for one round. Add cards."
+        raise BadInput.at(
+            f"{end_of(cards)}", f"the deck ends after {len(table.rows)} cards, too few for one round.", "Add cards."
         )
     return cards
 
@@ -47,13 +47,17 @@ def _read_folder(folder: Path) -> CardFile:
     pictures: dict[str, Path] = {}
     for file in files:
         if file.suffix.lower() in _UNREAD_PICTURES and not any(file.with_suffix(end).exists() for end in ENDINGS):
-            raise BadInput(f"{shown(file)}: this kind of picture cannot be read. Save it as PNG or JPEG.")
+            raise BadInput.at(shown(file), "this kind of picture cannot be read.", "Save it as PNG or JPEG.")
         if file.suffix.lower() in ENDINGS and pictures.setdefault(file.stem, file) != file:
-            raise BadInput(f'{shown(file)}: {pictures[file.stem].name} is the card "{file.stem}" too. Rename one.')
+            raise BadInput.at(shown(file), f'{pictures[file.stem].name} is the card "{file.stem}" too.', "Rename one.")
     if not pictures:
-        raise BadInput(f"{shown(folder)}: holds no pictures. Put a PNG or JPEG for each card into it, or name a table.")
+        raise BadInput.at(
+            shown(folder), "holds no pictures.", "Put a PNG or JPEG for each card into it, or name a table."
+        )
     if len(pictures) > MAX_CARDS:
-        raise BadInput(f"{shown(folder)}: holds {len(pictures):,} pictures, and the limit is {MAX_CARDS:,}. Use fewer.")
+        raise BadInput.at(
+            shown(folder), f"holds {len(pictures):,} pictures, and the limit is {MAX_CARDS:,}.", "Use fewer."
+        )
     listed = next((file for file in files if file.name.lower() in _TABLES), None)
     if listed is None:
         names = UserTable(shown(folder), ["name"], [Row(0, {"name": name}) for name in pictures])
@@ -64,9 +68,11 @@ def _read_folder(folder: Path) -> CardFile:
             fix = suggest(
                 row.cells["name"], pictures, otherwise="Name each card as its picture's file, without the ending."
             )
-            raise table.problem(row, f'the folder has no picture "{row.cells["name"]}". {fix}')
+            raise table.problem(row, f'''the folder has no picture "{row.cells["name"]}".''', fix)
     if unlisted := pictures.keys() - {row.cells["name"] for row in table.rows}:
-        raise BadInput(f'{table.source}: has no row for the picture "{min(unlisted)}". Add one, or move the picture.')
+        raise BadInput.at(
+            table.source, f'has no row for the picture "{min(unlisted)}".', "Add one, or move the picture."
+        )
     return CardFile(table, tuple(pictures[row.cells["name"]] for row in table.rows))
 
 

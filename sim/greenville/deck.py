@@ -46,23 +46,24 @@ def load_deck(file: str | None = None, kind: Kind | None = None, model: str | No
     cards = read_cards(path)
     table, offered = cards.table, kinds_of(cards)
     if not offered:
-        raise BadInput(f'{table.source}: the cards have no features. Add a "tags" or a "text" column, or numbers.')
+        raise BadInput.at(table.source, "the cards have no features.", 'Add a "tags" or a "text" column, or numbers.')
     if kind and kind not in offered:
         source = "The stand-in deck" if file is None else table.source
-        raise BadInput(f"{source}: has no {kind} to see the cards by. Use one of: {', '.join(offered)}.")
+        raise BadInput.at(source, f"has no {kind} to see the cards by.", f"Use one of: {', '.join(offered)}.")
     kind = kind or offered[0]
     features, reading = features_of(cards, kind, model)
     largest = np.abs(features).max(axis=1, keepdims=True, initial=0)
     if not largest.all():
-        raise table.problem(table.rows[largest.argmin()], "this card has no features. Give it at least one.")
+        raise table.problem(table.rows[largest.argmin()], "this card has no features.", "Give it at least one.")
     scaled = features.astype(float) / largest  # so that no square overflows
     unit = scaled / np.linalg.norm(scaled, axis=1, keepdims=True)
     cosine = unit @ unit.T
     pairs = cosine[~np.eye(len(unit), dtype=bool)]
     if pairs.std() < 1e-5:
-        raise BadInput(
-            f"{table.source}: all pairs of cards are equally alike, so no card fits better than another. "
-            f"Let some cards share features that others lack. It was read as {reading}."
+        raise BadInput.at(
+            table.source,
+            "all pairs of cards are equally alike, so no card fits better than another.",
+            f"Let some cards share features that others lack. It was read as {reading}.",
         )
     names, texts = (tuple(str(row.cells.get(column, "")) for row in table.rows) for column in ("name", "text"))
     return Deck(

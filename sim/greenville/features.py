@@ -66,7 +66,7 @@ def _numeric_columns(table: UserTable) -> list[str]:
 def _texts(table: UserTable) -> list[str]:
     for row in table.rows:
         if not row.cells["text"]:
-            raise table.problem(row, "this card has no text. Describe it in a sentence, or remove the row.")
+            raise table.problem(row, "this card has no text.", "Describe it in a sentence, or remove the row.")
     return [" ".join(row.cells["text"].split()) for row in table.rows]
 
 
@@ -77,7 +77,7 @@ def _tag_features(table: UserTable, column: str) -> tuple[list[str], Floats]:
     spaced = sum(" " in cell and not re.search(r"[,;|]", cell) for cell in cells)
     if 0 < len(punctuated) < spaced:
         fix = "Separate all cards' tags in the same way."
-        raise table.problem(punctuated[0], f"these tags are separated by punctuation, and most others by spaces. {fix}")
+        raise table.problem(punctuated[0], "these tags are separated by punctuation, and most others by spaces.", fix)
     separator = r"[,;|\n]" if punctuated else r"\s"
     cards = [{" ".join(tag.split()) for tag in re.split(separator, cell)} - {""} for cell in cells]
     places = {tag: place for place, tag in enumerate(sorted(set().union(*cards)))}
@@ -94,14 +94,15 @@ def _numeric_features(table: UserTable) -> tuple[list[str], Floats]:
     features = np.array(table.numbers(columns))
     for column, values in zip(columns, features.T, strict=True):
         if len(values) >= 10 and _numbers_the_cards(values):
-            raise BadInput(
-                f'{table.source}: the column "{column}" numbers the cards, and would swamp their features. '
-                'Call it "id", or remove it.'
+            raise BadInput.at(
+                table.source,
+                f'the column "{column}" numbers the cards, and would swamp their features.',
+                'Call it "id", or remove it.',
             )
     # Among a few cards one may be the sum of the others by chance, so there its name must say so too.
     named_so = re.search("total|sum|gesamt", table.rows[-1].cells["name"].casefold())
     if (len(features) >= 10 or named_so) and np.allclose(features[-1], features[:-1].sum(axis=0), rtol=1e-3):
-        raise table.problem(table.rows[-1], "this row is the total of the rows above, and no card. Remove it.")
+        raise table.problem(table.rows[-1], "this row is the total of the rows above, and no card.", "Remove it.")
     return columns, features
 
 
@@ -126,4 +127,4 @@ def _some(names: list[str]) -> str:
 
 def _check_width(table: UserTable, features: int) -> None:
     if features > MAX_FEATURES:
-        raise BadInput(f"{table.source}: has {features:,} features, and the limit is {MAX_FEATURES:,}. Use fewer.")
+        raise BadInput.at(table.source, f"has {features:,} features, and the limit is {MAX_FEATURES:,}.", "Use fewer.")

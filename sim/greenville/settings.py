@@ -7,6 +7,7 @@ from zlib import crc32
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from boardlab.sim.errors import BadInput
 from boardlab.sim.game import Settings, SettingsClash
 from boardlab.sim.greenville.deck import Deck
 from boardlab.sim.greenville.features import Kind
@@ -24,7 +25,7 @@ def _tile_list(value: Any) -> Any:
 
 def _each_once(tiles: tuple[str, ...]) -> tuple[str, ...]:
     if len(set(tiles)) < len(tiles):
-        raise ValueError("there is only one tile of each kind. Name each once")
+        raise BadInput("there is only one tile of each kind.", "Name each once.")
     return tuple(sorted(tiles, key=TILES.index))
 
 
@@ -94,8 +95,8 @@ class GreenvilleSettings(Settings):
     def _fit_together(self) -> Self:
         if self.decoys is not None and self.players + self.decoys > MAX_TABLE:
             raise SettingsClash(
-                f"{self.players} players and {self.decoys} decoys need more than the table's {MAX_TABLE} cards. "
-                f"Use at most {MAX_TABLE - self.players} decoys",
+                f"{self.players} players and {self.decoys} decoys need more than the table's {MAX_TABLE} cards.",
+                f"Use at most {MAX_TABLE - self.players} decoys.",
                 "decoys",
                 "players",
             )
@@ -103,10 +104,10 @@ class GreenvilleSettings(Settings):
             both = f"object_spaces = {list(self.object_spaces)} does not fit paths = {list(self.paths)}"
             if len(self.object_spaces) != len(self.paths):
                 fix = "Give one space for each path, or leave object_spaces out"
-                raise SettingsClash(f"{both}. {fix}", "object_spaces", "paths")
+                raise SettingsClash(f"{both}.", fix, "object_spaces", "paths")
             if any(space >= length for space, length in zip(self.object_spaces, self.paths, strict=True)):
                 fix = "A tile lies before its path's last space, so use a smaller number, or 0 for no tile"
-                raise SettingsClash(f"{both}. {fix}", "object_spaces", "paths")
+                raise SettingsClash(f"{both}.", fix, "object_spaces", "paths")
         return self
 
 
@@ -180,9 +181,10 @@ def resolve(settings: GreenvilleSettings, deck: Deck, guide_deck: Deck) -> Rules
     )
     if rules.rounds_in_deck < 1:
         needed = rules.players + rules.table_size
+        first_round = f"the first round with {rules.players} players takes {needed}"
         raise SettingsClash(
-            f"{deck.end}: the deck has {len(deck)} cards, and the first round with {rules.players} players takes "
-            f"{needed}. Add cards, or use fewer players or decoys",
+            f"{deck.end}: the deck has {len(deck)} cards, and {first_round}.",
+            "Add cards, or use fewer players or decoys.",
             "deck",
             "players",
         )

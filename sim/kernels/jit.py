@@ -1,88 +1,28 @@
-"""Compiled kernels, cached in the user's cache folder under a hash of the sources.
-
-numba's own `cache=True` looks only at the kernel's file, so it serves stale code after a callee elsewhere
-changes, and it fails on a read-only install.
+"""The decorators that compile kernels, and the instructions that only kernels have.
 
 Kernels allocate nothing: the caller passes results and scratch space. That lets numba drop its reference
 counts, which costs less to compile and to run. Nothing checks their indices, so callers check shapes.
 """
 
-import hashlib
-import tempfile
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from filelock import FileLock
 from llvmlite import ir
-from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
-from boardlab.sim.readers.files import cache_home
+from boardlab.sim.kernels.cache import SharedCache, cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-@cache
-def source_hash() -> str:
-    """A hash of all rules and built-in agents: of everything that can change a game's course."""
-    root = Path(__file__).parents[2]
-    digest = hashlib.sha256()
-    for package in ("sim", "agents"):
-        for pattern in ("*.py", "*.csv", "*.toml"):
-            for path in sorted((root / package).rglob(pattern), key=Path.as_posix):
-                digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:16]
-
-
-@cache
-def cache_folder() -> Path | None:
-    """Where compiled kernels are kept, or None where nothing can be written."""
-    checked = "-checked" if numba.config.BOUNDSCHECK else ""
-    folder = cache_home() / "kernels" / f"{source_hash()}-numba{numba.__version__}{checked}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
-
-
-class _SharedCache(FunctionCache):  # type: ignore[misc]
-    """A cache that many workers can fill at once, and whose failure costs only a compilation."""
-
-    def __init__(self, function: Callable[..., Any], folder: Path) -> None:
-        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            super().__init__(function)
-        finally:
-            numba.config.CACHE_DIR = before
-        self.lock_file = folder / "lock"
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # unpickling a damaged file can raise anything
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        # Unlocked, two workers could file different signatures under one number.
-        with suppress(OSError), FileLock(self.lock_file, timeout=30):
-            super().save_overload(signature, compiled)
-
-
 def kernel(function: Function) -> Function:
     """Compile `function` at its first call, or load it from the cache."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    if folder := cache_folder():
-        compiled._cache = _SharedCache(function, folder)
+    if folder := cache_folder(function.__module__):
+        compiled._cache = SharedCache(function, folder)
     return cast(Function, compiled)
 
 

@@ -52,19 +52,21 @@ class _Line:
     cells: dict[str, str]  # under the usual headings
     kind: int
 
-    def problem(self, column: str, cause_and_fix: str) -> BadInput:
-        return self.table.cell_problem(self.row, self.headings.get(column) or column, cause_and_fix)
+    def problem(self, column: str, cause: str, fix: str) -> BadInput:
+        return self.table.cell_problem(self.row, self.headings.get(column) or column, cause, fix)
 
     def wishes(self, column: str, known: set[str]) -> list[Wish]:
         try:
             return read_needs(self.cells[column], known)
         except Unreadable as error:
-            raise self.problem(column, str(error)) from None
+            raise self.problem(column, error.cause, error.fix) from None
 
     def choice(self, column: str, choices: dict[str, object], listed: tuple[str, ...]) -> object:
         word = re.sub(rf"^{column}\s+|\s+{column}$", "", self.cells[column].lower())
         if word not in choices:
-            raise self.problem(column, f"is {'not a choice' if word else 'empty'}. Use one of: {', '.join(listed)}")
+            raise self.problem(
+                column, f"is {('not a choice' if word else 'empty')}.", f"Use one of: {', '.join(listed)}"
+            )
         return choices[word]
 
     def number(self, column: str, least: int, most: int, blank: int | None) -> int:
@@ -85,7 +87,7 @@ def load_deck(file: str | None = None) -> Deck:
     _check_decks(table, playing)
     sides = [(_card(line, symbols), line) for line in lines if line.kind == _START]
     if len(sides) > 2:
-        raise table.problem(sides[2][1].row, "the starting card has only two sides. Remove this row.")
+        raise table.problem(sides[2][1].row, "the starting card has only two sides.", "Remove this row.")
     goals = [(_goal(line, symbols), line) for line in lines if line.kind == _GOAL]
     _check_goals(goals)
     playing += [sides[0], sides[-1]]
@@ -109,19 +111,21 @@ def _lines(table: UserTable) -> list[_Line]:
     for column, others in _HEADINGS.items():
         found = [column] if column in table.columns else [name for name in others if name in table.columns]
         if len(found) > 1:
-            raise BadInput(
-                f'{table.source}: "{found[0]}" and "{found[1]}" may both be "{column}". Rename the one that is.'
+            raise BadInput.at(
+                table.source, f'"{found[0]}" and "{found[1]}" may both be "{column}".', "Rename the one that is."
             )
         if not found and column not in _OPTIONAL:
-            raise BadInput(f'{table.source}: has no column "{column}". Add it; `boardlab new --deck` writes a model.')
+            raise BadInput.at(
+                table.source, f'has no column "{column}".', "Add it; `boardlab new --deck` writes a model."
+            )
         headings[column] = found[0] if found else ""
     lines = []
     for row in table.rows:
         cells = {"name": str(row.cells["name"])} | {name: str(row.cells.get(own, "")) for name, own in headings.items()}
         kind = symbol_key(cells["type"].rstrip(".")).removesuffix(" card").removesuffix(" token").removesuffix("ing")
         if kind not in _TYPES:
-            cause = f"is not a choice. {suggest(kind, _TYPES)}" if kind else f"is empty. {suggest('', _TYPES)}"
-            raise table.cell_problem(row, headings["type"], cause)
+            cause = "is not a choice." if kind else "is empty."
+            raise table.cell_problem(row, headings["type"], cause, suggest(kind, _TYPES))
         lines.append(_Line(table, row, headings, cells, _TYPES.index(kind)))
     return lines
 
@@ -147,7 +151,7 @@ class _Symbols:
         if (key := symbol_key(name)) not in self.numbers:
             if len(self.names) == MOST_SYMBOLS:
                 raise line.problem(
-                    column, f"brings more than the limit of {MOST_SYMBOLS} symbols. Check their spelling"
+                    column, f"brings more than the limit of {MOST_SYMBOLS} symbols.", "Check their spelling."
                 )
             self.numbers[key] = len(self.names)
             self.names.append(name)
@@ -161,7 +165,7 @@ class _Symbols:
                 if symbol_key(name) == _TYPES[line.kind]:
                     continue
                 if beside or others or self.number(name, line, column) in found:
-                    raise line.problem(column, "is not a list of different symbols. Name each once, with + between")
+                    raise line.problem(column, "is not a list of different symbols.", "Name each once, with + between.")
                 found[self.number(name, line, column)] = symbol_key(name) in self.grounds
         return tuple(one for one in found if found[one]), tuple(one for one in found if not found[one])
 
@@ -174,7 +178,7 @@ class _Symbols:
                 implied = []
             elif {"road", "landscape"} & {*keys}:
                 raise line.problem(
-                    "needs", "is not possible. A landscape needs one road, and a discovery one landscape"
+                    "needs", "is not possible.", "A landscape needs one road, and a discovery one landscape."
                 )
             else:
                 needs.append(tuple(Side(self.number(name, line, "needs"), beside) for name, beside in wish))
@@ -188,19 +192,21 @@ def _copies(line: _Line, symbols: _Symbols) -> list[Card]:
 
 def _card(line: _Line, symbols: _Symbols) -> Card:
     if not line.cells["name"]:
-        raise line.table.problem(line.row, "this card has no name. Give it one, or remove the row.")
+        raise line.table.problem(line.row, "this card has no name.", "Give it one, or remove the row.")
     kind = GROUND if line.kind == _START else line.kind
     needs, (ground, gives) = symbols.needed(line), symbols.given(line)
     if kind == GROUND and needs:
-        raise line.problem("needs", "is not possible, since a ground costs nothing. Empty it, or change the type")
+        raise line.problem("needs", "is not possible, since a ground costs nothing.", "Empty it, or change the type.")
     if kind == GROUND and not ground:
-        raise line.problem("ground", "names no ground symbol. Give this ground one there, such as grass")
+        raise line.problem("ground", "names no ground symbol.", "Give this ground one there, such as grass.")
     if kind == OBSERVATION and not needs:
-        raise line.problem("needs", "names nothing, so no column could take this observation. Give it a requirement")
+        raise line.problem(
+            "needs", "names nothing, so no column could take this observation.", "Give it a requirement."
+        )
     if kind != GROUND and ground:
-        raise line.table.problem(line.row, f'only a ground can give "{symbols.names[ground[0]]}". Change the type.')
+        raise line.table.problem(line.row, f'only a ground can give "{symbols.names[ground[0]]}".', "Change the type.")
     if kind in (LANDSCAPE, DISCOVERY) and gives:
-        raise line.problem("gives", f"is not possible, since a {KINDS[kind]} supplies no symbols. Empty it")
+        raise line.problem("gives", f"is not possible, since a {KINDS[kind]} supplies no symbols.", "Empty it.")
     points = line.number("points", 0, MOST_POINTS, 0 if kind == GROUND else None)
     deck = NO_DECK if line.kind == _START else line.choice("deck", dict(_DECK_NAMES), DECKS)
     assert isinstance(deck, int)
@@ -212,7 +218,7 @@ def _goal(line: _Line, symbols: _Symbols) -> Goal:
     column = next((column for column in ("gives", "needs", "ground") if line.cells[column]), "name")
     wishes = line.wishes(column, symbols.known)
     if len(wishes) != 1 or len(wishes[0]) != 1:
-        raise line.problem(column, "is not one symbol. Give each goal token a row of its own")
+        raise line.problem(column, "is not one symbol.", "Give each goal token a row of its own.")
     return Goal(symbols.number(wishes[0][0][0], line, column), _envelope(line))
 
 
@@ -226,16 +232,18 @@ def _check_decks(table: UserTable, cards: list[tuple[Card, _Line]]) -> None:
     for card, line in cards:
         if (first := rows.setdefault(card.name, line.row)) is not line.row:
             fix = 'Rename one, or keep one row and give it a number under "copies"'
-            raise table.problem(line.row, f'the name "{card.name}" is on {table.unit} {first.line} too. {fix}.')
+            raise table.problem(line.row, f'the name "{card.name}" is on {table.unit} {first.line} too.', f"{fix}.")
         sizes[card.deck] += 1
         if sizes[card.deck] > MOST_IN_DECK:
-            raise table.problem(line.row, f"the limit is {MOST_IN_DECK} cards in deck {DECKS[card.deck]}. Use fewer.")
+            raise table.problem(
+                line.row, f"the limit is {MOST_IN_DECK} cards in deck {DECKS[card.deck]}.", "Use fewer."
+            )
     for deck, name in enumerate(DECKS):
         if not any(card.deck == deck and not card.envelope for card, _ in cards):
-            raise BadInput(f"{table.source}: deck {name} has no cards. The game needs all of {', '.join(DECKS)}.")
+            raise BadInput.at(table.source, f"deck {name} has no cards.", f"The game needs all of {', '.join(DECKS)}.")
 
 
 def _check_goals(goals: list[tuple[Goal, _Line]]) -> None:
     for place, (goal, line) in enumerate(goals):
         if any(other.symbol == goal.symbol for other, _ in goals[:place]):
-            raise line.table.problem(line.row, "an earlier goal token has this symbol. Give each a different one.")
+            raise line.table.problem(line.row, "an earlier goal token has this symbol.", "Give each a different one.")

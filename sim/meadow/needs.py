@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from math import prod
 
+from boardlab.sim.errors import BadInput
 from boardlab.sim.meadow.pieces import MOST_NEEDS, MOST_WAYS
 
 #: The alternatives of one requirement: each a symbol's name, and whether it has arrows.
@@ -40,7 +41,7 @@ _BESIDE = re.compile(
 )
 
 
-class Unreadable(ValueError):
+class Unreadable(BadInput):
     """Says what is wrong with a text, and how to write it."""
 
 
@@ -58,17 +59,17 @@ def _stem(word: str) -> str:
 def read_needs(text: str, known: Collection[str] = ()) -> list[Wish]:
     """A requirement for each copy. Names with only spaces between them are told apart by their `known` keys."""
     if len(text) > _MOST_CHARACTERS:
-        raise Unreadable(f"is longer than the limit of {_MOST_CHARACTERS} characters. Shorten it")
+        raise Unreadable(f"is longer than the limit of {_MOST_CHARACTERS} characters.", "Shorten it")
     text = unicodedata.normalize("NFKC", text).lower().strip().removesuffix(".").replace("[", "(").replace("]", ")")
     if text in _NOTHING:
         return []
     if re.search(r",[^+&;()]*\bor\b", text) and len(_split(text, r"\bor\b")) > 1:
-        raise Unreadable('may mean one requirement or several. Write "a / b / c" for one of them, or "a + b / c"')
+        raise Unreadable("may mean one requirement or several.", 'Write "a / b / c" for one of them, or "a + b / c"')
     wishes = [wish for part in _split(_bare(text), _AND) if part for wish in _wishes(part, known)]
     if len(wishes) > MOST_NEEDS:
         raise _too_many()
     if prod(map(len, wishes)) > MOST_WAYS:
-        raise Unreadable(f"can be met in more than the limit of {MOST_WAYS} ways. Use fewer alternatives")
+        raise Unreadable(f"can be met in more than the limit of {MOST_WAYS} ways.", "Use fewer alternatives")
     return wishes
 
 
@@ -83,7 +84,7 @@ def _wishes(text: str, known: Collection[str]) -> Iterator[Wish]:
     words = text.split()
     if symbol_key(text) not in known and len(words) > 1 and all(symbol_key(word) in known for word in words):
         if count != 1:
-            raise Unreadable("leaves open what the number counts. Put a + between the symbols")
+            raise Unreadable("leaves open what the number counts.", "Put a + between the symbols")
         yield from (((word, False),) for word in words)
     else:
         yield from [_alternatives(text, False)] * count
@@ -97,15 +98,15 @@ def _alternatives(text: str, beside: bool) -> Wish:
             return _alternatives(next(filter(None, found.groups())), True)
         return ((_name(text), beside),)
     if not all(sides):
-        raise Unreadable("has a slash with nothing on one side. Name both alternatives")
+        raise Unreadable("has a slash with nothing on one side.", "Name both alternatives")
     counted = [_counted(side) for side in sides]
     if any(count != 1 for count, _ in counted):
-        raise Unreadable('has a number inside an alternative. Write "2 x (a / b)", or "a + a / b"')
+        raise Unreadable("has a number inside an alternative.", 'Write "2 x (a / b)", or "a + a / b"')
     parts = [_alternatives(side, beside) for _, side in counted]
     trailing = re.search(rf"(?:{_NEAR})\)?$", sides[-1]) and sides[-1] == _bare(sides[-1])
     may_reach_over = re.match(_NEAR, sides[0]) or trailing
     if may_reach_over and not all(arrows for part in parts for _, arrows in part):
-        raise Unreadable('leaves open what the arrows are on. Write "next to (a / b)", or "b / next to a"')
+        raise Unreadable("leaves open what the arrows are on.", 'Write "next to (a / b)", or "b / next to a"')
     return tuple(dict.fromkeys(side for part in parts for side in part))
 
 
@@ -119,9 +120,9 @@ def _counted(text: str) -> tuple[int, str]:
 
 def _name(text: str) -> str:
     if re.search(_AND, text):
-        raise Unreadable("has several symbols on one side of a slash. Each alternative is a single symbol")
+        raise Unreadable("has several symbols on one side of a slash.", "Each alternative is a single symbol")
     if re.search(rf"[()?\d{_ARROWS}*=]", text) or re.search(rf"\b(?:{_NEAR})\b", text) or not text.strip("-. "):
-        raise Unreadable('cannot be read. Write it like "2 grubs + frog / bird + next to house"')
+        raise Unreadable("cannot be read.", 'Write it like "2 grubs + frog / bird + next to house"')
     return " ".join(text.split())
 
 
@@ -136,7 +137,7 @@ def _split(text: str, separator: str) -> list[str]:
             parts.append(text[start : found.start()].strip())
             start = found.end()
     if depth:
-        raise Unreadable("has a bracket without its partner. Add or remove one")
+        raise Unreadable("has a bracket without its partner.", "Add or remove one")
     return [*parts, text[start:].strip()]
 
 
@@ -149,4 +150,4 @@ def _bare(text: str) -> str:
 
 
 def _too_many() -> Unreadable:
-    return Unreadable(f"has more than the limit of {MOST_NEEDS} symbols. Use fewer")
+    return Unreadable(f"has more than the limit of {MOST_NEEDS} symbols.", "Use fewer")

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from boardlab.sim.errors import suggest
+from boardlab.sim.errors import BadInput, suggest
 from boardlab.sim.game import Settings, SettingsClash
 from boardlab.sim.meadow.cards import Deck
 from boardlab.sim.meadow.pieces import (
@@ -35,7 +35,7 @@ def _envelopes(value: Any) -> Any:
 
 def _each_once(values: tuple[Any, ...]) -> tuple[Any, ...]:
     if len(set(values)) < len(values):
-        raise ValueError("this list has an item twice. Name each once")
+        raise BadInput("this list has an item twice.", "Name each once.")
     return tuple(sorted(values))
 
 
@@ -153,8 +153,8 @@ def resolve(given: MeadowSettings, deck: Deck) -> Rules:
     rounds = given.rounds or ROUNDS[players - 1]
     hourglass = (rounds + 1) // 2 % rounds if given.hourglass is None else given.hourglass
     if hourglass >= rounds:
-        problem = f"the game ends after round {rounds}, so the hourglass would not turn. Use an earlier round, or 0"
-        raise SettingsClash(problem, "hourglass", "rounds")
+        cause = f"the game ends after round {rounds}, so the hourglass would not turn."
+        raise SettingsClash(cause, "Use an earlier round, or 0.", "hourglass", "rounds")
     refresh = tuple(number for number in given.refresh if number < rounds and number != hourglass)
     rules = Rules(
         players=players,
@@ -188,21 +188,19 @@ def envelopes_of(deck: Deck) -> tuple[str, ...]:
 def _card_named(name: str, deck: Deck) -> int:
     if name not in deck.numbers:
         fix = suggest(name, deck.numbers, otherwise="Use a name from the deck's file.")
-        raise SettingsClash(f'the deck has no card "{name[:60]}". {fix}'.removesuffix("."), "dealt")
+        raise SettingsClash(f'the deck has no card "{name[:60]}".', fix, "dealt")
     return deck.numbers[name]
 
 
 def _check(rules: Rules) -> None:
     pool = len(rules.deck.goal_pool(rules.envelopes))
     if rules.goals in (1, 2):
-        raise SettingsClash("a ring has at least three goals. Use 0, or 3 to 12", "goals")
+        raise SettingsClash("a ring has at least three goals.", "Use 0, or 3 to 12.", "goals")
     if rules.goals > pool:
-        problem = (
-            f"the ring takes {rules.goals} goal tokens, and there are {pool}. Lower goals, or add some to the deck"
-        )
-        raise SettingsClash(problem, "goals", "deck")
+        cause = f"the ring takes {rules.goals} goal tokens, and there are {pool}."
+        raise SettingsClash(cause, "Lower goals, or add some to the deck.", "goals", "deck")
     if rules.players * rules.tokens > NOTCHES + rules.campfire_notches + rules.benches:
-        problem = f"{rules.players * rules.tokens} path tokens would not all find a place. Add benches or notches"
-        raise SettingsClash(problem, "benches", "campfire_notches")
+        cause = f"{rules.players * rules.tokens} path tokens would not all find a place."
+        raise SettingsClash(cause, "Add benches or notches.", "benches", "campfire_notches")
     if rules.roads < rules.players:
-        raise SettingsClash(f"each player starts with a road. Use {rules.players} or more", "roads")
+        raise SettingsClash("each player starts with a road.", f"Use {rules.players} or more.", "roads")

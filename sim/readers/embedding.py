@@ -97,4 +97,4 @@ def _loaded(model: str, kind: str, load: Callable[[], Any]) -> Any:
     except Exception as error:  # each library and each hub has errors of its own
         cause = str(error).strip().partition("\n")[0][:120] or type(error).__name__
         fix = f"Check the name and the connection, or name a folder that holds a model for {kind}."
-        raise BadInput(f'the model "{model}" cannot be loaded ({cause}). {fix}') from None
+        raise BadInput(f'the model "{model}" cannot be loaded ({cause}).', fix) from None

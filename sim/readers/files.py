@@ -26,12 +26,12 @@ def read_bytes(path: Path, limit: int) -> bytes:
     except FileNotFoundError:
         beside = (other.name for other in path.parent.glob(f"*{path.suffix}"))
         fix = suggest(path.name, beside, otherwise="Check the path.")
-        raise BadInput(f"{shown(path)}: there is no such file. {fix}") from None
+        raise BadInput.at(shown(path), "there is no such file.", fix) from None
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or str(error)
-        raise BadInput(f"{shown(path)}: cannot be read ({cause.lower()}). Name a readable file.") from None
+        raise BadInput.at(shown(path), f"cannot be read ({cause.lower()}).", "Name a readable file.") from None
     if len(content) > limit:
-        raise BadInput(f"{shown(path)}: is larger than the limit of {limit // 2**20} MB. Use a smaller file.")
+        raise BadInput.at(shown(path), f"is larger than the limit of {limit // 2**20} MB.", "Use a smaller file.")
     return content
 
 
@@ -40,7 +40,7 @@ def files_in(folder: Path) -> list[Path]:
     try:
         return sorted(file for file in folder.iterdir() if file.is_file() and not _is_litter(file.name))
     except OSError as error:
-        raise BadInput(f"{shown(folder)}: cannot be read ({str(error.strerror).lower()}). Allow that.") from None
+        raise BadInput.at(shown(folder), f"cannot be read ({str(error.strerror).lower()}).", "Allow that.") from None
 
 
 def _is_litter(name: str) -> bool:
@@ -57,7 +57,7 @@ def digest_of(path: Path) -> str:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
-        raise BadInput(f"{shown(path)}: cannot be read ({str(error.strerror).lower()}). Allow that.") from None
+        raise BadInput.at(shown(path), f"cannot be read ({str(error.strerror).lower()}).", "Allow that.") from None
 
 
 def cache_home() -> Path:
@@ -68,7 +68,7 @@ def read_text(path: Path, limit: int) -> str:
     """The text, with plain line feeds, from UTF-8, UTF-16 or Windows-1252."""
     content = read_bytes(path, limit)
     if not (encoding := _encoding(content)):
-        raise BadInput(f"{shown(path)}: is not a text file. Save it as plain text in UTF-8.")
+        raise BadInput.at(shown(path), "is not a text file.", "Save it as plain text in UTF-8.")
     return content.decode(encoding).removeprefix(_MARK).replace("\r\n", "\n").replace("\r", "\n")
 
 

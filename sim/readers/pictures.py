@@ -31,9 +31,9 @@ def open_picture(path: Path) -> Image.Image:
                 picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
             picture = picture.convert("RGBA")
     except Image.DecompressionBombError:
-        raise BadInput(f"{shown(path)}: has over {MAX_PIXELS // 10**6} million pixels. Scale it down.") from None
+        raise BadInput.at(shown(path), f"has over {MAX_PIXELS // 10**6} million pixels.", "Scale it down.") from None
     except (OSError, ValueError, SyntaxError):
-        raise BadInput(f"{shown(path)}: is damaged, or is no picture. Save it anew as PNG or JPEG.") from None
+        raise BadInput.at(shown(path), "is damaged, or is no picture.", "Save it anew as PNG or JPEG.") from None
     picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
 

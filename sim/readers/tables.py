@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from boardlab.sim.errors import BadInput
+from boardlab.sim.errors import BadInput, as_sentence
 from boardlab.sim.readers.files import read_bytes, read_text, shown
 from boardlab.sim.readers.workbook import Number, Records, sheets
 
@@ -38,14 +38,15 @@ class UserTable:
     def place(self, row: Row) -> str:
         return f"{self.source}, {self.unit} {row.line}"
 
-    def problem(self, row: Row, cause_and_fix: str) -> BadInput:
-        return BadInput(f"{self.place(row)}: {cause_and_fix}")
+    def problem(self, row: Row, cause: str, fix: str) -> BadInput:
+        """Return the error for a row."""
+        return BadInput.at(self.place(row), cause, as_sentence(fix))
 
-    def cell_problem(self, row: Row, column: str, cause_and_fix: str, part: str | None = None) -> BadInput:
-        """It quotes the cell, or that `part` of it."""
+    def cell_problem(self, row: Row, column: str, cause: str, fix: str, part: str | None = None) -> BadInput:
+        """Return the error for a cell. It quotes the cell, or that `part` of it."""
         text = " ".join((row.cells.get(column, "") if part is None else part).split())[:60]
         found = f'"{text}" in the column "{column}"' if text else f'the column "{column}"'
-        return self.problem(row, f"{found} {cause_and_fix}{'.' * (cause_and_fix[-1] not in '.?')}")
+        return self.problem(row, f"{found} {cause}", fix)
 
     def whole_number(self, row: Row, column: str, least: int, most: int) -> int:
         text = row.cells[column]
@@ -53,7 +54,7 @@ class UserTable:
         value = float(text.replace(",", ".")) if is_number else -1.0
         if not (value.is_integer() and least <= value <= most):
             cause = "is not allowed" if text else "is empty"
-            raise self.cell_problem(row, column, f"{cause}. Use a whole number from {least} to {most:,}")
+            raise self.cell_problem(row, column, f"{cause}.", f"Use a whole number from {least} to {most:,}")
         return int(value)
 
     def is_prose(self, column: str) -> bool:
@@ -83,7 +84,7 @@ class UserTable:
             for row in self.rows:
                 if _GROUPED.fullmatch(text := row.cells[column]) and not isinstance(text, Number):
                     fix = "Write it without a thousands separator, or with another number of decimals."
-                    raise self.problem(row, f'the column "{column}" holds "{text}", which may mean thousands. {fix}')
+                    raise self.problem(row, f'the column "{column}" holds "{text}", which may mean thousands.', fix)
 
     def _number(self, row: Row, column: str, decimal: str) -> float:
         text = row.cells[column]
@@ -97,7 +98,7 @@ class UserTable:
         if not math.isfinite(number):
             found = f'holds "{text[:40]}"' if text else "is empty"
             fix = f"Write a plain number such as 0{decimal}25, without thousands separators."
-            raise self.problem(row, f'the column "{column}" {found}. {fix}')
+            raise self.problem(row, f'the column "{column}" {found}.', fix)
         return number
 
 
@@ -105,7 +106,7 @@ def read_table(path: Path, key_column: str, max_rows: int) -> UserTable:
     """The rows under the first header that names `key_column`. Empty rows and columns are passed over."""
     source, ending, separator = shown(path), path.suffix.lower(), ""
     if ending in (".xls", ".ods", ".numbers"):
-        raise BadInput(f"{source}: this kind of workbook cannot be read. Save it as xlsx or CSV.")
+        raise BadInput.at(source, "this kind of workbook cannot be read.", "Save it as xlsx or CSV.")
     if ending in (".xlsx", ".xlsm"):
         (source, records), unit = _find_sheet(read_bytes(path, MAX_BYTES), source, key_column), "row"
     else:
@@ -119,7 +120,7 @@ def read_table(path: Path, key_column: str, max_rows: int) -> UserTable:
     header = _headings(above[at][1])
     columns = [name for name in header if name]
     if twice := next((name for place, name in enumerate(columns) if name in columns[:place]), None):
-        raise BadInput(f'{source}, {unit} {above[at][0]}: two columns are called "{twice}". Rename one.')
+        raise BadInput.at(f"{source}, {unit} {above[at][0]}", f'two columns are called "{twice}".', "Rename one.")
     table = UserTable(source, columns, [], unit, " ".join(cell for _, cells in above[:at] for cell in cells), separator)
     for line, cells in chain(above[at + 1 :], records):
         if not any(cells) or _headings(cells) == header:  # a header is often repeated on each page
@@ -130,9 +131,9 @@ def read_table(path: Path, key_column: str, max_rows: int) -> UserTable:
         named = [True, *map(bool, header[1:]), *[False] * (len(cells) - len(header))]
         if stray := next((cell for cell, known in zip(cells, named, strict=True) if cell and not known), None):
             fix = "Name that column" + ", or put quotes around a cell that holds the separator" * (unit == "line")
-            raise table.problem(row, f'"{stray[:40]}" stands under no heading. {fix}.')
+            raise table.problem(row, f'"{stray[:40]}" stands under no heading.', f"{fix}.")
         if len(table.rows) == max_rows:
-            raise table.problem(row, f"the limit is {max_rows:,} rows. Use a shorter table.")
+            raise table.problem(row, f"the limit is {max_rows:,} rows.", "Use a shorter table.")
         table.rows.append(row)
     return table
 
@@ -168,14 +169,16 @@ def _find_sheet(content: bytes, source: str, key_column: str) -> tuple[str, Reco
         raise _no_header(source, key_column)
     if len(found) > 1:
         fix = "Hide or remove all but one, or put their rows on one sheet."
-        raise BadInput(
-            f'{source}: the sheets "{found[0][0]}" and "{found[1][0]}" both have a column "{key_column}". {fix}'
+        raise BadInput.at(
+            source, f'the sheets "{found[0][0]}" and "{found[1][0]}" both have a column "{key_column}".', fix
         )
     return f'{source}, sheet "{found[0][0]}"', found[0][1]
 
 
 def _no_header(source: str, key_column: str) -> BadInput:
-    return BadInput(f'{source}: no row names a column "{key_column}". Give that heading to the column that holds it.')
+    return BadInput.at(
+        source, f'no row names a column "{key_column}".', "Give that heading to the column that holds it."
+    )
 
 
 def _records(text: str, source: str, delimiter: str, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
@@ -189,4 +192,4 @@ def _records(text: str, source: str, delimiter: str, strict: bool = True) -> Ite
             line = reader.line_num + 1
     except csv.Error as error:
         if strict:
-            raise BadInput(f"{source}, line {line}: {error}. Close the quotes around this cell.") from None
+            raise BadInput.at(f"{source}, line {line}", f"{error}.", "Close the quotes around this cell.") from None

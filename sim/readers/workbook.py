@@ -25,7 +25,7 @@ def sheets(content: bytes, source: str) -> Iterator[tuple[str, Records]]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
-                raise BadInput(f"{source}: unpacks to over {MAX_UNPACKED // 2**20} MB. Use a smaller workbook.")
+                raise BadInput.at(source, f"unpacks to over {MAX_UNPACKED // 2**20} MB.", "Use a smaller workbook.")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
             values, formulas = (
                 openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=only) for only in (True, False)
@@ -50,7 +50,7 @@ def _records(sheet: Any, written: Any, source: str) -> Records:
             for cell, formula in zip(cells, typed, strict=False):
                 if cell.value is None and formula.data_type == "f" and cell.data_type != "str":
                     fix = "Open the workbook in a spreadsheet program and save it, or type the value in."
-                    raise BadInput(f"{source}, cell {formula.coordinate}: is a formula with no saved value. {fix}")
+                    raise BadInput.at(f"{source}, cell {formula.coordinate}", "is a formula with no saved value.", fix)
             texts = [_text(cell.value) for cell in cells]
             merging = [span for span in merging if span[0] >= number]
             for _, column, text in merging:
@@ -89,4 +89,4 @@ def _text(value: Any) -> str:
 
 
 def _damaged(source: str) -> BadInput:
-    return BadInput(f"{source}: is damaged, has a password, or is no xlsx workbook. Save it anew as xlsx or CSV.")
+    return BadInput.at(source, "is damaged, has a password, or is no xlsx workbook.", "Save it anew as xlsx or CSV.")

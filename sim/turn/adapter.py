@@ -79,10 +79,10 @@ class TurnAdapter(TurnBased[Settings, TurnSetup]):
             players = self.state(**copy.deepcopy(values)).players
         except Exception as error:
             raise SettingsClash(
-                f"{self.state.__name__} refuses these settings ({error!r}). Check them", *values
+                f"{self.state.__name__} refuses these settings ({error!r}).", "Check them.", *values
             ) from error
         if type(players) is not int or not 1 <= players <= MAX_SEATS:
-            raise SettingsClash(f"{players!r} players are not possible. Use 1 to {MAX_SEATS}", "players")
+            raise SettingsClash(f"{players!r} players are not possible.", f"Use 1 to {MAX_SEATS}", "players")
         return TurnSetup(identity(values), players, values)
 
     def new_state(self, setup: TurnSetup) -> TurnGame:
@@ -158,21 +158,21 @@ def _check_declared(state: type[TurnGame]) -> None:
     name = state.__name__
     if missing := sorted(state.__abstractmethods__):
         signature = ", ".join(inspect.signature(getattr(TurnGame, missing[0])).parameters)
-        raise BadInput(f"{name} lacks a method. Add `def {missing[0]}({signature})`.")
+        raise BadInput(f"{name} lacks a method.", f"Add `def {missing[0]}({signature})`.")
     if state.cooperative and state.won is TurnGame.won and state.winners is TurnGame.winners:
-        raise BadInput(f"{name} is cooperative, and does not say when it is won. Add `def won(self)`.")
+        raise BadInput(f"{name} is cooperative, and does not say when it is won.", "Add `def won(self)`.")
     if not state.cooperative and state.won is not TurnGame.won and state.winners is TurnGame.winners:
-        raise BadInput(f"{name} defines `won`, which only cooperative and solo games use. Add `cooperative = True`.")
+        raise BadInput(f"{name} defines `won`, which only cooperative and solo games use.", "Add `cooperative = True`.")
     if inspect.get_annotations(state).keys() - vars(TurnGame).keys() and state.__init__ is object.__init__:
         raise BadInput(
-            f"{name} has annotated fields and no constructor, so none is a setting. Put @dataclass above it."
+            f"{name} has annotated fields and no constructor, so none is a setting.", "Put @dataclass above it."
         )
     if (state.observe is not TurnGame.observe) != hides_state(state):
         fix = "`redeal(self, seat, rng)`" if not hides_state(state) else "`observe(self, seat)`"
-        raise BadInput(f"{name} hides state only by half, so agents would still see it. Add {fix}.")
+        raise BadInput(f"{name} hides state only by half, so agents would still see it.", f"Add {fix}.")
     parts: Any = state.components
     if not isinstance(parts, Mapping) or not all(isinstance(changes, Mapping) for changes in parts.values()):
-        raise BadInput(f'{name}.components is no dict of dicts. Write it as {{"name": {{"setting": value}}}}.')
+        raise BadInput(f"{name}.components is no dict of dicts.", 'Write it as {"name": {"setting": value}}.')
 
 
 def _components(declared: Mapping[str, Mapping[str, Any]]) -> Components | None:

@@ -48,16 +48,18 @@ class Table:
         state = self.state
         for name, value in vars(state).items():
             if isinstance(value, Random | np.random.Generator):
-                fix = "Use the `rng` that `play` is given"
-                raise self._broken(f"`{name}` keeps a generator, from which agents could foresee the luck. {fix}")
+                fix = "Use the `rng` that `play` is given."
+                raise self._broken(f"`{name}` keeps a generator, from which agents could foresee the luck", fix)
             if name in _METHODS:
-                raise self._broken(f"`self.{name}` is set, and hides the method of that name. Call it something else")
+                raise self._broken(
+                    f"`self.{name}` is set, and hides the method of that name", "Call it something else."
+                )
         if state.over() is None:
-            raise self._broken("`over` gave None. Return True or False")
+            raise self._broken("`over` gave None", "Return True or False.")
         self._scores()
         if not state.over() and not all(isinstance(one, int | str) or copied(one) == one for one in self.actions()):
-            fix = "Use numbers, texts, tuples or frozen dataclasses"
-            raise self._broken(f"an action is an object that is not equal to its copy. {fix}")
+            fix = "Use numbers, texts, tuples or frozen dataclasses."
+            raise self._broken("an action is an object that is not equal to its copy", fix)
 
     @property
     def running(self) -> bool:
@@ -66,15 +68,15 @@ class Table:
     def actions(self) -> tuple[Hashable, ...]:
         seat, actions = self.state.seat, self.state.actions()
         if not isinstance(seat, _WHOLE) or not 0 <= int(seat) < len(self.turns):
-            raise self._broken(f"`seat` is {seat!r}. Keep it between 0 and {len(self.turns) - 1}")
+            raise self._broken(f"`seat` is {seat!r}", f"Keep it between 0 and {len(self.turns) - 1}.")
         if actions is None or isinstance(actions, _UNORDERED):
-            raise self._broken(f"`actions` gave {actions!r:.40}. Return a list, so that its order is fixed")
+            raise self._broken(f"`actions` gave {actions!r:.40}", "Return a list, so that its order is fixed.")
         if not (actions := tuple(actions)):
-            raise self._broken("`actions` is empty, though the game is not over. Offer a pass, or end the game")
+            raise self._broken("`actions` is empty, though the game is not over", "Offer a pass, or end the game.")
         try:
             hash(actions)
         except TypeError:
-            raise self._broken("an action is a list or a dict. Use numbers, texts and tuples") from None
+            raise self._broken("an action is a list or a dict", "Use numbers, texts and tuples.") from None
         return actions
 
     def play(self, action: Hashable) -> None:
@@ -86,7 +88,7 @@ class Table:
         scores, named = self._scores(), state.winners() if state.over() else []
         winners = list(named) if isinstance(named, Iterable) else [named, named]  # one seat alone is no list
         if len(set(winners)) < len(winners) or not all(one in seats and not isinstance(one, bool) for one in winners):
-            raise self._broken(f"`winners` gave {named!r:.60}. List each winning seat once, counted from 0")
+            raise self._broken(f"`winners` gave {named!r:.60}", "List each winning seat once, counted from 0.")
         return Ending(winners, scores, self.turns, not state.over())
 
     def _scores(self) -> list[float]:
@@ -94,11 +96,13 @@ class Table:
         scores = [] if isinstance(given, Mapping) else list(given)
         numbers = all(isinstance(one, Real | np.bool_) and math.fabs(one) <= MAX_SCORE for one in scores)
         if len(scores) != len(self.turns) or not numbers:
-            raise self._broken(f"`scores` gave {given!r:.60}. Return a list with a number for each seat, within ±10^9")
+            raise self._broken(
+                f"`scores` gave {given!r:.60}", "Return a list with a number for each seat, within ±10^9."
+            )
         return scores
 
-    def _broken(self, rule: str) -> BrokenGame:
-        return BrokenGame(self.number, rule)
+    def _broken(self, rule: str, fix: str) -> BrokenGame:
+        return BrokenGame(self.number, rule, fix)
 
 
 def play_game(make: Callable[[], TurnGame], agents: Sequence[Any], number: int, seed: int, tell: Tell | None) -> Ending:

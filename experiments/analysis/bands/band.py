@@ -47,12 +47,14 @@ class Band:
 
 def read_bands(plan: Plan, as_written: Study) -> list[Band]:
     """A band whose cells `--set` or `--vary` took off the axes of the study `as_written` is left out."""
-    document = plan.study._document
-    tables = document.content.get("band", [])
+    document = plan.study.document
+    tables = plan.study.bands
     if not isinstance(tables, list | tuple) or not all(isinstance(table, Mapping) for table in tables):
-        raise document.given(tables, "", "band").bad("must be a list of tables. Begin each band with [[band]].")
+        raise document.given(tables, "", "band").bad("must be a list of tables.", "Begin each band with [[band]].")
     if len(tables) > MAX_BANDS:
-        raise document.given(tables, "", "band").bad(f"has more than the limit of {MAX_BANDS:,} bands. Split the file.")
+        raise document.given(tables, "", "band").bad(
+            f"has more than the limit of {MAX_BANDS:,} bands.", "Split the file."
+        )
     picker = _Picker(plan, as_written)
     bands = [_band(picker, document, number, plain(table)) for number, table in enumerate(tables)]
     return [band for band in bands if band.cells]
@@ -64,18 +66,18 @@ def _band(picker: "_Picker", document: Document, number: int, table: dict[str, A
     for key, given in parts.items():
         if key not in _PARTS:
             fix = suggest(key, _PARTS, otherwise=f"To pick cells, write where = {{ {key} = ... }}.")
-            raise given.bad(f"is not a part of a band. {fix}")
+            raise given.bad("is not a part of a band.", fix)
     if SEAT in parts and not game.competitive:
-        raise parts["seat"].bad(f"in {game.title} all seats win or lose together. Remove it.")
+        raise parts["seat"].bad(f"in {game.title} all seats win or lose together.", "Remove it.")
     if not isinstance(table.get("locked", False), bool):
-        raise parts["locked"].bad("is not true or false. Write locked = true, without quotes.")
+        raise parts["locked"].bad("is not true or false.", "Write locked = true, without quotes.")
     metrics = {metric.name: metric for metric in (WIN_RATE, MEAN_ROUNDS, *game.metrics) if metric.kind != "total"}
     name = label(table.get("metric", WIN_RATE.name))
     if name not in metrics:
-        raise parts["metric"].bad(f'{game.title} has no metric "{name}". {suggest(name, metrics)}')
+        raise parts["metric"].bad(f'{game.title} has no metric "{name}".', suggest(name, metrics))
     low, high = (_limit(parts[end], metrics[name]) if end in parts else None for end in ("low", "high"))
     if low is not None and high is not None and low > high:
-        raise parts["low"].bad(f"{low:g} lies above high = {high:g}. Swap them.")
+        raise parts["low"].bad(f"{low:g} lies above high = {high:g}.", "Swap them.")
     given = document.given(table, "band", "", number)
     where = _where(parts.get("where", Given({}, given.place, given.folder)))
     where |= {SEAT: parts[SEAT]} if SEAT in parts else {}
@@ -87,13 +89,13 @@ def _limit(given: Given, metric: Metric) -> float:
     if metric.kind == "share":
         return fraction(given, 0, 1)
     if type(given.value) not in (int, float) or not isfinite(given.value):
-        raise given.bad(f"{given.value!r:.40} is not allowed. Use a number.")
+        raise given.bad(f"{given.value!r:.40} is not allowed.", "Use a number.")
     return float(given.value)
 
 
 def _where(given: Given) -> dict[str, Given]:
     if not isinstance(given.value, dict):
-        raise given.bad("must be a table. Write it as where = { key = value }.")
+        raise given.bad("must be a table.", "Write it as where = { key = value }.")
     parts = ((key, Given(value, given.place, given.folder)) for key, value in given.value.items())
     return {name: part for key, whole in parts for name, part in flatten(key, whole)}
 
@@ -102,7 +104,7 @@ class _Picker:
     """Finds the cells that a `where` names. Each key and value is looked up once."""
 
     def __init__(self, plan: Plan, as_written: Study) -> None:
-        self.plan, self._written_axes = plan, as_written._axes
+        self.plan, self._written_axes = plan, as_written.axes
         self._found: dict[tuple[str, str], set[int]] = {}
 
     def cells(self, where: dict[str, Given]) -> list[Cell]:
@@ -110,9 +112,9 @@ class _Picker:
         if not found:
             return self.plan.cells
         numbers = found[0].intersection(*found[1:])
-        if not numbers and found[0] and not self.plan.study._options:
+        if not numbers and found[0] and not self.plan.study.options:
             raise next(iter(where.values())).bad(
-                "no cell has all these values at once. Change one, or remove the band."
+                "no cell has all these values at once.", "Change one, or remove the band."
             )
         return [self.plan.cells[number] for number in sorted(numbers)]
 
@@ -125,7 +127,7 @@ class _Picker:
     def _on_axis(self, key: str, given: Given) -> set[int]:
         plan = self.plan
         index, place = plan.index_on_axis(key, given.value), list(plan.axes).index(key)
-        narrowed = key == SEAT and bool(plan.study._options)
+        narrowed = key == SEAT and bool(plan.study.options)
         if (
             index is None
             and not narrowed
@@ -158,4 +160,4 @@ def _no_cell(key: str, given: Given, labels: list[str]) -> Exception:
     fix = f"Use one of: {', '.join(labels[:30])}."
     if isinstance(given.value, list) and all(label(one) in labels for one in given.value):
         fix = "Write a band for each of these values."
-    return given.bad(f"no cell has {key} = {label(given.value)[:60]}. {fix}")
+    return given.bad(f"no cell has {key} = {label(given.value)[:60]}.", fix)

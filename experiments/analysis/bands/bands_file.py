@@ -26,19 +26,23 @@ class BandsFile:
     """Checked before play, so that a file that cannot be written costs no games."""
 
     def __init__(self, plan: Plan) -> None:
-        document = plan.study._document
+        document = plan.study.document
         if document.file is None:
-            raise BadInput(f"--update: {document.source} is no file of yours. Name one; `boardlab new NAME` starts it.")
-        if plan.study._options:
-            raise BadInput(f"--update: measures the cells of {document.source} as it is. Leave out --set and --vary.")
+            raise BadInput.at(
+                "--update", f"{document.source} is no file of yours.", "Name one; `boardlab new NAME` starts it."
+            )
+        if plan.study.options:
+            raise BadInput.at(
+                "--update", f"measures the cells of {document.source} as it is.", "Leave out --set and --vary."
+            )
         self.path, self._text = document.file.resolve(), document.text
         if not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)):
-            raise BadInput(f"--update: {shown(self.path)} cannot be written. Allow that, or update a copy.")
+            raise BadInput.at("--update", f"{shown(self.path)} cannot be written.", "Allow that, or update a copy.")
 
     def write(self, bands: Sequence[Band], written: Sequence[Band]) -> None:
         """`written` are the bands as the file has them."""
         if read_text(self.path, MAX_BYTES) != self._text:
-            raise RunFailed(f"{shown(self.path)}: was edited during play, and is left as it is. Update it again.")
+            raise RunFailed.at(shown(self.path), "was edited during play, and is left as it is.", "Update it again.")
         content = encoded_like(_with_bands(self._text, bands, written), read_bytes(self.path, MAX_BYTES))
         try:
             with tempfile.TemporaryDirectory(dir=self.path.parent, prefix=".writing-") as aside:
@@ -47,7 +51,7 @@ class BandsFile:
                 shutil.copymode(self.path, file)
                 file.replace(self.path)
         except OSError as error:
-            raise RunFailed(f"{shown(self.path)}: could not be written ({error}). It is left as it was.") from None
+            raise RunFailed.at(shown(self.path), f"could not be written ({error}).", "It is left as it was.") from None
 
 
 def _with_bands(text: str, bands: Sequence[Band], written: Sequence[Band]) -> str:

@@ -44,8 +44,8 @@ def renewals(plan: Plan, bands: Sequence[Band], width: float | None) -> list[Ren
     missing = [cell for cell in plan.cells if cell.position not in followed]
     planned += [Renewal(_for_cell(plan, blank, cell), width or DEFAULT_WIDTH) for cell in missing]
     if len(planned) + sum(band.is_goal for band in bands) > MAX_BANDS:
-        source = plan.study._document.source
-        raise BadInput(f"{source}: would get more than the limit of {MAX_BANDS:,} bands. Sweep fewer cells.")
+        source = plan.study.source
+        raise BadInput.at(source, f"would get more than the limit of {MAX_BANDS:,} bands.", "Sweep fewer cells.")
     return planned
 
 
@@ -64,7 +64,9 @@ def measure(cache: TallyCache, planned: Sequence[Renewal]) -> list[tuple[Band, E
 
 def _reach(metric: Metric, risk: float, tallies: Sequence[Tally]) -> float:
     if not tallies[0].base(metric):
-        raise RunFailed(f"{metric.name} has no value in {tallies[0].games:,} games of a cell. Remove or lock its band.")
+        raise RunFailed(
+            f"{metric.name} has no value in {tallies[0].games:,} games of a cell.", "Remove or lock its band."
+        )
     # A twentieth is left for rounding the limits.
     return 1.05 * metric_estimate(tallies[0], metric, risk).reach
 
@@ -76,7 +78,7 @@ def _width(band: Band, asked: float | None) -> float:
     if band.low is None or band.high is None:
         return DEFAULT_WIDTH if band.metric.kind == "share" else DEFAULT_MEAN_WIDTH
     if band.high - band.low < NARROWEST:
-        raise band.given.bad(f"is narrower than {NARROWEST}, which takes too many games. Widen it, or lock it.")
+        raise band.given.bad(f"is narrower than {NARROWEST}, which takes too many games.", "Widen it, or lock it.")
     return round(band.high - band.low, 12)
 
 

@@ -37,10 +37,12 @@ class Goal:
         """One choice of rules serves all seats of a competitive game, so they are always among `across`."""
         if not plan.game.competitive:
             if self.fair:
-                raise BadInput(f"--target fair: in {plan.game.title} all seats win together. Give a rate, such as 0.6.")
+                raise BadInput.at(
+                    "--target fair", f"in {plan.game.title} all seats win together.", "Give a rate, such as 0.6."
+                )
             return self
         if self.each and SEAT in self.across:
-            raise BadInput("--each: one choice of rules serves all seats. Take seat out of --across.")
+            raise BadInput.at("--each", "one choice of rules serves all seats.", "Take seat out of --across.")
         seats = {cell.seats for cell in plan.cells}
         target = 1 / min(seats) if self.fair else self.target
         return replace(
@@ -63,7 +65,7 @@ class Goal:
         for key in self.across:
             if key not in plan.axes:
                 fix = suggest(key, plan.axes, otherwise=f"Add its values with --vary {key}=A,B.")
-                raise BadInput(f"--across {key}: the study does not sweep this key. {fix}")
+                raise BadInput.at(f"--across {key}", "the study does not sweep this key.", fix)
         together: dict[tuple[int, ...], list[Cell]] = {}
         for cell in plan.cells:
             together.setdefault(_on(plan, cell, plan.axes.keys() - self.shared(plan)), []).append(cell)
@@ -78,9 +80,10 @@ class Goal:
                 tuple((cell.match, cell.seat) for cell in cells), Candidate(cells, list(map(self.target_of, cells)))
             )
         if all(len(axis) == 1 for key, axis in plan.axes.items() if key not in self.across):
-            raise BadInput(
-                f"{plan.study._document.source}: sweeps nothing to choose from. "
-                "Give a setting several values with --vary KEY=A,B, or find one number with --solve KEY."
+            raise BadInput.at(
+                plan.study.source,
+                "sweeps nothing to choose from.",
+                "Give a setting several values with --vary KEY=A,B, or find one number with --solve KEY.",
             )
         return [list(field.values()) for field in fields.values()]
 

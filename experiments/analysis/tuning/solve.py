@@ -30,30 +30,32 @@ class Unknown:
 
     def __init__(self, study: Study, solve: str | Mapping[str, Sequence[float]], goal: Goal) -> None:
         if not isinstance(solve, str) and not (isinstance(solve, Mapping) and len(solve) == 1):
-            raise BadInput("--solve: finds one number. Give KEY, or KEY=LOW,HIGH; in Python, {key: (low, high)}.")
+            raise BadInput.at(
+                "--solve", "finds one number.", "Give KEY, or KEY=LOW,HIGH; in Python, {key: (low, high)}."
+            )
         self.key: str
         self.key, span = (solve, None) if isinstance(solve, str) else next(iter(plain(solve).items()))
         self._given = Given(span, f"--solve {self.key}", Path.cwd())
         if self.key in goal.across:
-            raise self._given.bad("is also named by --across. Keep it in one of the two places.")
+            raise self._given.bad("is also named by --across.", "Keep it in one of the two places.")
         if not 0 < goal.target < 1:
-            raise self._given.bad(f"no win rate crosses a target of {goal.target:g}. Use one between 0 and 1.")
-        study = study._without({self.key}, "tune solves for it")
+            raise self._given.bad(f"no win rate crosses a target of {goal.target:g}.", "Use one between 0 and 1.")
+        study = study.without({self.key}, "tune solves for it")
         # The seats' shares add up to 1, so one number can aim only one of them.
-        asked = study._axes.get(SEAT) or study._fixed.get(SEAT)
+        asked = study.axes.get(SEAT) or study.fixed.get(SEAT)
         self.plan = plan_of(
-            study.changed(set={SEAT: 1}) if Resolver(study._game).game.competitive and not asked else study
+            study.changed(set={SEAT: 1}) if Resolver(study.game).game.competitive and not asked else study
         )
         self.goal = goal = goal.fitted_to(self.plan)
         if goal.fair or len(self.plan.axes.get(SEAT, ())) > 1:
-            raise self._given.bad("aims one seat at one rate. Fix the seat and the player count with --set.")
+            raise self._given.bad("aims one seat at one rate.", "Fix the seat and the player count with --set.")
         self.plan.check_keys([(self.key, self._given)])
         self.together = goal.served_together(self.plan)
         fields = [self._field(cell) for cell in self.plan.cells]
         self.span = self._checked(span if span is not None else self._declared_span(fields[0]))
         for cells in self.together:
             if all(a.match == b.match for a, b in zip(*(self.cells_at(cells, end) for end in self.span), strict=True)):
-                raise self._given.bad(f"changes nothing{self.where(cells[0])}. Solve for another setting.")
+                raise self._given.bad(f"changes nothing{self.where(cells[0])}.", "Solve for another setting.")
 
     def cells_at(self, cells: list[Cell], value: float) -> list[Cell]:
         layer = {self.key: Given(value, self._given.place, self._given.folder)}
@@ -65,27 +67,29 @@ class Unknown:
     def _field(self, cell: Cell) -> FieldInfo:
         role, _, name = self.key.rpartition(".")
         if role and role not in cell.kinds:
-            raise self._given.bad(f"there is no {role}{self.where(cell)}. Solve for a seat that every cell has.")
+            raise self._given.bad(f"there is no {role}{self.where(cell)}.", "Solve for a seat that every cell has.")
         field = (cell.kinds[role].settings if role else type(cell.rules)).model_fields.get(name)
         if field is None and role:
             fix = f"Choose one {role} that has it, with --set {role}=NAME."
-            raise self._given.bad(f'the {role} {cell.kinds[role].name} has no setting "{name}". {fix}')
+            raise self._given.bad(f'the {role} {cell.kinds[role].name} has no setting "{name}".', fix)
         if field is None or not {field.annotation, *get_args(field.annotation)} & {float, Any}:
             raise self._given.bad(
-                f"is not a number that varies smoothly. Search its values with --vary {self.key}=A,B."
+                "is not a number that varies smoothly.", f"Search its values with --vary {self.key}=A,B."
             )
         return field
 
     def _declared_span(self, field: FieldInfo) -> list[float]:
         ends = [getattr(limit, side) for side in ("ge", "le") for limit in field.metadata if hasattr(limit, side)]
         if len(ends) != 2:
-            raise self._given.bad(f"has no range of its own. Give one: --solve {self.key}=LOW,HIGH.")
+            raise self._given.bad("has no range of its own.", f"Give one: --solve {self.key}=LOW,HIGH.")
         return ends
 
     def _checked(self, span: Any) -> tuple[float, float]:
         numbers = isinstance(span, list) and all(type(end) in (int, float) and isfinite(end) for end in span)
         if not numbers or len(span) != 2 or span[0] >= span[1]:
-            raise self._given.bad(f"{span!r:.40} is no range. Give two numbers, the lower first: {self.key}=0.1,0.9.")
+            raise self._given.bad(
+                f"{span!r:.40} is no range.", f"Give two numbers, the lower first: {self.key}=0.1,0.9."
+            )
         return float(span[0]), float(span[1])
 
 
@@ -100,9 +104,8 @@ def solve_for(unknown: Unknown, session: Session) -> pd.DataFrame:
         value = _rounded(estimate)
         if jump := curve.jump(goal.target, sampling_error(goal.target, goal.games(plan.study))):
             leap = "from {:.1%} to {:.1%}".format(*jump)
-            reasons.append(
-                f"The win rate jumps {leap} at {unknown.key}={value:g}{unknown.where(cells[0])}. Use --vary."
-            )
+            cause = f"The win rate jumps {leap} at {unknown.key}={value:g}{unknown.where(cells[0])}."
+            reasons.append(RunFailed(cause, "Use --vary."))
         said = {"parameter": unknown.key, "estimate": value, "ci_low": estimate.low, "ci_high": estimate.high}
         if isnan(value):
             unsolved += [(cell, said) for cell in cells]
@@ -110,9 +113,9 @@ def solve_for(unknown: Unknown, session: Session) -> pd.DataFrame:
         else:
             choices.append((unknown.cells_at(cells, value), said))
     if not choices:
-        raise RunFailed(reasons[0])
+        raise reasons[0]
     for reason in reasons:
-        warnings.warn(reason, StudyWarning, stacklevel=3)
+        warnings.warn(str(reason), StudyWarning, stacklevel=3)
     rows = sorted([*on_fresh_games(plan, fresh, goal, choices, "rate"), *unsolved], key=lambda row: row[0].position)
     played = searching.games_played + fresh.games_played
     return table_of(plan, rows, games_played=played, span=unknown.span, **goal.described(plan))
@@ -125,9 +128,9 @@ def _rounded(estimate: Estimate) -> float:
     return float(f"{value:.6g}")
 
 
-def _out_of_reach(unknown: Unknown, cell: Cell, curve: Curve, target: float) -> str:
+def _out_of_reach(unknown: Unknown, cell: Cell, curve: Curve, target: float) -> RunFailed:
     ends = " and ".join(f"about {curve.rates[end]:.0%} at {end:g}" for end in unknown.span)
-    return (
-        f"No {unknown.key} was found for a win rate of {100 * target:g}%{unknown.where(cell)}: it is {ends}. "
-        f"Choose another target, or a range whose ends lie on either side: --solve {unknown.key}=LOW,HIGH."
+    return RunFailed(
+        f"No {unknown.key} was found for a win rate of {100 * target:g}%{unknown.where(cell)}: it is {ends}.",
+        f"Choose another target, or a range whose ends lie on either side: --solve {unknown.key}=LOW,HIGH.",
     )

@@ -78,15 +78,15 @@ def read_start(path: Path) -> dict[str, float]:
     for name, value in document.content.items():
         try:
             checked({name: value})
-        except ValueError as error:
-            raise document.given(value, "", name).bad(str(error)) from None
+        except BadInput as error:
+            raise document.given(value, "", name).caused(error) from None
     return read_study(START).content | document.content
 
 
 def own_file(path: Path, names: Sequence[str]) -> TextFile:
     """A slip must not cost a study."""
     if path.is_file() and not read_study(path).content.keys() <= {*names}:
-        raise BadInput(f"{shown(path)}: holds something else, which would be lost. Name another file.")
+        raise BadInput.at(shown(path), "holds something else, which would be lost.", "Name another file.")
     return TextFile("OUT", path, [".toml"])
 
 

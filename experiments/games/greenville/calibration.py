@@ -40,12 +40,12 @@ class Calibration:
 
     def __init__(self, log: Path, agent: str, study: Study) -> None:
         if agent not in _FITTED:
-            raise BadInput(f"--agent {agent}: cannot be fitted. {suggest(agent, _FITTED)}")
+            raise BadInput.at(f"--agent {agent}", "cannot be fitted.", suggest(agent, _FITTED))
         self._name, self._log, self._agent = log.name, read_log(log), agent
         self._rounds = [one for one in self._log.rounds if not one.answered]
         if not self._rounds:
-            raise BadInput(
-                f"{shown(log)}: a tile gave answers in every round. Add rounds without the duck, cube or simon."
+            raise BadInput.at(
+                shown(log), "a tile gave answers in every round.", "Add rounds without the duck, cube or simon."
             )
         roles, self._parameter = _FITTED[agent]
         self._keys = [f"{role}.{self._parameter}" for role in roles]
@@ -61,7 +61,7 @@ class Calibration:
         observed, expected = merged(list(groups.values())), merged([model.expected(one) for one in groups.values()])
         overall_as_written = overall._replace(value=float(f"{overall.value:.3g}"))
         fitted = {"keys": self._keys, "value": overall_as_written.value, "note": self._note(overall)}
-        self.plan.study._fitted = fitted
+        self.plan.study = self.plan.study.with_fitted(fitted)
         predictions = self._predictions(cache, overall_as_written)
         results = pd.DataFrame(self._fit_row(name, fit) for name, fit in fits.items())
         distribution = pd.DataFrame(
@@ -84,13 +84,13 @@ class Calibration:
 
     def _plan(self, study: Study, roles: tuple[str, ...]) -> Plan:
         keys = {f"{role}.{setting}" for own, setting in _FITTED.values() for role in own if role in roles}
-        for case in study._cases.values():
+        for case in study.cases.values():
             for key in case.keys() & {*keys, *roles}:
-                raise case[key].bad("calibrate fits this itself. Take it out of the case.")
-        study = study._without(keys | {*roles} & study._axes.keys(), "calibrate fits it")
-        first = Plan(Study(study)).cells[0]
+                raise case[key].bad("calibrate fits this itself.", "Take it out of the case.")
+        study = study.without(keys | {*roles} & study.axes.keys(), "calibrate fits it")
+        first = Plan(study).cells[0]
         changes: dict[str, Any] = {role: self._agent for role in roles if first.kinds[role].name != self._agent}
-        named = {*study._fixed, *study._axes, *(key for case in study._cases.values() for key in case)}
+        named = {*study.fixed, *study.axes, *(key for case in study.cases.values() for key in case)}
         if "assigner" not in roles and not any(key.startswith("assigner") for key in named):
             changes["assigner"] = "random"  # the oracle wins equally often under any guide, and this one is quickest
         return plan_of(study.changed(set=changes, vary={} if "players" in named else {"players": self._counts}))
@@ -111,12 +111,12 @@ class Calibration:
                 > 1
             ):
                 fix = "Fix the deck, the decoys and the agents' settings with --set, as they were in the playtests."
-                raise BadInput(f"{self.plan.study._document.source}: its cells differ in how a round is guessed. {fix}")
+                raise BadInput.at(self.plan.study.source, "its cells differ in how a round is guessed.", fix)
         without_decoys = {players for players in self._counts if self._table_size(cells[0], players) == players}
         for one in self._rounds:
             if one.players in without_decoys and one.matched == one.players - 1:
-                raise BadInput(
-                    f"{one.place}: without decoys one character cannot miss alone. Check the study's decoys."
+                raise BadInput.at(
+                    one.place, "without decoys one character cannot miss alone.", "Check the study's decoys."
                 )
 
     def _at(self, cell: Cell, value: float, **rules: Any) -> Cell:

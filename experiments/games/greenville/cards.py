@@ -25,13 +25,15 @@ MOST_PAIRS = 20_000_000  # counted over all cells, at 16 bytes each
 
 
 def card_tables(plan: Plan, session: Session) -> Tables:
-    source = plan.study._document.source
+    source = plan.study.source
     if sum(len(_rules(cell).deck) ** 2 for cell in plan.matches.values()) > MOST_PAIRS:
-        raise BadInput(f"{source}: has over {MOST_PAIRS:,} pairs of cards in all its cells. Sweep fewer cells.")
+        raise BadInput.at(source, f"has over {MOST_PAIRS:,} pairs of cards in all its cells.", "Sweep fewer cells.")
     for cell in plan.cells:
         if not getattr(cell.kinds["guesser"].agent, "reads_cards", True):
             name = cell.kinds["guesser"].name
-            raise BadInput(f"{source}: the guesser {name} does not look at the cards. Use --set guesser=similarity.")
+            raise BadInput.at(
+                source, f"the guesser {name} does not look at the cards.", "Use --set guesser=similarity."
+            )
     counting = [(counted(cell, "cards"), plan.study.games) for cell in plan.cells]
     played = list(zip(plan.cells, TallyCache(plan, session).tallies(counting), strict=True))
     tables = {

@@ -113,7 +113,7 @@ class GreenvilleEnvironment(MaskedEnvironment):
     def agent(self, policy: Policy, role: str = TEAM) -> Assigner | Guesser:
         """The policy as an `assigner`, if `role` is "guide", or as a `guesser`, if it is "team"."""
         if role not in self._noise:
-            raise BadInput(f'role="{role}": is not an agent of this environment. Use "guide" or "team".')
+            raise BadInput.at(f'role="{role}"', "is not an agent of this environment.", 'Use "guide" or "team".')
         return (PolicyGuide if role == GUIDE else PolicyTeam)(policy, self._noise[role])
 
     def _start(self) -> None:

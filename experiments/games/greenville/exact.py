@@ -25,19 +25,19 @@ def solve(rules: Rules, agents: Mapping[str, Any]) -> dict[str, float]:
     guesser, tactics = agents["guesser"], agents["tactics"]
     if type(guesser) not in (RandomGuesser, OracleGuesser):
         raise BadInput(
-            "only the random and noisy-oracle guessers have known chances to match, whatever the cards. "
-            "Use --set guesser=noisy-oracle, or sample this one with `boardlab sweep`."
+            "only the random and noisy-oracle guessers have known chances to match, whatever the cards.",
+            "Use --set guesser=noisy-oracle, or sample this one with `boardlab sweep`.",
         )
     if rules.objects or rules.starting_objects:
         key = "objects" if rules.objects else "starting_objects"
         raise BadInput(
-            "with tiles in play the outcome depends on the team's choices. "
-            f"Use --set {key}=none, or sample it with `boardlab sweep`."
+            "with tiles in play the outcome depends on the team's choices.",
+            f"Use --set {key}=none, or sample it with `boardlab sweep`.",
         )
     if type(tactics) not in (Safe, Eager, Careful):
         raise BadInput(
-            "every pawn must take a longest path, which is known only of the built-in tactics. "
-            "Use --set tactics=safe, or sample these with `boardlab sweep`."
+            "every pawn must take a longest path, which is known only of the built-in tactics.",
+            "Use --set tactics=safe, or sample these with `boardlab sweep`.",
         )
     table = rules.players + rules.decoys
     return _figures(

@@ -50,20 +50,24 @@ def read_log(path: Path) -> Log:
         matched = _whole(table, row, "matched", 0, 99)
         if matched > players:
             raise table.problem(
-                row, f"matched is {matched}, above the {players} players. Count characters, not decoys."
+                row, f"matched is {matched}, above the {players} players.", "Count characters, not decoys."
             )
         if (first := seen.setdefault((group, game, number), row.line)) != row.line:
             fix = "Give each game a number of its own, or each group its name."
-            raise table.problem(row, f"round {number} of game {game} is on {table.unit} {first} too. {fix}")
+            raise table.problem(row, f"round {number} of game {game} is on {table.unit} {first} too.", fix)
         if players_of.setdefault((group, game), players) != players:
-            raise table.problem(row, f"game {game} had {players_of[group, game]} players before. Correct one of them.")
+            raise table.problem(
+                row, f"game {game} had {players_of[group, game]} players before.", "Correct one of them."
+            )
         rounds.append(Round(group, game, players, matched, _answered(table, row), table.place(row)))
     if not rounds:
-        raise BadInput(f"{table.source}: has no rounds yet. Add a row for each round that was played.")
+        raise BadInput.at(table.source, "has no rounds yet.", "Add a row for each round that was played.")
     if "" in spelled and len(spelled) > 1:
-        raise BadInput(f"{next(one for one in rounds if not one.group).place}: names no group, and others do. Add it.")
+        raise BadInput.at(
+            next(one for one in rounds if not one.group).place, "names no group, and others do.", "Add it."
+        )
     if len(spelled) > MAX_GROUPS:
-        raise BadInput(f"{table.source}: has {len(spelled):,} groups, and the limit is {MAX_GROUPS}. Merge some.")
+        raise BadInput.at(table.source, f"has {len(spelled):,} groups, and the limit is {MAX_GROUPS}.", "Merge some.")
     simulated = bool(re.search(r"(?<!not )\bsimulated", table.preamble.casefold()))
     return Log(rounds, simulated, [column for column in table.columns if column not in _NEEDED + _OPTIONAL])
 
@@ -72,13 +76,13 @@ def _check_columns(table: UserTable) -> None:
     unknown = [column for column in table.columns if column not in _NEEDED + _OPTIONAL]
     for column in _NEEDED:
         if column not in table.columns:
-            raise BadInput(f'{table.source}: has no column "{column}". Add it: a log has {", ".join(_NEEDED)}.')
+            raise BadInput.at(table.source, f'has no column "{column}".', f"Add it: a log has {', '.join(_NEEDED)}.")
     # Passed over, a misspelt one of these would silently change the fit.
     for column in unknown:
         meant = next((_LIKELY[word] for word in re.findall("[a-z]+", column) if word in _LIKELY), None)
         if meant and meant not in table.columns:
-            raise BadInput(
-                f'{table.source}: the column "{column}" would be passed over. Call it "{meant}", or "notes".'
+            raise BadInput.at(
+                table.source, f'the column "{column}" would be passed over.', f'Call it "{meant}", or "notes".'
             )
 
 
@@ -87,14 +91,16 @@ def _filled_down(table: UserTable) -> Iterator[tuple[Row, int]]:
     above, last = Row(0, {}), 0
     for row in table.rows:
         if not row.cells["round"]:
-            raise table.problem(row, "this row names no round. Give it one, or remove it if it is a total or a note.")
+            raise table.problem(
+                row, "this row names no round.", "Give it one, or remove it if it is a total or a note."
+            )
         number = _whole(table, row, "round", 1, 999)
         if number > last > 0 and row.cells["game"] in ("", above.cells["game"]):
             row = Row(
                 row.line, row.cells | {key: row.cells[key] or above.cells[key] for key in _CARRIED if key in row.cells}
             )
         if not row.cells["game"]:
-            raise table.problem(row, "a new game begins here, and has no number. Give it one.")
+            raise table.problem(row, "a new game begins here, and has no number.", "Give it one.")
         yield row, number
         above, last = row, number
 
@@ -107,7 +113,7 @@ def _whole(table: UserTable, row: Row, column: str, low: int, high: int) -> int:
         fix = (
             "Write how many characters, from 0" if column == "matched" else f"Write a whole number from {low} to {high}"
         )
-        raise table.problem(row, f'the column "{column}" {found}. {fix}.')
+        raise table.problem(row, f'the column "{column}" {found}.', f"{fix}.")
     return int(whole[1])
 
 
@@ -119,5 +125,5 @@ def _answered(table: UserTable, row: Row) -> bool:
     names = set(re.findall(r"\w+", text)) - {"and", "und"}
     if unknown := names - set(TILES) or ({text} if not names else None):
         word = min(unknown)
-        raise table.problem(row, f'objects_used names "{word[:40]}", which is no tile. {suggest(word, TILES)}')
+        raise table.problem(row, f'objects_used names "{word[:40]}", which is no tile.', suggest(word, TILES))
     return bool(names & set(TILES[:GNOME]))

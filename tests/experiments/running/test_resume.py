@@ -185,7 +185,7 @@ def test_a_stopped_extension_goes_on_by_its_folder_and_keeps_its_games_under_ove
 def test_overwrite_keeps_the_cells_of_an_unfinished_run_that_a_change_does_not_touch(played):
     Path("mine.py").write_text("from boardlab.agents.greenville import Eager as Mine\n")
     options = {"vary": {"tactics": ["safe", "mine.py:Mine"]}, "set": {"objects": "all"}, "block_size": 500}
-    stop(played, lambda: sweep(**options), after=1_500)
+    stop(played, lambda: sweep(**options), after=1_500)  # the cells take turns, so the first is complete
     edit("mine.py", "Eager", "Careful")
     sweep(**options, overwrite=True)
     assert played.take() == 1_000

@@ -11,7 +11,7 @@ from boardlab.agents.turn import Mcts
 from boardlab.experiments.verification.contract import BLOCKS, ENDS, LEGAL, NO_LEAK, REPEATS, UNCHANGED, WORKERS
 
 GUESSER = """\
-import multiprocessing
+import sys
 import numpy as np
 from boardlab.agents.greenville import Guesser
 
@@ -57,8 +57,8 @@ def failures(command, folder):
         ("scores = np.zeros((len(view), view.players), int)", [LEGAL]),
         ("scores += np.random.normal(size=scores.shape)", [REPEATS]),
         ("scores -= 3 * scores.mean(axis=0)", [BLOCKS]),
-        ("scores *= 1 if multiprocessing.parent_process() else -1", [WORKERS]),
-        ("assert not multiprocessing.parent_process()", [WORKERS]),
+        ("scores *= 1 if sys.argv[0].endswith('child.py') else -1", [WORKERS]),
+        ("assert not sys.argv[0].endswith('child.py')", [WORKERS]),
         ("view.fit[:] = 0", [UNCHANGED]),
         ("view.cards.base.setflags(write=True); view.cards.base.fill(2)", [UNCHANGED]),
         ("view.secret", [NO_LEAK]),

@@ -8,11 +8,13 @@ from mishaps import STUDY, write_study
 
 import boardlab
 from boardlab.agents.greenville import RandomGuesser
-from boardlab.experiments.running import bisect_failure, scheduler
+from boardlab.experiments.running import bisect_failure
+from boardlab.experiments.running.block_queue import unplayed
 from boardlab.experiments.study.open_plan import open_plan
 from boardlab.experiments.workers import orders, serialization
 from boardlab.experiments.workers.blocks import Block
-from boardlab.experiments.workers.watchdog import Stalled, watching
+from boardlab.experiments.workers.compiling import watching_compiler
+from boardlab.experiments.workers.watchdog import Stalled, time_limit
 from boardlab.sim import heartbeat
 
 pytestmark = pytest.mark.usefixtures("no_chart")
@@ -86,7 +88,7 @@ def test_the_default_limit_holds_in_this_process_and_for_a_games_own_code(monkey
 
 def test_the_limit_is_for_one_move_and_not_for_many():
     def moves(count, seconds):
-        with watching(0.5):
+        with watching_compiler() as compiler, time_limit(0.5, compiler):
             for _ in range(count):
                 heartbeat.mark("guesser")
                 time.sleep(seconds)
@@ -110,7 +112,7 @@ def test_a_slow_block_is_cut_so_that_it_is_saved_often_unless_that_saves_no_time
     monkeypatch.setattr(orders, "_PACES", {})
     left = [Block(0, open_plan(STUDY).cells[0].match, range(100_000))]
     while left:
-        left = scheduler.unplayed(left, orders.carry_out(orders.Order(tuple(left), 1, 0)).played)
+        left = unplayed(left, orders.Order(tuple(left), 1, timeout=0).carry_out().played)
     assert sum(sizes) == 100_000
     assert largest * 0.9 <= max(sizes) <= largest * 1.5
 
