@@ -3,9 +3,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 KERNELS := kernels-ark-nova kernels-greenville kernels-meadow
 
-.PHONY: $(KERNELS) run test lint test-models bench bench-meadow bench-ark-nova bench-long results weights bands notebooks clean
+.PHONY: $(KERNELS) run test test-all lint test-models bench bench-meadow bench-ark-nova bench-long results weights bands notebooks clean
 
 run: $(VENV)/product
 	@$(BIN)/boardlab sweep $(ARGS)
@@ -13,7 +14,7 @@ run: $(VENV)/product
 # Compiling beside the linters uses a core that would idle, and no two test workers then compile the same kernel.
 test: $(VENV)/tools
 	@$(MAKE) --no-print-directory --jobs 3 lint $(KERNELS)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(PYTEST) $(ARGS)
 
 # What fails here is left for the tests to report.
 $(KERNELS): kernels-%: $(VENV)/product
@@ -24,6 +25,11 @@ lint: $(VENV)/tools
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# After `test`, it runs what that leaves out.
+test-all: test
+	$(PYTEST) -m 'slow and not thorough' $(ARGS)
+	@$(MAKE) --no-print-directory test-models
 
 test-models: $(VENV)/models
 	$(BIN)/pytest -m models $(ARGS)
@@ -41,8 +47,8 @@ bench-long: $(VENV)/tools
 	@$(BIN)/python -m boardlab.experiments.benchmarks.long_runs $(ARGS)
 
 results: $(VENV)/product
-	$(BIN)/python -m boardlab.experiments.games.greenville.findings results/greenville
-	$(BIN)/python -m boardlab.experiments.games.meadow.findings results/meadow
+	$(BIN)/python -m boardlab.experiments.games.greenville.findings results/greenville --runs runs/greenville
+	$(BIN)/python -m boardlab.experiments.games.meadow.findings results/meadow --runs runs/meadow
 	$(BIN)/python -m boardlab.experiments.games.ark_nova.findings results/ark-nova --runs runs/ark-nova $(if $(ANIMALS),--animals "$(ANIMALS)")
 
 weights: $(VENV)/tools

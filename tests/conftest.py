@@ -1,3 +1,4 @@
+import re
 import sys
 
 import pytest
@@ -65,6 +66,7 @@ def command(folder, monkeypatch, capsys):
         monkeypatch.setattr(sys, "argv", ["boardlab", *map(str, words)])
         with pytest.raises(SystemExit) as stop:
             cli.main()
-        return stop.value.code or 0, *capsys.readouterr()
+        out, err = capsys.readouterr()
+        return stop.value.code or 0, out, re.sub(r"(?m)^Compiling .*\n", "", err)  # that depends on the cache
 
     return run

@@ -7,11 +7,13 @@ import pytest
 from notebooks import executed
 
 NOTEBOOKS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+pytestmark = pytest.mark.slow
 
 
 def pictures(notebook):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    remarks = [output.text for output in outputs if output.get("name") == "stderr"]
+    assert [remark for remark in remarks if not remark.startswith("Compiling")] == []
     return sum("image/png" in output.get("data", ()) for output in outputs)
 
 

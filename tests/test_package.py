@@ -11,19 +11,9 @@ import venv
 from pathlib import Path
 
 import pytest
+from release import PUBLIC
 
 ROOT = Path(__file__).parents[1]
-PUBLIC = [
-    "boardlab",
-    "boardlab.sim",
-    "boardlab.agents",
-    "boardlab.agents.greenville",
-    "boardlab.agents.meadow",
-    "boardlab.agents.ark_nova",
-    "boardlab.experiments",
-    "boardlab.experiments.charts",
-    "boardlab.agents.turn",
-]
 BARE_ORACLE = ["--set=variant=hard", "--set=paths=[4,4,4]", "--set=guesser=noisy-oracle"]
 
 

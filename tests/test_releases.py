@@ -11,6 +11,8 @@ import pytest
 from release import BUNDLED_GAMES, command_lines, flags, public_names
 
 import boardlab
+from boardlab.experiments.running import released_games
+from boardlab.sim.greenville import Greenville
 
 RELEASE = Path(__file__).parent / "stored/release-899c08c"
 COMMANDS = command_lines(RELEASE)
@@ -29,7 +31,7 @@ def assert_holds(today, released):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_run_folder_opens_whole_and_reports(name, stored, monkeypatch):
-    if name not in ("sweep", "compare", "cards"):  # drawing is slow, and the next test draws each command's chart
+    if name not in ("sweep", "compare", "cards"):  # drawing is slow
         monkeypatch.setattr("boardlab.experiments.reports.page._pictures", lambda _: [("wide", ""), ("narrow", "")])
     run = boardlab.load_run(f"folders/{name}")
     assert (run.command, run.finished) == (COMMANDS[name][0], True)
@@ -40,6 +42,45 @@ def test_a_run_folder_opens_whole_and_reports(name, stored, monkeypatch):
     assert run.results.attrs["game"] in boardlab.report(run.path).read_text("utf-8")
 
 
+@pytest.mark.usefixtures("no_chart")
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name not in ("exact", "compare-runs")])
+def test_todays_keys_find_all_the_saved_games(name, stored, command):
+    """The keys are worked out here, and not taken from the manifest. A game that they miss would be saved twice."""
+    before = boardlab.load_run(f"folders/{name}")
+    saved, words = before.games_saved, [word for word in COMMANDS[name] if word not in ("--jobs", "1")]
+    assert command(*words, "--jobs=1")[0] == 0
+    after = boardlab.load_run(before.path)
+    assert (after.games_saved, after.manifest["code"] == before.manifest["code"]) == (saved, False)
+    assert_holds(after.results, before.results)
+
+
+@pytest.mark.usefixtures("no_chart")
+def test_an_unfinished_run_goes_on(stored, played):
+    assert boardlab.load_run("folders/unfinished").games_saved == 400
+    table = boardlab.sweep("folders/unfinished", out="folders/unfinished", jobs=1)
+    assert_holds(table, boardlab.load_run("folders/sweep").results)
+    assert played.take() == 400 + 800  # the sample, and what was lacking
+    boardlab.sweep("study.toml", out="folders/unfinished", jobs=1)
+    assert played.take() == 0
+
+
+@pytest.mark.usefixtures("no_chart")
+@pytest.mark.parametrize("whole_up_to", [4_096, 0])
+def test_saved_games_that_come_out_otherwise_today_are_never_counted(whole_up_to, stored, monkeypatch):
+    monkeypatch.setattr(released_games, "_WHOLE_UP_TO", whole_up_to)
+    monkeypatch.setattr(released_games, "_SAMPLE", 30)
+    shutil.copytree("folders/unfinished", "folders/copy")
+    boardlab.sweep("study.toml", out="folders/copy", jobs=1)
+    play = Greenville.play
+    monkeypatch.setattr(Greenville, "play", lambda *given: play(*given[:4], given[4] + 1))
+    with pytest.raises(boardlab.BadInput, match="do not come out the same today"):
+        boardlab.sweep("study.toml", out="folders/unfinished", jobs=1)
+    assert boardlab.load_run("folders/unfinished").games_saved == 400
+    table = boardlab.sweep("study.toml", out="folders/unfinished", overwrite=True, jobs=1)
+    assert table.equals(boardlab.sweep("study.toml", jobs=1))
+
+
+@pytest.mark.usefixtures("no_chart")
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_command_line_gives_the_released_tables(name, stored, command):
     assert command(*COMMANDS[name][:-1], "today", *(["--jobs=1"] if name not in ("exact", "sweep") else []))[0] == 0

@@ -1,6 +1,11 @@
 """Worker processes as their caller sees them: started, asked, watched for silence, and kept for the next run.
 
-A pool of joblib or of the standard library breaks as a whole when one worker dies, and cannot say what that one held.
+A shared pool breaks as a whole when one worker dies. A loky executor for each worker does not, but it lacks this:
+
+- It cannot start in a daemonic process, which is what a Dask worker under its nanny is.
+- A busy worker outlives a caller that was killed. Ours ends when its pipe closes.
+- After such a kill, its resource tracker prints a warning of leaked semaphores into the user's terminal.
+- It has no channel for signs of life or for a crash's traceback, so both would need files beside it.
 """
 
 import atexit

@@ -11,9 +11,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
+from contextlib import suppress
 from pathlib import Path
 
 import typer
+
+import boardlab
 
 PUBLIC = [
     "boardlab",
@@ -27,22 +31,6 @@ PUBLIC = [
     "boardlab.agents.turn",
 ]
 BUNDLED_GAMES = {"greenville": 300, "meadow": 16, "meadow-duel": 16, "ark-nova": 2}
-# It stops as for Ctrl-C once a part is saved.
-_UNFINISHED = """
-import boardlab
-from boardlab.experiments.storage.ranges import Pieces
-add, seen = Pieces.add, []
-def add_and_stop(*piece):
-    add(*piece)
-    seen.append(piece)
-    if len(seen) == 4:
-        raise KeyboardInterrupt
-Pieces.add = add_and_stop
-try:
-    boardlab.sweep("study.toml", jobs=1, block_size=100, out="folders/unfinished")
-except KeyboardInterrupt:
-    pass
-"""
 
 
 def flags():
@@ -75,13 +63,20 @@ def command_lines(folder):
     return {Path(words[-1]).name: words for words in lines}
 
 
+def _store_unfinished(folder):
+    stop = threading.Event()
+    options = {"block_size": 100, "stop": stop, "progress": lambda event: event.games_done and stop.set()}
+    with suppress(boardlab.Stopped):
+        boardlab.sweep(folder / "study.toml", jobs=1, out=folder / "folders/unfinished", **options)
+
+
 def _store(folder):
     def python(*words, cwd=folder):
         return subprocess.check_output([sys.executable, "-B", *words], cwd=cwd, text=True)
 
     for words in command_lines(folder).values():
         python("-m", "boardlab", *words)
-    python("-c", _UNFINISHED)
+    _store_unfinished(folder)
     (folder / "bundled").mkdir()
     for name, games in BUNDLED_GAMES.items():
         table = python("-m", "boardlab", "sweep", name, f"--games={games}", "--format=csv")

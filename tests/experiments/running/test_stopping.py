@@ -38,6 +38,21 @@ def test_a_run_refuses_a_second_process_and_goes_on_after_ctrl_c_sigterm_and_sig
     assert command(*WORDS, games, "--out=run")[1] == command(*WORDS, games)[1]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("number", "jobs"), [(signal.SIGINT, 1), (signal.SIGTERM, 1), (signal.SIGINT, 2)])
+def test_a_signal_during_the_first_compilation_is_an_ordinary_stop(number, jobs, folder, monkeypatch):
+    monkeypatch.setenv("BOARDLAB_CACHE", str(folder / "cache"))
+    process = start("sweep", f"--jobs={jobs}")
+    try:
+        assert process.stderr.readline().startswith("Compiling")
+        until(lambda: list((folder / "cache").rglob("*.nbi")))
+        os.killpg(process.pid, number)
+        out, err = process.communicate(timeout=60)
+    finally:
+        process.kill()
+    assert (process.returncode, out, err.count("\n"), err[:8]) == (128 + number, "", 1, "Stopped.")
+
+
 @pytest.mark.thorough
 def test_twenty_runs_killed_at_random_moments_give_the_uninterrupted_files(folder):
     luck, words = Random(1), [*WORDS, "--games=2000000", "--records"]

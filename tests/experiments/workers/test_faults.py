@@ -33,7 +33,7 @@ def sweep(how="", game=0, once="", **options):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_an_exception_names_the_cell_the_game_and_the_users_line_and_keeps_what_is_finished(command, jobs):
     words = "sweep", "s.toml", "--vary=guesser.game=-1,1234", "--set=guesser.how=divide", "--games=2000", "--out=run"
-    code, out, err = command(*words, f"--jobs={jobs}")
+    code, out, err = command(*words, f"--jobs={jobs}", "--block-size=2000")
     assert (code, out) == (1, "")
     assert "mishap.py:Mishap raised an exception in game 1234 of the cell guesser.game=1234:" in err
     assert ", in divide\n    return 1 // 0" in err

@@ -1,28 +1,21 @@
-import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
-import boardlab
-from boardlab.experiments.games.ark_nova.findings.page import write_findings
-from boardlab.experiments.games.ark_nova.findings.questions import GAMES, Lab
+from boardlab.experiments.games.ark_nova.findings.page import build_page
+from boardlab.experiments.games.findings.page import GamesOption, RunsOption, write_findings
 
 
 def main(
     folder: Path,
+    games: GamesOption = 768,
+    runs: RunsOption = None,
     animals: Annotated[Path | None, typer.Option(help="A list of animals; left out, the stand-in")] = None,
-    games: Annotated[int, typer.Option(min=2, help="For each action card. The other tables grow with it")] = GAMES,
-    runs: Annotated[Path | None, typer.Option(help="Keeps the games, so that a stopped run goes on")] = None,
 ) -> None:
     """Play for the findings on Ark Nova, and write their page, tables and charts into FOLDER."""
-    try:
-        with TemporaryDirectory() as scratch:
-            write_findings(folder, Lab(runs or Path(scratch), animals, games))
-    except boardlab.BadInput as error:
-        print(error, file=sys.stderr)
-        raise typer.Exit(2) from None
+    rules = {"animals": str(animals.resolve())} if animals else {}
+    write_findings(build_page, folder, "ark-nova", games, runs, **rules)
 
 
 if __name__ == "__main__":

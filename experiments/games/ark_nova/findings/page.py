@@ -1,4 +1,4 @@
-"""The findings as a Markdown page, with its tables and charts. Every figure and verdict in it is computed."""
+"""The findings page on Ark Nova: which questions it asks, and how it shows the answers."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,13 +6,15 @@ from pathlib import Path
 
 import pandas as pd
 
+import boardlab
 from boardlab.experiments import charts
 from boardlab.experiments.analysis.tables import Record
-from boardlab.experiments.charts.canvas import save
 from boardlab.experiments.games.ark_nova.findings import questions
-from boardlab.experiments.games.ark_nova.findings.questions import CASES, MOST_DWELLERS, Lab
-from boardlab.experiments.games.findings import markdown_table, rate_text, rows_of, template, write_tables
+from boardlab.experiments.games.ark_nova.findings.questions import CASES, MOST_DWELLERS
+from boardlab.experiments.games.findings.lab import Lab
+from boardlab.experiments.games.findings.page import Page, markdown_table, rate_text, rows_of
 from boardlab.experiments.reports.impact import rank_text
+from boardlab.experiments.stats.samples import independent_difference
 from boardlab.experiments.text.numbers import rate_span
 
 #: 34 four-player games with Marine Worlds, of one group on Board Game Arena: means and standard deviations.
@@ -23,39 +25,41 @@ _Figures = dict[str, Callable[[Record], str]]
 _FIGURES = {"turns": "Turns", "breaks": "Breaks", "score": "Score", "top_score": "Winner's score"}
 
 
-def write_findings(folder: Path, lab: Lab) -> None:
-    by_players = {
-        players: lab.records(f"{players} players", share, players=players) for players, share in _TABLES.items()
-    }
-    printed, cases = by_players[4], {name: lab.records(name, 2 / 3, **rules) for name, rules in CASES.items()}
+def build_page(lab: Lab) -> Page:
+    """Play for the page. `lab.games` are for each action card."""
+    played = partial(questions.records, lab)
+    by_players = {players: played(f"{players} players", share, players=players) for players, share in _TABLES.items()}
+    printed, cases = by_players[4], {name: played(name, 2 / 3, **rules) for name, rules in CASES.items()}
     chains = {"printed": printed, "no reef chains": cases["no reef chains"]}
-    tables = {kind: lab.impact(kind, share) for kind, share in (("cards", 1), ("maps", 1 / 4), ("university", 2 / 3))}
+    shares = {"cards": 1, "maps": 1 / 4, "university": 2 / 3}
+    tables = {kind: lab.ask(kind, boardlab.impact, share, of=kind).results for kind, share in shares.items()}
     seated = {f"{players} planners": records for players, records in by_players.items()}
     tables |= {
-        "play": questions.play(seated | {"4 search agents": lab.records("search", 1 / 8, all="search")}),
+        "play": questions.play(seated | {"4 search agents": played("search", 1 / 8, all="search")}),
         "agents": questions.duels(lab),
         "seats": questions.seats(by_players),
         "expansion": questions.changes(printed, cases),
         "reefs": questions.reefs(chains),
         "solo": questions.solo(lab),
     }
-    write_tables(folder, tables)
+    drawn = {}
     for kind in ("cards", "maps"):
         tables[kind].attrs["settled"] = ""  # it has the animals' path, and the assumptions name them well enough
-        save(charts.forest(tables[kind], of="lead", width=8), folder / f"{kind}.png", dpi=110)
+        drawn[kind] = charts.forest(tables[kind], of="lead", width=8)
 
     slopes = [questions.lead_per_dweller(records) for records in chains.values()]
-    page = template(__package__).render(
-        animals=f"`{lab.animals.name}`" if lab.animals else "the stand-in",
-        is_stand_in=not lab.animals,
-        people=PEOPLE,
-        rows={name: rows_of(table) for name, table in tables.items()},
-        change={(row["case"], row["figure"]): row for row in rows_of(tables["expansion"])},
-        slopes=[*slopes, questions.difference(*slopes)],
-        most_dwellers=MOST_DWELLERS,
-        shown={name: _SHOWN[name](table) for name, table in tables.items() if name in _SHOWN},
-    )
-    (folder / "README.md").write_text(page, "utf-8")
+    animals = lab.rules.get("animals")
+    values = {
+        "animals": f"`{Path(animals).name}`" if animals else "the stand-in",
+        "is_stand_in": not animals,
+        "people": PEOPLE,
+        "rows": {name: rows_of(table) for name, table in tables.items()},
+        "change": {(row["case"], row["figure"]): row for row in rows_of(tables["expansion"])},
+        "slopes": [*slopes, independent_difference(*slopes)],
+        "most_dwellers": MOST_DWELLERS,
+        "shown": {name: _SHOWN[name](table) for name, table in tables.items() if name in _SHOWN},
+    }
+    return Page(__package__, tables, drawn, values)
 
 
 def _span(row: Record, name: str = "effect", ends: str = "ci", scale: float = 1) -> str:
@@ -102,7 +106,9 @@ def _reefs(table: pd.DataFrame) -> str:
         "Wins": lambda row: rate_text(row["win_rate"]),
         "Score above its table": partial(_span, name="lead", ends="lead"),
     }
-    named = table.assign(dwellers=[f"{count}{' or more' * (count == MOST_DWELLERS)}" for count in table["dwellers"]])
+    named = table.assign(
+        dwellers=[f"{count} or more" if count == MOST_DWELLERS else str(count) for count in table["dwellers"]]
+    )
     return markdown_table(named, {"Game": "case", "Reef dwellers": "dwellers"}, figures)
 
 

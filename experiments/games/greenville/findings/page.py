@@ -1,15 +1,14 @@
-"""The findings as a Markdown page, with its tables and charts. Every figure and verdict in it is computed."""
+"""The findings page on Greenville 1989: which questions it asks, and how it shows the answers."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from boardlab.experiments import charts
 from boardlab.experiments.analysis.tables import Record
-from boardlab.experiments.charts.canvas import save
-from boardlab.experiments.games.findings import template, write_tables
+from boardlab.experiments.games.findings.lab import Lab
+from boardlab.experiments.games.findings.page import Page
 from boardlab.experiments.games.greenville.findings.questions import USUAL, Questions
 from boardlab.experiments.games.greenville.findings.robustness import ASSUMED, BOARDS, CLAIMS, Board, layout, robustness
 from boardlab.experiments.reports import impact
@@ -19,9 +18,9 @@ from boardlab.experiments.text.numbers import percent, points
 from boardlab.experiments.text.values import label
 
 
-def write_findings(folder: Path, games: int = 400_000, boards: Sequence[Board] = BOARDS) -> None:
-    """`games` are for each cell of the assumed board. The many other worlds play a tenth of that."""
-    ask = Questions(games)
+def build_page(lab: Lab, boards: Sequence[Board] = BOARDS) -> Page:
+    """Play for the page. `lab.games` are for each cell of the assumed board."""
+    ask = Questions(lab)
     tiles, levers = ask.tiles(), ask.levers()
     spreads = levers.groupby("lever", sort=False)["win_rate"].agg(lambda rates: rates.max() - rates.min())
     lever = str(spreads.idxmin())
@@ -37,21 +36,21 @@ def write_findings(folder: Path, games: int = 400_000, boards: Sequence[Board] =
         "pairs": tiles["pairs"],
         "levers": levers.assign(value=levers["value"].map(label)),
         "one_change": ask.one_value_for_all(),
-        "robustness": robustness(ask.models, change, boards, games // 10),
+        "robustness": robustness(lab, ask.models, change, boards),
     }
-    write_tables(folder, tables)
-    save(charts.win_rates(_by_model(tables["win_rates"]), series="variant"), folder / "win_rates.png", dpi=110)
-    save(charts.forest(_by_model(tables["tiles"]), width=10), folder / "tiles.png", dpi=110)
-
-    page = template(__package__).render(
-        {"games": games, "usual_rate": ask.usual_rate, "skill": ask.skill, "boards": len(boards)},
+    drawn = {
+        "win_rates": charts.win_rates(_by_model(tables["win_rates"]), series="variant"),
+        "tiles": charts.forest(_by_model(tables["tiles"]), width=10),
+    }
+    values = dict(
+        {"games": lab.games, "usual_rate": ask.usual_rate, "skill": ask.skill, "boards": len(boards)},
         assumptions=tables["win_rates"].attrs["assumptions"],
         **_counts_and_variants(tables),
         **_tiles(tables),
         **_rule_change(tables, spreads, lever),
         **_survival(tables["robustness"]),
     )
-    (folder / "README.md").write_text(page, "utf-8")
+    return Page(__package__, tables, drawn, values)
 
 
 def _counts_and_variants(tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
@@ -126,7 +125,7 @@ def _held(verdicts: pd.Series) -> str:
     holds, unclear = (int((verdicts == word).sum()) for word in ("holds", "unclear"))
     if len(verdicts) == 1:
         return str(verdicts.iloc[0])
-    return f"{holds} of {len(verdicts)}" + f" ({unclear} unclear)" * bool(unclear)
+    return f"{holds} of {len(verdicts)}" + (f" ({unclear} unclear)" if unclear else "")
 
 
 def _by_model(table: pd.DataFrame) -> pd.DataFrame:
@@ -134,21 +133,21 @@ def _by_model(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _grid(table: pd.DataFrame, down: list[str], across: str, text: Callable[[Record], str]) -> str:
-    """A Markdown table with the values of `across` as its columns."""
+    """Return a Markdown table with the values of `across` as its columns."""
     rows: dict[tuple[str, ...], dict[Any, str]] = {}
     for row in table.to_dict("records"):
         rows.setdefault(tuple(row[key] for key in down), {})[row[across]] = text(row)
     names = {"case": "model", "component": "tile", "lever": "rule"}
     keys = [Column(names.get(key, key), [one[place] for one in rows], right=False) for place, key in enumerate(down)]
     figures = [
-        Column(f"{value} {across.removesuffix('s' * (value == 1))}", [row[value] for row in rows.values()])
+        Column(f"{value} {across.removesuffix('s') if value == 1 else across}", [row[value] for row in rows.values()])
         for value in table[across].unique().tolist()
     ]
     return sheet_markdown(Sheet("", keys, figures))
 
 
 def _rate_and_effect(row: Record) -> str:
-    return f"{percent(row['win_rate'], 1)}%" + f" ({points(row['effect'], 1)})" * bool(row["effect"])
+    return f"{percent(row['win_rate'], 1)}%" + (f" ({points(row['effect'], 1)})" if row["effect"] else "")
 
 
 def _effect_and_rank(row: Record) -> str:

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement, pairwise, permutations, product
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from boardlab.experiments.commands.run_options import open_session
+import boardlab
+from boardlab.experiments.games.findings.lab import Lab
 from boardlab.experiments.games.greenville.findings.questions import PLAYERS, USUAL, VARIANTS
-from boardlab.experiments.running.tally_cache import TallyCache
 from boardlab.experiments.stats.paired import Terms, contrast
 from boardlab.experiments.stats.tally import Tally
-from boardlab.experiments.study.open_plan import open_plan
-from boardlab.experiments.text.given import Given
+from boardlab.experiments.storage.stored_run import stored_tallies
 from boardlab.experiments.text.values import label
 from boardlab.sim.greenville.pieces import TILES
 
@@ -66,7 +64,7 @@ CLAIMS: dict[str, Callable[[World], Iterable[Condition]]] = {
 
 
 def verdict(conditions: Iterable[Condition]) -> str:
-    """The intervals of one claim's conditions hold together at 95%."""
+    """Return whether a claim holds, fails or is unclear. The intervals of its conditions hold together at 95%."""
     conditions = list(conditions)
     margins = [(contrast(terms, len(conditions)), least) for terms, least in conditions]
     if any(margin.high <= least for margin, least in margins):
@@ -75,40 +73,40 @@ def verdict(conditions: Iterable[Condition]) -> str:
 
 
 def robustness(
-    models: Mapping[str, Mapping[str, Any]],
-    change: Mapping[int, Mapping[str, Any]],
-    boards: Sequence[Board],
-    games: int,
+    lab: Lab, models: Mapping[str, Mapping[str, Any]], change: Mapping[int, Mapping[str, Any]], boards: Sequence[Board]
 ) -> pd.DataFrame:
-    """A row for each world, with each claim's verdict. `change` is the proposed rule, by player count."""
+    """Return a row for each world, with each claim's verdict. `change` is the proposed rule, by player count."""
     plays: dict[tuple[str, int], dict[str, Any]] = {("one decoy", 3): {"decoys": 1}}
     for count in PLAYERS:
         plays |= {(variant, count): {"variant": variant} for variant in VARIANTS}
         plays |= {(tile, count): {"objects": tile} for tile in TILES}
         plays["changed", count] = dict(change[count])
-    plan = open_plan({"game": "greenville"})
-    worlds = list(product(boards, ("round", "game"), models))
-    cells = []
-    for (board, gnome, model), ((_, count), own) in product(worlds, plays.items()):
-        settings = {**layout(board), "gnome_lasts": gnome, **models[model], "players": count, **own}
-        if "paths" in own:
-            settings |= layout(_lengthened(board, own["paths"]))
-        cells.append(plan.changed(plan.cells[0], {key: Given(value, key, Path()) for key, value in settings.items()}))
-    with open_session({}) as session:
-        tallies = iter(TallyCache(plan, session).tallies([(cell, games) for cell in cells]))
     rows = []
-    for board, gnome, model in worlds:
-        world = {play: next(tallies) for play in plays}
+    for number, (board, gnome, model) in enumerate(product(boards, ("round", "game"), models)):
+        cases = {}
+        for (play, count), own in plays.items():
+            cases[f"{play}, {count}"] = {
+                **layout(board),
+                "gnome_lasts": gnome,
+                **models[model],
+                "players": count,
+                **own,
+            }
+            if "paths" in own:
+                cases[f"{play}, {count}"] |= layout(_lengthened(board, own["paths"]))
+        run = lab.ask(f"world {number}", boardlab.sweep, 1 / 10, cases)
+        world = dict(zip(plays, stored_tallies(run.tables["tallies"]), strict=True))
         named = {key: label(value) for key, value in layout(board).items()} | {"gnome_lasts": gnome, "model": model}
         rows.append(named | {claim: verdict(conditions(world)) for claim, conditions in CLAIMS.items()})
     return pd.DataFrame(rows)
 
 
 def layout(board: Board) -> dict[str, list[int]]:
+    """Return the settings that give this board."""
     return {"paths": [length for _, length in board], "object_spaces": [space for space, _ in board]}
 
 
 def _lengthened(board: Board, paths: Sequence[int]) -> Board:
-    """With the spaces that `paths` adds to the assumed board. A tile on a shortened path stays before its end."""
+    """Return the board with the spaces that `paths` adds to the assumed one. A tile stays before its path's end."""
     lengths = [length + new - old for (_, length), new, (_, old) in zip(board, paths, ASSUMED, strict=True)]
     return tuple((min(space, length - 1), length) for (space, _), length in zip(board, lengths, strict=True))

@@ -2,12 +2,13 @@ from pathlib import Path
 
 import typer
 
-from boardlab.experiments.games.meadow.findings.page import write_findings
+from boardlab.experiments.games.findings.page import GamesOption, RunsOption, write_findings
+from boardlab.experiments.games.meadow.findings.page import build_page
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, games: GamesOption = 40_000, runs: RunsOption = None) -> None:
     """Play for the findings on Meadow, and write their page, tables and charts into FOLDER."""
-    write_findings(folder)
+    write_findings(build_page, folder, "meadow", games, runs)
 
 
 if __name__ == "__main__":

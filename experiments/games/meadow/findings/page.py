@@ -1,44 +1,44 @@
-"""The findings as a Markdown page, with its tables and charts. Every figure and verdict in it is computed."""
+"""The findings page on Meadow: which questions it asks, and how it shows the answers."""
 
 from operator import itemgetter
-from pathlib import Path
 
 import pandas as pd
 
 from boardlab.experiments import charts
 from boardlab.experiments.analysis.tables import Record
-from boardlab.experiments.charts.canvas import save
-from boardlab.experiments.games.findings import markdown_table, rate_text, rows_of, template, write_tables
+from boardlab.experiments.games.findings.lab import Lab
+from boardlab.experiments.games.findings.page import Page, markdown_table, rate_text, rows_of
 from boardlab.experiments.games.meadow.findings import questions
 from boardlab.experiments.text.numbers import points, rate_span
 
 
-def write_findings(folder: Path, games: int = 40_000) -> None:
-    """`games` are for each cell of the seats' tables. The others play half of that."""
-    seats, half = questions.seats(games), games // 2
-    duels, bonus = questions.duels(half), questions.last_bonus(half)
-    market, actions = questions.refreshing(half), questions.actions(half)
-    write_tables(folder, {"agents": duels, "seats": seats, "last_bonus": bonus, "market": market, "actions": actions})
-    save(charts.forest(_as_chart(seats), width=10), folder / "seats.png", dpi=110)
+def build_page(lab: Lab) -> Page:
+    """Play for the page. `lab.games` are for each cell of the seats' tables, and the others play half of that."""
+    seats = questions.seats(lab)
+    duels, bonus = questions.duels(lab), questions.last_bonus(lab)
+    market, actions = questions.refreshing(lab), questions.actions(lab)
+    tables = {"agents": duels, "seats": seats, "last_bonus": bonus, "market": market, "actions": actions}
+    drawn = {"seats": charts.forest(_as_chart(seats), width=10)}
 
     printed = seats[seats["case"] == "printed"]
     uses = printed.groupby("players")[questions.USES].mean()
     actions = actions.sort_values(["component", "players"]).assign(action=lambda rows: rows["component"].str[3:])
     actions["used"] = [uses[f"action_{row['action'].split()[1]}_rate"][row["players"]] for row in rows_of(actions)]
-    page = template(__package__).render(
-        games=games,
+    values = dict(
+        games=lab.games,
         assumptions=seats.attrs["assumptions"],
         scores=printed.groupby("players")["mean_score"].mean(),
         stale=printed.groupby("players")["stale_rate"].mean(),
         starters={case: rows_of(own) for case, own in seats[seats["seat"] == 1].groupby("case")},
         spread=printed.groupby("players")["win_rate"].agg(lambda rates: rates.max() - rates.min()),
         bonus=rows_of(bonus),
+        bonus_reach=questions.bonus_reach(bonus),
         solo=rows_of(market)[0],
         refreshed=rows_of(market[market["case"] == "oldest row"]),
         worth=-actions.groupby("action")["effect"].mean().sort_values(),
         **_tables(duels, seats, bonus, market, actions),
     )
-    (folder / "README.md").write_text(page, "utf-8")
+    return Page(__package__, tables, drawn, values)
 
 
 def _tables(

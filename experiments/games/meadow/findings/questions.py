@@ -1,4 +1,4 @@
-"""The disputes about Meadow, each put to the lab. `games` are for each cell."""
+"""The disputes about Meadow, each put to the lab."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,12 +7,11 @@ import pandas as pd
 
 import boardlab
 from boardlab.experiments.analysis.tables import columns
-from boardlab.experiments.commands.run_options import open_session
-from boardlab.experiments.commands.sweep import sweep_plan
+from boardlab.experiments.games.findings.lab import Lab, cells_of
+from boardlab.experiments.games.findings.page import rows_of
+from boardlab.experiments.stats.intervals import Estimate, wilson
 from boardlab.experiments.stats.paired import Terms, contrast, difference, mean_of, minus, score_figures
 from boardlab.experiments.stats.tally import Tally
-from boardlab.experiments.storage.stored_run import stored_tallies
-from boardlab.experiments.study.open_plan import open_plan
 
 RATE = ["games", "win_rate", "ci_low", "ci_high", "mean_score"]
 USES = [f"action_{number}_rate" for number in range(1, 5)]
@@ -24,35 +23,30 @@ _SEATINGS = {
     "blind deal": {"draft": "blind"},
     "greedy agents": {"all": "greedy"},
 }
-_SEARCH_SHARE = 20  # it is that much slower, and more
+#: Two agents, and their share of the games.
+_DUELS = (("greedy", "random", 1 / 2), ("planner", "greedy", 1 / 2), ("search", "planner", 1 / 40))
+_Cells = Iterator[tuple[pd.DataFrame, list[Tally]]]  # each cell's rows and tallies, by seat
 
 
-def _study(cases: dict[str, dict[str, Any]], games: int, **sweep: Any) -> dict[str, Any]:
-    return {"game": "meadow", "games": games, "sweep": sweep, "case": [{"name": k, **own} for k, own in cases.items()]}
+def _cells(lab: Lab, name: str, share: float, cases: dict[str, dict[str, Any]], players: list[int]) -> _Cells:
+    return cells_of(lab.ask(name, boardlab.sweep, share, cases, vary={"players": players}), ["players", "case"])
 
 
-def _cells(study: dict[str, Any]) -> Iterator[tuple[pd.DataFrame, list[Tally]]]:
-    """Each cell's rows and tallies, by seat."""
-    with open_session({}) as session:
-        tables = sweep_plan(open_plan(study), session)
-    table, tallies = tables["results"], stored_tallies(tables["tallies"])
-    for _, part in table.groupby(["players", "case"], sort=False):
-        yield part, [tallies[row] for row in part.index]
-
-
-def duels(games: int) -> pd.DataFrame:
-    pairs = [("greedy", "random", games), ("planner", "greedy", games), ("search", "planner", games // _SEARCH_SHARE)]
+def duels(lab: Lab) -> pd.DataFrame:
+    """Return how each agent fares against the next weaker one, with the seats rotated."""
     rows = []
-    for agent, rival, count in pairs:
-        table = boardlab.sweep("meadow-duel", set={"seat1": agent, "seat2": rival}, games=max(count, 2))
-        rows.append(table[["seat1", "seat2", *RATE]][:1].assign(rival_score=table["mean_score"][1]))
+    for agent, rival, share in _DUELS:
+        seated = {"players": 2, "rotate": True, "seat1": agent, "seat2": rival}
+        table = lab.ask(f"{agent} against {rival}", boardlab.sweep, share, set=seated).results
+        figures = table[RATE][:1].assign(seat1=agent, seat2=rival, rival_score=table["mean_score"][1])
+        rows.append(figures[["seat1", "seat2", *RATE, "rival_score"]])
     return pd.concat(rows, ignore_index=True)
 
 
-def seats(games: int) -> pd.DataFrame:
-    """`effect` is a seat's win share less a fair one. The intervals of a table's seats hold together."""
+def seats(lab: Lab) -> pd.DataFrame:
+    """Return each seat's win share less a fair one, as `effect`. The intervals of a table's seats hold together."""
     rows, printed = [], dict[tuple[int, int], Tally]()
-    for part, tallies in _cells(_study(_SEATINGS, games, players=[2, 3, 4])):
+    for part, tallies in _cells(lab, "seats", 1, _SEATINGS, [2, 3, 4]):
         for row, tally in zip(part.to_dict("records"), tallies, strict=True):
             change = difference(tally, printed.setdefault((row["players"], row["seat"]), tally))
             own, average = [(1.0, tally)], mean_of(tallies)
@@ -69,15 +63,15 @@ def seats(games: int) -> pd.DataFrame:
     return table
 
 
-def last_bonus(games: int) -> pd.DataFrame:
-    """Two players. Only one can place a third token, so the seats' shares add up."""
+def last_bonus(lab: Lab) -> pd.DataFrame:
+    """Return what the third bonus token does between two players. Only one can place it, so their shares add up."""
     rows = []
-    for part, _ in _cells(_study({name: {"bonuses": own} for name, own in BONUSES.items()}, games, players=[2])):
+    for part, _ in _cells(lab, "bonuses", 1 / 2, {name: {"bonuses": own} for name, own in BONUSES.items()}, [2]):
         placed = part["last_bonus_placed"]
         rows.append(
             {
                 "bonuses": part["case"].iloc[0],
-                "games": games,
+                "games": part["games"].iloc[0],
                 "placed": placed.sum(),
                 "holder_wins": (placed * part["last_bonus_wins"]).sum() / placed.sum(),
                 "decided": part["last_bonus_decided"].sum(),
@@ -87,23 +81,31 @@ def last_bonus(games: int) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def refreshing(games: int) -> pd.DataFrame:
-    """Averaged over the seats, against the printed game on the same luck."""
+def bonus_reach(table: pd.DataFrame) -> float:
+    """Return the widest half-width of the rates in `last_bonus`. The holder's rests only on games with a holder."""
+    rates = [(row[name], row["games"]) for row in rows_of(table) for name in ("placed", "decided", "start_player_wins")]
+    rates += [(row["holder_wins"], round(row["placed"] * row["games"])) for row in rows_of(table)]
+    return max(Estimate(rate, *wilson(round(rate * games), games)).reach for rate, games in rates if games)
+
+
+def refreshing(lab: Lab) -> pd.DataFrame:
+    """Return what refreshing the market does, averaged over the seats, against the printed game on the same luck."""
     cases: dict[str, dict[str, Any]] = {
         "printed": {},
         "oldest row": {"refresh": REFRESH},
         "random row": {"refresh": REFRESH, "refresh_row": "random"},
     }
     rows, printed = [], dict[int, Terms]()
-    for part, tallies in _cells(_study(cases, games, players=[1, 2, 3])):
+    for part, tallies in _cells(lab, "market", 1 / 2, cases, [1, 2, 3]):
         players, own = part["players"].iloc[0], mean_of(tallies)
         baseline = printed.setdefault(players, own)
-        kept = {"players": players, "case": part["case"].iloc[0], "games": games}
+        kept = {"players": players, "case": part["case"].iloc[0], "games": part["games"].iloc[0]}
         means = {name: part[name].mean() for name in ("stale_rate", "mean_bonus", "mean_rover")}
         solo = {"solo_win_rate": part["win_rate"].iloc[0]} if players == 1 else {}
         rows.append(kept | means | solo | score_figures(own, baseline))
     return pd.DataFrame(rows)
 
 
-def actions(games: int) -> pd.DataFrame:
-    return boardlab.impact("meadow", of="actions", vary={"players": [2, 3, 4]}, games=games)
+def actions(lab: Lab) -> pd.DataFrame:
+    """Return what a seat loses when a special action does nothing for it."""
+    return lab.ask("actions", boardlab.impact, 1 / 2, of="actions", vary={"players": [2, 3, 4]}).results

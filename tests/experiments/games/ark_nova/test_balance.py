@@ -14,7 +14,8 @@ import boardlab
 from boardlab.agents.ark_nova.weights import NAMES, TUNED
 from boardlab.experiments.games.ark_nova import openings, self_play
 from boardlab.experiments.games.ark_nova.findings import questions
-from boardlab.experiments.games.ark_nova.findings.page import write_findings
+from boardlab.experiments.games.ark_nova.findings.page import build_page
+from boardlab.experiments.games.findings.lab import Lab
 from boardlab.sim.ark_nova import ArkNova
 from boardlab.sim.ark_nova.terms import ALTERNATIVES
 
@@ -102,7 +103,7 @@ def test_one_command_writes_the_findings(folder, monkeypatch, no_chart):
     """With three turns, since only the page is at stake."""
     changed_rules(monkeypatch, max_turns=3)
     monkeypatch.setattr("joblib.cpu_count", lambda: 1)
-    write_findings(folder / "page", questions.Lab(folder / "runs", None, games=2))
+    build_page(Lab("ark-nova", 2, folder / "runs")).write(folder / "page")
     assert {file.name for file in (folder / "page").iterdir()} == {
         file.name for file in (RESULTS / "ark-nova").iterdir()
     }

@@ -8,14 +8,15 @@ import pytest
 from known import tally_of
 
 import boardlab
-from boardlab.experiments.games.greenville.findings.page import write_findings
+from boardlab.experiments.games.findings.lab import Lab
+from boardlab.experiments.games.greenville.findings.page import build_page
 from boardlab.experiments.games.greenville.findings.robustness import ASSUMED, BOARDS, CLAIMS, verdict
 
 RESULTS = Path(__file__).parents[4] / "results"
 
 
-def test_one_command_writes_the_page_and_all_that_is_stored(folder):
-    write_findings(folder, games=600, boards=[ASSUMED])
+def test_one_command_writes_the_page_and_all_that_is_stored(folder, no_chart):
+    build_page(Lab("greenville", 600, folder / "runs"), [ASSUMED]).write(folder := folder / "page")
     assert {file.name for file in folder.iterdir()} == {file.name for file in (RESULTS / "greenville").iterdir()}
     page = (folder / "README.md").read_text()
     assert all((folder / target).exists() for target in re.findall(r"\]\((.*?)\)", page))

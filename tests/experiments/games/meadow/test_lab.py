@@ -14,7 +14,8 @@ from pettingzoo.test import api_test, seed_test
 
 import boardlab
 from boardlab.agents.meadow import RandomPlayer
-from boardlab.experiments.games.meadow.findings.page import write_findings
+from boardlab.experiments.games.findings.lab import Lab
+from boardlab.experiments.games.meadow.findings.page import build_page
 from boardlab.sim.meadow import Meadow
 from boardlab.sim.meadow.card_file import STAND_IN
 
@@ -197,13 +198,13 @@ def test_a_greenville_user_never_loads_meadow(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:.*changes nothing", "ignore:invalid value")
-def test_one_command_writes_the_findings(folder, monkeypatch):
+def test_one_command_writes_the_findings(folder, monkeypatch, no_chart):
     """With two rounds, since only the page is at stake. Then no third goal is placed, and no row refreshed."""
     set_up = Meadow.set_up
     monkeypatch.setattr(Meadow, "set_up", lambda game, rules: set_up(game, rules.model_copy(update={"rounds": 2})))
     monkeypatch.setattr(Meadow, "warnings", lambda *_: [])
     monkeypatch.setattr("joblib.cpu_count", lambda: 1)
-    write_findings(folder, games=8)
+    build_page(Lab("meadow", 8, folder / "runs")).write(folder := folder / "page")
     assert {file.name for file in folder.iterdir()} == {file.name for file in (RESULTS / "meadow").iterdir()}
     seats = boardlab.sweep({"game": "meadow"}, set={"players": 3}, games=8, jobs=1)
     assert f"{seats['mean_score'].mean():.1f} with 3" in (folder / "README.md").read_text()
