@@ -12,6 +12,8 @@ _MOST_GAINED = 20
 
 
 class ActionCard(NamedTuple):
+    """An action card as its name describes it: its action, its variant and any homemade gains."""
+
     action: str
     variant: int  # 0 is the standard card
     gains: tuple[Pending, ...]  # after each use

@@ -28,13 +28,14 @@ _TRUTHS = dict.fromkeys(("1", "yes", "true", "x"), True) | dict.fromkeys(("0", "
 
 @dataclass(frozen=True)
 class AnimalList:
-    """Lists with the same content are equal."""
+    """The animals of one table, with a digest of them. Two lists with the same content are equal."""
 
     digest: str
     animals: tuple[Animal, ...] = field(compare=False, repr=False)
 
 
 def load_animals(file: str | None = None) -> AnimalList:
+    """Read the animals from a table file, or from the stand-in if no file is given. Raise `BadInput` at a mistake."""
     table = read_table(Path(file) if file else STAND_IN, "name", MOST_ANIMALS)
     if lacking := [column for column in _COLUMNS if column not in table.columns]:
         fix = "`boardlab new animals --game ark-nova --deck` writes a model"
@@ -53,10 +54,13 @@ def load_animals(file: str | None = None) -> AnimalList:
 
 @dataclass
 class _Reader:
+    """A parser for one row of a table of animals. Its errors name the cell at fault."""
+
     table: UserTable
     row: Row
 
     def animal(self) -> Animal:
+        """Return the animal that the row describes, or raise `BadInput`."""
         if not (name := " ".join(self.row.cells["name"].split())):
             raise self.table.problem(self.row, "this animal has no name.", "Give it one, or remove the row.")
         number, rock, water = (
@@ -97,21 +101,29 @@ class _Reader:
         )
 
     def problem(self, column: str, cause: str, fix: str, item: str | None = None) -> BadInput:
+        """Return the error for a cell of this row. The error quotes the cell, or only `item` if that is given."""
         return self.table.cell_problem(self.row, column, cause, fix, item)
 
     def word(self, column: str) -> str:
+        """Return a cell as one word in the standard spelling, without the ".0" that a spreadsheet may add."""
         return re.sub(r"[.,]0+$", "", _spelling(self.row.cells[column]))
 
     def items(self, column: str) -> list[str]:
+        """Return the entries that a cell lists, in the standard spelling. An empty cell or a dash lists none."""
         parts = map(_spelling, re.split(r"[;\n+]|,(?!\d)", self.row.cells[column]))
         return [part for part in parts if part not in ("", "-")]
 
     def number(self, column: str, least: int, most: int, blank: int | None = 0) -> int:
+        """Return a cell's whole number, from `least` to `most`.
+
+        The cell may be empty only if `blank` equals `least`.
+        """
         if blank == least and not self.items(column):
             return least
         return self.table.whole_number(self.row, column, least, most)
 
     def choice(self, column: str, item: str, choices: dict[str, Any]) -> Any:
+        """Return the value that `choices` has for the item, or raise `BadInput` with a suggestion."""
         if item not in choices:
             raise self.problem(
                 column, f"is {('not known' if item else 'empty')}.", suggest(item, filter(None, choices)), item
@@ -119,16 +131,20 @@ class _Reader:
         return choices[item]
 
     def argument(self, column: str, item: str, allowed: Sequence[Any]) -> Any:
+        """Return the number or word after the item's colon, or None. Raise `BadInput` unless it is in `allowed`."""
         key, _, text = item.partition(":")
         argument = int(text[:9]) if text.isdecimal() else text or None
         if argument not in allowed:
             numbers = [one for one in allowed if isinstance(one, int)]
-            forms = [key] * (None in allowed) + [f"{key}:{min(numbers)} to {key}:{max(numbers)}" for _ in numbers[:1]]
+            forms = [key] if None in allowed else []
+            if numbers:
+                forms.append(f"{key}:{min(numbers)} to {key}:{max(numbers)}")
             forms += [f"{key}:{one}" for one in allowed if isinstance(one, str)]
             raise self.problem(column, "is not allowed.", f"Write {' or '.join(forms)}", item)
         return argument
 
     def conditions(self) -> Conditions:
+        """Return the animal's conditions. Repeated icons add up; of other repeated conditions the highest counts."""
         needed: Counter[str] = Counter()
         for item in self.items("conditions"):
             name = self.choice("conditions", item.partition(":")[0], _CONDITIONS)
@@ -138,12 +154,17 @@ class _Reader:
         return tuple(needed.items())
 
     def effects(self, column: str, items: list[str], card: int) -> tuple[Pending, ...]:
+        """Return the effects that these keywords from a column stand for, on the card with this number."""
         keywords = [self.choice(column, item.partition(":")[0], KEYWORDS) for item in items]
         pairs = zip(keywords, items, strict=True)
         return tuple(keyword.effect(self.argument(column, item, keyword.arguments), card) for keyword, item in pairs)
 
     def solo_abilities(self, keywords: list[str], card: int) -> tuple[Pending, ...]:
-        """Its peaceful abilities stay. Attacks give way to the column's, or else to their usual solo text."""
+        """Return the abilities that the animal has in a game without interaction.
+
+        Its peaceful abilities stay. Its attacks are replaced by the column "solo_ability" or, if that is empty, by
+        their usual solo texts.
+        """
         usual = {item: KEYWORDS[key].solo.format(text) for item in keywords for key, _, text in [item.partition(":")]}
         own = self.items("solo_ability")
         if own and not any(usual.values()):
@@ -153,11 +174,13 @@ class _Reader:
         return kept + self.effects("solo_ability", own or [usual[item] for item in keywords if usual[item]], card)
 
     def reef(self, card: int) -> tuple[Pending, ...] | None:
+        """Return the animal's reef effects, or None if it is no reef dweller. "none" marks a dweller without one."""
         items = self.items("reef")
         self.check_peaceful("reef", items)
         return self.effects("reef", [item for item in items if item != "none"], card) if items else None
 
     def check_peaceful(self, column: str, items: list[str]) -> None:
+        """Raise `BadInput` if an item is an attack or a flock, which belong in the column "abilities" alone."""
         for item in items:
             key = item.partition(":")[0]
             if key == FLOCK or (key in KEYWORDS and KEYWORDS[key].solo):
@@ -165,6 +188,6 @@ class _Reader:
 
 
 def _spelling(text: str) -> str:
-    """So that Sea Animal is sea-animal, and Sprint 2 is sprint:2."""
+    """Return the text in the standard spelling: "Sea Animal" becomes "sea-animal", and "Sprint 2" "sprint:2"."""
     text = re.sub(r"\s*:\s*|\s+(?=\d+$)", ":", text.strip().lower())
     return re.sub("[\\s_\N{EN DASH}]+", "-", text)

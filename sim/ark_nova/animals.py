@@ -13,6 +13,8 @@ Conditions = tuple[tuple[str, int], ...]
 
 @dataclass(frozen=True)
 class Animal:
+    """An animal card: what it costs, where it can live, and what playing it needs and brings."""
+
     number: int
     name: str
     marine: bool  # it comes with Marine Worlds
@@ -36,14 +38,18 @@ class Animal:
 
     @cached_property
     def size_class(self) -> str:
+        """The class "small" (up to size 2, or a petting-zoo animal), "medium" (size 3) or "large"."""
         return "small" if self.size <= 2 or "petting-zoo" in self.icons else "large" if self.size >= 4 else "medium"
 
     @cached_property
     def continents(self) -> tuple[str, ...]:
+        """The continent icons among the animal's icons, with any repeats."""
         return tuple(icon for icon in self.icons if icon in CONTINENTS)
 
 
 class Keyword(NamedTuple):
+    """A keyword for abilities in a table of animals: the arguments that it takes and the effect that it stands for."""
+
     arguments: Sequence[Any]  # what may follow its colon; None stands for nothing
     effect: Callable[[Any, int], Pending]  # from the argument and the card's number
     solo: str = ""  # what takes its place without interaction; {} is its argument

@@ -22,14 +22,18 @@ def _in_supply(game: Game, tile: str, held: str) -> bool:
 
 
 def restock(game: Game) -> None:
+    """Fill the gaps among the association board's partner zoos and universities, as far as the supply lasts."""
     partners, universities = game.partner_board, game.university_board
     game.partner_board = tuple(one for one in CONTINENTS if one in partners or _in_supply(game, one, "partners"))
     plain = [one for one in PLAIN_UNIVERSITIES if one in universities or _in_supply(game, one, "universities")]
-    game.university_board = (*plain, *[GENERIC] * game.rules.expansion)
+    game.university_board = (*plain, GENERIC) if game.rules.expansion else tuple(plain)
 
 
 def _partners(game: Game, zoo: Zoo, upgraded: bool | None = None, from_supply: bool = False) -> list[Move]:
-    """Outside the Association action, it is the zoo's own card that must be `upgraded` for a third."""
+    """Return a move for each partner zoo that the zoo may take, from the board or from the supply.
+
+    More than two need an `upgraded` card. Outside the Association action that is None, and the zoo's own card decides.
+    """
     if len(zoo.partners) >= (
         _MOST_PARTNERS if ("association" in zoo.upgraded if upgraded is None else upgraded) else 2
     ):
@@ -41,6 +45,7 @@ def _partners(game: Game, zoo: Zoo, upgraded: bool | None = None, from_supply: b
 
 @effect("partner", "takes {}", _partners, holds=Holds.COUNTS)
 def take_partner(game: Game, zoo: Zoo, move: Move, upgraded: bool | None = None, from_supply: bool = False) -> None:
+    """Take the chosen partner zoo, and queue what its icon triggers and the bonus of the space that it fills."""
     zoo.card_uses += from_supply and (move[1] in zoo.partners or move[1] not in game.partner_board)
     if not from_supply:
         game.partner_board = without(game.partner_board, move[1])
@@ -50,7 +55,7 @@ def take_partner(game: Game, zoo: Zoo, move: Move, upgraded: bool | None = None,
 
 
 def _points(conservation: int) -> list[Pending]:
-    return [("conservation", conservation)] * bool(conservation)
+    return [("conservation", conservation)] if conservation else []
 
 
 def _universities(game: Game, zoo: Zoo, from_supply: bool = False) -> list[Move]:
@@ -61,15 +66,16 @@ def _universities(game: Game, zoo: Zoo, from_supply: bool = False) -> list[Move]
     else:
         plain = [one for one in game.university_board if one != GENERIC and one not in zoo.universities]
         special = GENERIC in game.university_board and all(one in PLAIN_UNIVERSITIES for one in zoo.universities)
-    taken = {one for other in game.zoos for one in other.universities}
-    left = [one for one in CATEGORY_UNIVERSITIES if one not in taken] * (
-        special and game.rules.new_university[zoo.seat]
-    )
+    left = []
+    if special and game.rules.new_university[zoo.seat]:
+        taken = {one for other in game.zoos for one in other.universities}
+        left = [one for one in CATEGORY_UNIVERSITIES if one not in taken]
     return [("university", one) for one in plain + left]
 
 
 @effect("university", "takes {}", _universities, holds=Holds.COUNTS)
 def take_university(game: Game, zoo: Zoo, move: Move, from_supply: bool = False) -> None:
+    """Add the chosen university to the zoo, and queue what it brings and the bonus of the space that it fills."""
     name = move[1]
     zoo.card_uses += from_supply and move not in _universities(game, zoo)
     if not from_supply:
@@ -77,11 +83,16 @@ def take_university(game: Game, zoo: Zoo, move: Move, from_supply: bool = False)
     zoo.universities += (name,)
     icons, reputation = PLAIN_UNIVERSITIES.get(name, ((name, "research"), 0))
     column: dict[int, list[Pending]] = {2: [("upgrade",)], 3: _points(zoo.map.last_university)}
-    due = [*column.get(len(zoo.universities), ()), *[("reputation", reputation)] * bool(reputation)]
-    game.push(zoo, *due, *[("search", name)] * (name not in PLAIN_UNIVERSITIES), *add_icons(game, zoo, icons))
+    due = list(column.get(len(zoo.universities), ()))
+    if reputation:
+        due.append(("reputation", reputation))
+    if name not in PLAIN_UNIVERSITIES:
+        due.append(("search", name))
+    game.push(zoo, *due, *add_icons(game, zoo, icons))
 
 
 def value_of(zoo: Zoo, task: str) -> int:
+    """Return the strength that a task needs for this zoo."""
     return tracks.TASK_VALUES[task] - (task == "support" and "cheap support" in zoo.perks)
 
 
@@ -105,7 +116,7 @@ def _is_possible(game: Game, zoo: Zoo, action: Action, task: str) -> bool:
 
 
 def task_moves(game: Game, zoo: Zoo, action: Action) -> Iterator[Move]:
-    """Each task comes with the extra workers that go with it."""
+    """Yield the moves that the Association action allows next. A task's move ends with its number of extra workers."""
     if action.done and not action.upgraded:
         return
     idle, strength = zoo.workers - sum(zoo.at_work.values()), action.strength - action.spent
@@ -117,18 +128,22 @@ def task_moves(game: Game, zoo: Zoo, action: Action) -> Iterator[Move]:
         if action.variant == HIRING and action.upgraded:
             fitting = [extra for extra in range(spare + 1) if value - 2 * extra <= strength and 2 * (extra - 1) < value]
         else:
-            fitting = [0] * (value <= strength)
+            fitting = [0] if value <= strength else []
         if fitting and _is_possible(game, zoo, action, task):
             for extra in fitting:
                 yield "task", task, extra
-        if fitting and task == "support" and action.variant == HIRING and not action.upgraded:
-            yield from [HIRE] * (zoo.workers < tracks.MOST_WORKERS)
+        hires = task == "support" and action.variant == HIRING and not action.upgraded
+        if fitting and hires and zoo.workers < tracks.MOST_WORKERS:
+            yield HIRE
     if action.variant == FLEXIBLE and not action.upgraded and action.strength >= 5:
         yield SWAP
 
 
 def least_for_association(game: Game, zoo: Zoo, action: Action) -> int | None:
-    """The least strength, up to the action's, at which it does something."""
+    """Return the least strength, up to the action's own, at which an Association action does something, or None.
+
+    It may overwrite `action.strength`.
+    """
     if action.variant == HIRING:
         for strength in range(1, min(action.strength, 5) + 1):
             action.strength = strength
@@ -142,16 +157,21 @@ def least_for_association(game: Game, zoo: Zoo, action: Action) -> int | None:
 
 @effect("association")
 def begin(game: Game, zoo: Zoo) -> None:
+    """Start the Association action: its tasks come first, and then the chance to donate."""
     game.in_turn(zoo, ("task",), ("closing-donation",))
 
 
 def _moves(game: Game, zoo: Zoo) -> list[Move]:
     action = game.in_use
-    return [*task_moves(game, zoo, action), *[DONE] * bool(action.done)]
+    moves = list(task_moves(game, zoo, action))
+    if action.done:
+        moves.append(DONE)
+    return moves
 
 
 @effect("task", "chooses {}", _moves, open=True)
 def do_task(game: Game, zoo: Zoo, move: Move) -> None:
+    """Send workers to the chosen task and queue its effect. SWAP brings another action instead, and HIRE a worker."""
     action = game.in_use
     if move == SWAP:
         zoo.card_uses += 1
@@ -162,39 +182,50 @@ def do_task(game: Game, zoo: Zoo, move: Move) -> None:
     action.done, action.spent = (*action.done, task), action.spent + max(value_of(zoo, task) - 2 * extra, 0)
     token = action.variant == THRIFTY and not action.upgraded and action.strength > value_of(zoo, task)
     zoo.card_uses += (token and zoo.tokens < tracks.MOST_TOKENS) or bool(extra)
-    game.in_turn(zoo, ("worker",) if move == HIRE else _task_effect(action, task), *[("x-token", 1)] * token, ("task",))
+    due: list[Pending] = [("worker",) if move == HIRE else _task_effect(action, task)]
+    if token:
+        due.append(("x-token", 1))
+    game.in_turn(zoo, *due, ("task",))
 
 
 def donation_price(game: Game, zoo: Zoo, discount: int = 0) -> int:
+    """Return what the next donation costs this zoo, after `discount` and the zoo's own discount."""
     prices = tracks.donation_prices(game.players)
     price = prices[game.donations] if game.donations < len(prices) else tracks.LAST_DONATION
-    return max(price - discount - zoo.icons["research"] * ("cheap donations" in zoo.perks), 0)
+    if "cheap donations" in zoo.perks:
+        discount += zoo.icons["research"]
+    return max(price - discount, 0)
 
 
 def _donations(game: Game, zoo: Zoo, discount: int = 0) -> list[Move]:
-    return [("donate",)] * (donation_price(game, zoo, discount) <= game.purse(zoo))
+    return [("donate",)] if donation_price(game, zoo, discount) <= game.purse(zoo) else []
 
 
 @effect("donation", "makes a donation", _donations, optional=True)
 def donate(game: Game, zoo: Zoo, _: Move, discount: int = 0) -> None:
+    """Pay for the next donation, and queue its 1 conservation."""
     zoo.money -= donation_price(game, zoo, discount)
     game.donations, zoo.donations = game.donations + 1, zoo.donations + 1
     game.push(zoo, ("conservation", 1))
 
 
 def _token_discount(game: Game, zoo: Zoo) -> int:
-    return zoo.tokens * (game.in_use.variant == THRIFTY)
+    return zoo.tokens if game.in_use.variant == THRIFTY else 0
 
 
 def _closing_moves(game: Game, zoo: Zoo) -> list[Move]:
     action = game.in_use
     if not (action.upgraded and action.done):
         return []
-    return [*_donations(game, zoo, _token_discount(game, zoo)), *[("gain", "card")] * (action.variant == FLEXIBLE)]
+    moves = _donations(game, zoo, _token_discount(game, zoo))
+    if action.variant == FLEXIBLE:
+        moves.append(("gain", "card"))
+    return moves
 
 
 @effect("closing-donation", "chooses {}", _closing_moves, optional=True, open=True)
 def close(game: Game, zoo: Zoo, move: Move) -> None:
+    """End an upgraded Association action with a donation, or with the card that the FLEXIBLE variant offers instead."""
     zoo.card_uses += move[0] != "donate" or bool(_token_discount(game, zoo))
     if move[0] == "donate":
         donate(game, zoo, move, _token_discount(game, zoo))
@@ -203,9 +234,11 @@ def close(game: Game, zoo: Zoo, move: Move) -> None:
 
 
 def workers_out(game: Game, zoo: Zoo) -> list[Move]:
+    """Return a move to recall a worker for each task on which the zoo has one."""
     return [("recall", task) for task in TASKS if zoo.at_work[task]]
 
 
 @effect("extra-shift", "brings {}", workers_out, optional=True)
 def recall(game: Game, zoo: Zoo, move: Move) -> None:
+    """Bring one worker back from the chosen task."""
     zoo.at_work = zoo.at_work | {move[1]: zoo.at_work[move[1]] - 1}

@@ -10,6 +10,10 @@ from boardlab.sim.ark_nova.tracks import BREAK_STEPS
 
 
 def advance_break(game: Game, zoo: Zoo, steps: int) -> None:
+    """Move the break marker on. The zoo that brings it to the end calls the break and gets an X token.
+
+    It does nothing in the solo game, or once the break is called.
+    """
     if game.players > 1 and game.break_caller is None:
         game.break_steps = min(game.break_steps + steps, BREAK_STEPS[game.players])
         if game.break_steps == BREAK_STEPS[game.players]:
@@ -19,17 +23,19 @@ def advance_break(game: Game, zoo: Zoo, steps: int) -> None:
 
 @effect("jumping")
 def jump(game: Game, zoo: Zoo, steps: int) -> None:
+    """Move the break marker on by `steps`, and queue as much money."""
     game.push(zoo, ("money", steps))
     advance_break(game, zoo, steps)
 
 
 def hand_limit(zoo: Zoo) -> int:
+    """Return how many cards the zoo's player may keep in a break."""
     return (5 if "hand limit" in zoo.universities else 3) + ("hand limit" in zoo.kept)
 
 
 @effect("break", "calls a break")
 def hold_break(game: Game, zoo: Zoo) -> None:
-    """`zoo` called it."""
+    """Queue the steps of a break that `zoo` called: discards to the hand limit, tidying up, and each zoo's income."""
     order = game.from_seat(zoo.seat)
     game.breaks += 1
     for other in reversed(order):
@@ -42,6 +48,10 @@ def hold_break(game: Game, zoo: Zoo) -> None:
 
 @effect("tidy-up")
 def tidy_up(game: Game, _: Zoo) -> None:
+    """Reset the table in a break: action cards' tokens, workers, association board, display and break marker.
+
+    In the solo game it also blocks one more donation space.
+    """
     for zoo in game.zoos:
         zoo.multipliers, zoo.venom, zoo.constricted = (), frozenset(), frozenset()
         zoo.at_work = dict.fromkeys(TASKS, 0)
@@ -54,16 +64,21 @@ def tidy_up(game: Game, _: Zoo) -> None:
 
 
 def incomes(game: Game, zoo: Zoo) -> list[Pending]:
+    """Return the effects that make up the zoo's income in a break."""
     due = [one for card in zoo.sponsors for one in game.rules.sponsors[card].income]
     edges = (edge for place, edge in enumerate(zoo.map.edge) if edge.income and place not in zoo.edge)
     due += [one for edge in edges for one in edge.effects]
     due += [per("money", "appeal income"), per("money", "kiosk income")]
-    due += [per("money", "covered by the landmark")] * (zoo.map.rule == "restaurant")
-    return due + [per("money", "kiosks")] * zoo.has_landmark("parlours")
+    if zoo.map.rule == "restaurant":
+        due.append(per("money", "covered by the landmark"))
+    if zoo.has_landmark("parlours"):
+        due.append(per("money", "kiosks"))
+    return due
 
 
 @effect("income")
 def pay_income(game: Game, zoo: Zoo) -> None:
+    """Queue the zoo's income, and count a use of its map where the map's own rule or bonus adds to it."""
     game.used_once = ()
     zoo.map_uses += OWN_EDGE not in zoo.edge and zoo.map.edge[OWN_EDGE].income
     zoo.map_uses += zoo.has_landmark("parlours") or (
@@ -74,4 +89,5 @@ def pay_income(game: Game, zoo: Zoo) -> None:
 
 @effect("refill")
 def refill(game: Game, _: Zoo) -> None:
+    """Refill the display after a zoo's income, which may have taken cards from it."""
     piles.refill(game)

@@ -17,13 +17,13 @@ _COVER_PRICE = 2
 
 
 def _kinds(game: Game, action: Action) -> tuple[str, ...]:
-    aquariums = (terms.SMALL_AQUARIUM, terms.LARGE_AQUARIUM) * game.rules.expansion
-    houses = (terms.REPTILE_HOUSE, terms.AVIARY) * action.upgraded
+    aquariums = (terms.SMALL_AQUARIUM, terms.LARGE_AQUARIUM) if game.rules.expansion else ()
+    houses = (terms.REPTILE_HOUSE, terms.AVIARY) if action.upgraded else ()
     return (*STANDARD, KIOSK, PAVILION, terms.PETTING_ZOO, *aquariums, *houses)
 
 
 def _may_cover(action: Action, spare: int) -> bool:
-    """`spare` is the money that is left after the building's own price."""
+    """Return whether the next building may cover a rock or water space, with `spare` money left after its price."""
     return action.variant == ON_TERRAIN and "cover" not in action.extras and (action.upgraded or spare >= _COVER_PRICE)
 
 
@@ -32,7 +32,7 @@ def _price(action: Action, verb: str, kind: str) -> int:
 
 
 def _wanted(game: Game, zoo: Zoo, action: Action) -> Iterator[Move]:
-    """What the card allows, whatever the money and the map."""
+    """Yield the building moves that the card allows, without regard to money or to room on the map."""
     if action.upgraded or not action.done:
         room = action.strength + (action.variant == LARGER) - action.spent
         repeats = STANDARD if action.variant == LARGER else ()
@@ -43,11 +43,12 @@ def _wanted(game: Game, zoo: Zoo, action: Action) -> Iterator[Move]:
     if extra and "extra-building" not in action.extras:
         yield "extra-building", extra
     if "repeat building" in zoo.perks and "repeat" not in action.extras:
-        built = dict.fromkeys([*action.done, *[extra] * ("extra-building" in action.extras)])
+        built = dict.fromkeys((*action.done, extra) if "extra-building" in action.extras else action.done)
         yield from (("repeat", kind) for kind in built if kind not in CAPACITY)
 
 
 def build_moves(game: Game, zoo: Zoo, action: Action) -> Iterator[Move]:
+    """Yield the moves that the Build action allows next: each kind of building that is affordable and has a site."""
     purse = game.purse(zoo) if action.purse is None else action.purse
     for verb, kind in _wanted(game, zoo, action):
         spare = purse - _price(action, verb, kind)
@@ -56,7 +57,10 @@ def build_moves(game: Game, zoo: Zoo, action: Action) -> Iterator[Move]:
 
 
 def least_for_build(game: Game, zoo: Zoo, action: Action) -> int | None:
-    """Wherever any building fits, one of a single space does."""
+    """Return the least strength at which a Build action does something, or None if it does nothing.
+
+    That strength is always 1, since a building of a single space fits wherever any building does.
+    """
     if (action.purse or 0) < SPACE_PRICE:
         return None
     open_land = zoo.touched & zoo.map.land & ~zoo.covered & ~zoo.map.locked
@@ -65,11 +69,15 @@ def least_for_build(game: Game, zoo: Zoo, action: Action) -> int | None:
 
 def _moves(game: Game, zoo: Zoo) -> list[Move]:
     action = game.in_use
-    return [*build_moves(game, zoo, action), *[DONE] * bool(action.done or action.extras)]
+    moves = list(build_moves(game, zoo, action))
+    if action.done or action.extras:
+        moves.append(DONE)
+    return moves
 
 
 @effect("build", "builds {}", _moves, open=True)
 def build(game: Game, zoo: Zoo, move: Move) -> None:
+    """Pay for the chosen building, and queue the choice of its site and then of the next building."""
     action = game.in_use
     verb, kind = move
     zoo.money -= _price(action, verb, kind)
@@ -89,10 +97,14 @@ def _sites(game: Game, zoo: Zoo, kind: str) -> list[Move]:
 
 @effect("site", "puts it {}", _sites)
 def choose_site(game: Game, zoo: Zoo, move: Move, kind: str) -> None:
+    """Put the paid building on the chosen site, and settle the fee or reward for covering rock or water."""
     action = game.in_use
-    rewarded = False
+    reward = []
     if move[1] & ~zoo.map.land and action.variant == ON_TERRAIN and "cover" not in action.extras:
         action.extras += ("cover",)
-        rewarded, zoo.card_uses = action.upgraded, zoo.card_uses + (action.upgraded or "any ground" not in zoo.perks)
-        zoo.money -= _COVER_PRICE * (not action.upgraded and "any ground" not in zoo.perks)
-    erect(game, zoo, kind, move[1], *[("money", _COVER_PRICE)] * rewarded)
+        zoo.card_uses += action.upgraded or "any ground" not in zoo.perks
+        if action.upgraded:
+            reward.append(("money", _COVER_PRICE))
+        elif "any ground" not in zoo.perks:
+            zoo.money -= _COVER_PRICE
+    erect(game, zoo, kind, move[1], *reward)

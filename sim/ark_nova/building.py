@@ -22,6 +22,7 @@ FULL_MAP_APPEAL = 7
 
 
 def set_buildings(zoo: Zoo, buildings: tuple[Building, ...]) -> None:
+    """Replace the zoo's buildings, and work out anew which spaces they cover and touch."""
     zoo.buildings, zoo.covered, zoo.touched = buildings, 0, 0
     for building in buildings:
         zoo.covered |= building.spaces
@@ -29,6 +30,7 @@ def set_buildings(zoo: Zoo, buildings: tuple[Building, ...]) -> None:
 
 
 def building_at(zoo: Zoo, spaces: int) -> Building:
+    """Return the zoo's building that covers exactly these spaces."""
     return next(building for building in zoo.buildings if building.spaces == spaces)
 
 
@@ -37,7 +39,7 @@ def _less(zoo: Zoo, building: Building) -> tuple[Building, ...]:
 
 
 def erect(game: Game, zoo: Zoo, kind: str, spaces: int, *more: Pending) -> None:
-    """A new building. `more` is due together with what it brings."""
+    """Put a new building on these spaces, and queue what it brings together with the effects in `more`."""
     due = [*more, *_cover(game, zoo, Building(kind, spaces, halo_of(spaces)), spaces)]
     if kind == PAVILION:
         due.append(("appeal", 1))
@@ -53,7 +55,7 @@ def erect(game: Game, zoo: Zoo, kind: str, spaces: int, *more: Pending) -> None:
 
 
 def _cover(game: Game, zoo: Zoo, building: Building, new: int) -> list[Pending]:
-    """Add the building. It gives what covering its `new` spaces brings."""
+    """Add the building to the zoo, and return the effects that covering its `new` spaces brings."""
     plan, fresh, due = zoo.map, new & ~zoo.collected, list[Pending]()
     zoo.buildings += (building,)
     zoo.covered, zoo.touched = zoo.covered | building.spaces, zoo.touched | building.halo
@@ -61,7 +63,7 @@ def _cover(game: Game, zoo: Zoo, building: Building, new: int) -> list[Pending]:
     if "no placement bonuses" not in zoo.perks:
         sponsor = game.rules.unique_buildings.get(building.kind)
         for space in members(fresh & plan.bonus_spaces):
-            finds = [("border-find",)] * bool(space & BORDER and "border finds" in zoo.perks)
+            finds = [("border-find",)] if space & BORDER and "border finds" in zoo.perks else []
             due += [plan.bonuses[space], *finds] * (2 if sponsor and sponsor.building == "double bonuses" else 1)
     if plan.rule == "hills" or (plan.rule == "lake" and "no placement bonuses" not in zoo.perks):
         zoo.map_uses += (fresh & plan.landmark).bit_count()
@@ -83,6 +85,7 @@ def _open_bonuses(game: Game, zoo: Zoo) -> list[Move]:
 
 @effect("border-find", "takes the bonus {}", _open_bonuses, holds=Holds.COUNTS)
 def find_bonus(game: Game, zoo: Zoo, move: Move) -> None:
+    """Queue the placement bonus of the chosen space, which stays uncovered."""
     game.push(zoo, zoo.map.bonuses[move[1]])
 
 
@@ -92,6 +95,7 @@ def _free_sites(game: Game, zoo: Zoo, kind: str) -> list[Move]:
 
 @effect("place", "puts it {}", _free_sites)
 def place(game: Game, zoo: Zoo, move: Move, kind: str) -> None:
+    """Put a building of this kind on the chosen site, at no cost."""
     erect(game, zoo, kind, move[1])
 
 
@@ -101,6 +105,7 @@ def _placeable(game: Game, zoo: Zoo, *kinds: str) -> list[Move]:
 
 @effect("free", "builds a free {}", _placeable, optional=True, holds=Holds.COUNTS)
 def build_for_free(game: Game, zoo: Zoo, move: Move, *kinds: str) -> None:
+    """Queue the placement of the kind of free building that the player chose."""
     game.push(zoo, ("place", move[1]))
 
 
@@ -112,6 +117,7 @@ def build_for_free(game: Game, zoo: Zoo, move: Move, *kinds: str) -> None:
     holds=Holds.COUNTS,
 )
 def posture(game: Game, zoo: Zoo, move: Move, count: int) -> None:
+    """Queue the placement of a free kiosk or pavilion, and offer up to `count` - 1 more."""
     again(game, zoo, "posturing", count)
     game.push(zoo, ("place", move[1]))
 
@@ -122,6 +128,7 @@ def _empty_enclosures(game: Game, zoo: Zoo) -> list[Move]:
 
 @effect("cut-down", "removes the enclosure {}", _empty_enclosures, optional=True)
 def cut_down(game: Game, zoo: Zoo, move: Move) -> None:
+    """Remove the chosen empty enclosure, and queue 2 money for each of its spaces."""
     set_buildings(zoo, _less(zoo, building_at(zoo, move[1])))
     game.push(zoo, ("money", 2 * move[1].bit_count()))
 
@@ -140,21 +147,25 @@ def _growable(game: Game, zoo: Zoo) -> list[Move]:
 
 @effect("grow", "enlarges the enclosure {}", _growable, optional=True)
 def choose_to_grow(game: Game, zoo: Zoo, move: Move) -> None:
+    """Queue the choice of where the chosen standard enclosure grows by one space."""
     game.push(zoo, ("grow-to", move[1]))
 
 
 @effect("grow-to", "makes it lie {}", _grown_sites)
 def grow(game: Game, zoo: Zoo, move: Move, spaces: int) -> None:
+    """Replace the enclosure on `spaces` with the next size on the chosen site. An occupied one brings 2 appeal."""
     old, new = building_at(zoo, spaces), move[1]
     set_buildings(zoo, _less(zoo, old))
     grown = Building(STANDARD[SIZES[old.kind]], new, halo_of(new), old.used)
-    game.push(zoo, *_cover(game, zoo, grown, new & ~spaces), *[("appeal", 2)] * old.used)
+    appeal = [("appeal", 2)] if old.used else []
+    game.push(zoo, *_cover(game, zoo, grown, new & ~spaces), *appeal)
 
 
 @effect(
     "rebuild", "lifts the building {}", lambda _, zoo, __: [("at", one.spaces) for one in zoo.buildings], optional=True
 )
 def lift(game: Game, zoo: Zoo, move: Move, count: int) -> None:
+    """Take the chosen building off the map so that it is placed anew, and offer to move up to `count` - 1 more."""
     again(game, zoo, "rebuild", count)
     building = building_at(zoo, move[1])
     set_buildings(zoo, _less(zoo, building))
@@ -167,4 +178,5 @@ def _new_or_old_site(game: Game, zoo: Zoo, kind: str, spaces: int, _: int) -> li
 
 @effect("replace", "puts it {}", _new_or_old_site)
 def replace(game: Game, zoo: Zoo, move: Move, kind: str, spaces: int, used: int) -> None:
+    """Put a lifted building on the chosen site. It stays as occupied as it was."""
     game.push(zoo, *_cover(game, zoo, Building(kind, move[1], halo_of(move[1]), used), move[1]))

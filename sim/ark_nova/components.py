@@ -12,10 +12,12 @@ _for_seat_one = partial(Components, combine=False, by_lead=True, defaults={"rota
 
 
 def component_kinds(rules: ArkNovaSettings) -> dict[str, Components]:
+    """Return the kinds of component that `impact` can measure under these rules, by name."""
+    printed = ALTERNATIVES if rules.expansion else ()
     return {
         "cards": _for_seat_one(
             "alternative card",
-            tuple(dict.fromkeys((*ALTERNATIVES * rules.expansion, *rules.homemade))),
+            tuple(dict.fromkeys((*printed, *rules.homemade))),
             lambda names: {"seat_cards": [list(names)]},
             # A card that leaves the draft would change what the rivals are dealt.
             defaults={"rotate": True, "action_draft": False},
@@ -32,7 +34,7 @@ def component_kinds(rules: ArkNovaSettings) -> dict[str, Components]:
         ),
         "university": _for_seat_one(
             "new university",
-            ("new university",) * rules.expansion,
+            ("new university",) if rules.expansion else (),
             lambda names: {"new_university": "seat1" if names else "none"},
             for_one_seat="Seat 1 alone may take the new university, and otherwise nobody may.",
             needs="It needs expansion = true.",

@@ -24,7 +24,7 @@ Count = Callable[[Game, Zoo], int]
 
 
 def amount_of(game: Game, zoo: Zoo, counted: Pending) -> int:
-    """Of a gain that `per` or `steps` wrote."""
+    """Return how much an effect that `per` or `steps` made would give the zoo now."""
     form, _, name, *terms = counted
     count = COUNTS[name](game, zoo)
     if form == "per":
@@ -34,11 +34,12 @@ def amount_of(game: Game, zoo: Zoo, counted: Pending) -> int:
 
 
 def number_of(game: Game, zoo: Zoo, count: int | str) -> int:
+    """Return `count` itself if it is a number, or else the zoo's value of the count with that name."""
     return count if isinstance(count, int) else COUNTS[count](game, zoo)
 
 
 def condition_icons(conditions: Conditions) -> int:
-    """How many a card shows. A least reputation is one."""
+    """Return how many condition icons a card shows. A minimum reputation is one icon, whatever its number."""
     return sum(1 if name == "reputation" else count for name, count in conditions)
 
 
@@ -93,7 +94,10 @@ def _conditions(game: Game, zoo: Zoo) -> int:
 
 
 def _ahead(icons: Iterable[str], game: Game, zoo: Zoo) -> int:
-    """Of the player to the right, who moves just before. The own partner zoos count twice."""
+    """Count the icons of which the zoo has more than the player to its right, who moves just before it.
+
+    The zoo's own partner zoos count twice.
+    """
     rival = game.zoos[zoo.seat - 1]
     return sum(zoo.icons[icon] + zoo.partners.count(icon) > rival.icons[icon] for icon in icons)
 

@@ -17,7 +17,7 @@ Moves = Callable[..., list[Move]]
 
 
 class Holds(IntEnum):
-    """Which gains a player might want to take only after an effect."""
+    """The gains that an effect holds back, because a player might want to take them only after it."""
 
     NOTHING = 0
     COUNTS = 1  # those that go by a count, which it may raise
@@ -26,6 +26,8 @@ class Holds(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Effect:
+    """An entry in the table of effects: how the effect runs, which moves it offers, and how it is ordered."""
+
     run: Callable[..., None]
     says: str  # in a replay. {} is the move, or without moves the first argument
     moves: Moves | None = None
@@ -54,7 +56,10 @@ def effect(
     counted: bool = False,
     nears_tile: Callable[[Zoo, int], bool] | None = None,
 ) -> Callable[[Run], Run]:
+    """Return a decorator that enters a function in `EFFECTS` under `key`. The other arguments are `Effect`'s fields."""
+
     def declare(run: Run) -> Run:
+        """Enter the function in the table, and return it unchanged."""
         assert key not in EFFECTS
         EFFECTS[key] = Effect(run, says, moves, optional, open, holds, may_wait, counted, nears_tile)
         return run
@@ -63,11 +68,12 @@ def effect(
 
 
 def never(*_: object) -> bool:
+    """Return False. It is the `may_wait` of an effect that is never worth putting off."""
     return False
 
 
 def first_in_line(zoo: Zoo, due: tuple[Pending, ...]) -> int | None:
-    """The place of an effect that can go first without the player losing anything by that, if there is one."""
+    """Return the index of a due effect that can go first at no loss to the player, or None if there is none."""
     kinds = [EFFECTS[pending[0]] for pending in due]
     held, counted = Holds.NOTHING, None
     for kind, pending in zip(kinds, due, strict=True):

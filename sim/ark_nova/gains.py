@@ -15,6 +15,7 @@ _TOKEN_PRICE = 5
 
 @effect("money", "gains {} money", may_wait=never)
 def gain_money(game: Game, zoo: Zoo, amount: int) -> None:
+    """Give the zoo money. The first money in its own action also brings that action's tip, if there is one."""
     zoo.money += amount
     if amount and (action := game.action) and action.tip and action.seat == zoo.seat:
         game.push(zoo, ("money", action.tip))
@@ -23,11 +24,13 @@ def gain_money(game: Game, zoo: Zoo, amount: int) -> None:
 
 @effect("appeal", "gains {} appeal", may_wait=lambda _, __, held: held == Holds.TRACKS)
 def gain_appeal(game: Game, zoo: Zoo, amount: int) -> None:
+    """Change the zoo's appeal by `amount`, which may be negative, within the ends of the track."""
     zoo.appeal = min(max(zoo.appeal + amount, 0), tracks.MOST_APPEAL)
 
 
 @effect("x-token", "gains {} X", may_wait=lambda zoo, gain, _: zoo.tokens + gain[1] > tracks.MOST_TOKENS)
 def gain_tokens(game: Game, zoo: Zoo, amount: int) -> None:
+    """Give the zoo X tokens, up to the limit."""
     zoo.tokens = min(zoo.tokens + amount, tracks.MOST_TOKENS)
 
 
@@ -47,6 +50,7 @@ def _conservation_nears_tile(zoo: Zoo, amount: int) -> bool:
 
 @effect("conservation", "gains {} conservation", may_wait=_conservation_may_wait, nears_tile=_conservation_nears_tile)
 def gain_conservation(game: Game, zoo: Zoo, amount: int) -> None:
+    """Advance the zoo on the conservation track, and queue the bonuses that it reaches."""
     start, zoo.conservation = zoo.conservation, min(zoo.conservation + amount, tracks.MOST_CONSERVATION)
     game.push(zoo, *_passed(CONSERVATION_BONUSES, start, zoo.conservation))
 
@@ -63,15 +67,19 @@ def _reputation_nears_tile(zoo: Zoo, amount: int) -> bool:
 
 
 def may_gain_reputation(zoo: Zoo) -> bool:
-    """Past the track's end it turns into appeal."""
+    """Return whether reputation would bring the zoo anything. Past the track's end it turns into appeal."""
     return zoo.reputation < tracks.UNKNOWN_REPUTATION or "cards" in zoo.upgraded
 
 
 @effect("reputation", "gains {} reputation", may_wait=_reputation_may_wait, nears_tile=_reputation_nears_tile)
 def gain_reputation(game: Game, zoo: Zoo, amount: int) -> None:
+    """Advance the zoo on the reputation track, and queue the bonuses that it reaches.
+
+    Without Cards II it stops at UNKNOWN_REPUTATION. With it, each point past the track's end brings appeal or a tile.
+    """
     start, unlimited = zoo.reputation, "cards" in zoo.upgraded
     zoo.reputation = min(start + amount, tracks.MOST_REPUTATION if unlimited else tracks.UNKNOWN_REPUTATION)
-    beyond = (start + amount - tracks.MOST_REPUTATION) * unlimited
+    beyond = max(start + amount - tracks.MOST_REPUTATION, 0) if unlimited else 0
     game.push(zoo, *_passed(REPUTATION_BONUSES, start, zoo.reputation), *[("fame",)] * beyond)
 
 
@@ -86,17 +94,19 @@ def _count_may_rise(_: Zoo, __: Pending, held: Holds) -> bool:
 
 @effect("per", may_wait=_count_may_rise, counted=True)
 def gain_per(game: Game, zoo: Zoo, *terms: Any) -> None:
+    """Queue the gain of an effect that `per` made, by the count as it stands now."""
     _counted_gain(game, zoo, "per", *terms)
 
 
 @effect("steps", may_wait=_count_may_rise, counted=True)
 def gain_by_steps(game: Game, zoo: Zoo, *terms: Any) -> None:
+    """Queue the gain of an effect that `steps` made, by the count as it stands now."""
     _counted_gain(game, zoo, "steps", *terms)
 
 
 @effect("shared")
 def gain_and_pay_rivals(game: Game, zoo: Zoo, counted: Pending) -> None:
-    """Each rival gets 2 money for each point."""
+    """Queue a counted gain for the zoo, and 2 money for each rival for each point of that gain."""
     _counted_gain(game, zoo, *counted)
     if amount := amount_of(game, zoo, counted):
         for rival in game.from_seat(zoo.seat)[1:]:
@@ -105,7 +115,7 @@ def gain_and_pay_rivals(game: Game, zoo: Zoo, counted: Pending) -> None:
 
 @effect("after", may_wait=never)
 def defer(game: Game, zoo: Zoo, later: Pending) -> None:
-    """Outside an action there is nothing to wait for."""
+    """Put off an effect until the action card has moved. Outside an action, queue it at once."""
     if game.deferred is None:
         game.push(zoo, later)
     else:
@@ -114,6 +124,7 @@ def defer(game: Game, zoo: Zoo, later: Pending) -> None:
 
 @effect("worker", "unlocks a worker, if one is left")
 def unlock_worker(game: Game, zoo: Zoo) -> None:
+    """Give the zoo another worker, if one is left. On some maps the last one brings conservation."""
     if zoo.workers < tracks.MOST_WORKERS:
         zoo.workers += 1
         if zoo.workers == tracks.MOST_WORKERS and zoo.map.last_worker:
@@ -125,12 +136,16 @@ def _upgrades(game: Game, zoo: Zoo) -> list[Move]:
 
 
 def _upgrades_or_worker(game: Game, zoo: Zoo) -> list[Move]:
-    return [*_upgrades(game, zoo), *[("gain", "worker")] * (zoo.workers < tracks.MOST_WORKERS)]
+    moves = _upgrades(game, zoo)
+    if zoo.workers < tracks.MOST_WORKERS:
+        moves.append(("gain", "worker"))
+    return moves
 
 
 @effect("upgrade-or-worker", "chooses {}", _upgrades_or_worker)
 @effect("upgrade", "chooses {}", _upgrades)
 def upgrade(game: Game, zoo: Zoo, move: Move) -> None:
+    """Upgrade the chosen action card, or queue a new worker if the player chose that instead."""
     if move[0] == "upgrade":
         zoo.upgraded |= {move[1]}
     else:
@@ -151,20 +166,24 @@ def _take_tile_or(gain: Pending, game: Game, zoo: Zoo, move: Move, place: str) -
 
 @effect("tile-or-money", "chooses {}", lambda game, _, place: _tiles_or("money", game, place))
 def take_tile_or_money(game: Game, zoo: Zoo, move: Move, place: str) -> None:
+    """Queue the chosen bonus at this `place` of the conservation track: one of its tiles, or 5 money."""
     _take_tile_or(("money", 5), game, zoo, move, place)
 
 
 @effect("fame", "turns spare reputation into {}", lambda game, _: _tiles_or("appeal", game, "reputation"))
 def spend_spare_reputation(game: Game, zoo: Zoo, move: Move) -> None:
+    """Turn a point of reputation past the track's end into 1 appeal, or into the tile that lies there."""
     _take_tile_or(("appeal", 1), game, zoo, move, "reputation")
 
 
 @effect("keep-tile", may_wait=never)
 def keep_tile(game: Game, zoo: Zoo, name: str) -> None:
+    """Give the zoo a bonus tile that it keeps for later."""
     zoo.kept += (name,)
 
 
 def trades(game: Game, zoo: Zoo, for_reputation: bool = False) -> list[Move]:
+    """Return the zoo's possible trades between money and X tokens. With `for_reputation`, both buy reputation too."""
     has_money = game.purse(zoo) >= _TOKEN_PRICE
     offers = {
         ("x-token", "money"): zoo.tokens > 0,
@@ -177,6 +196,7 @@ def trades(game: Game, zoo: Zoo, for_reputation: bool = False) -> list[Move]:
 
 @effect("trade", "trades {}", trades, optional=True)
 def trade(game: Game, zoo: Zoo, move: Move, for_reputation: bool = False) -> None:
+    """Make the chosen trade, in which 5 money, 1 X token and 1 reputation are worth the same."""
     _, given, taken = move
     if given == "money":
         zoo.money -= _TOKEN_PRICE
@@ -186,7 +206,7 @@ def trade(game: Game, zoo: Zoo, move: Move, for_reputation: bool = False) -> Non
 
 
 def add_icons(game: Game, zoo: Zoo, icons: Sequence[str]) -> list[Pending]:
-    """It gives what they trigger in this zoo. What they trigger in others goes to those at once."""
+    """Add icons to the zoo, and return the effects that they trigger there. Other zoos get their gains at once."""
     counts, triggered = zoo.icons.copy(), list[Pending]()
     for icon in icons:
         if not counts[icon] and "new icons" in zoo.perks and icon in CONTINENTS + CATEGORIES:
@@ -207,4 +227,5 @@ def add_icons(game: Game, zoo: Zoo, icons: Sequence[str]) -> list[Pending]:
 
 
 def remove_icons(zoo: Zoo, icons: Sequence[str]) -> None:
+    """Take the icons of a card that leaves the zoo off the zoo's counts."""
     zoo.icons = {icon: count - icons.count(icon) for icon, count in zoo.icons.items()}

@@ -75,6 +75,7 @@ class ArkNova(TurnBased[ArkNovaSettings, Rules]):
         return resolve(rules, self._load(rules.animals))
 
     def new_state(self, setup: Rules) -> Play:
+        """Return a game under these rules that is not yet set up, and that the first seat starts."""
         return Play(setup)
 
     def seats(self, setup: Rules) -> int:
@@ -84,7 +85,7 @@ class ArkNova(TurnBased[ArkNovaSettings, Rules]):
         self, setup: Rules, agents: Mapping[str, Any], games: Ints, seed: int, tell: Tell | None = None
     ) -> Outcomes:
         seated, played = [agents[role] for role in SEAT_ROLES[: setup.players]], []
-        firsts = first_seats(games, setup.players) * setup.rotate
+        firsts = first_seats(games, setup.players) if setup.rotate else np.zeros_like(games)
         for number, first in zip(games.tolist(), firsts.tolist(), strict=True):
             game = Play(setup, first)
             narrator = Narrator(game, tell) if tell else None
@@ -118,7 +119,9 @@ class ArkNova(TurnBased[ArkNovaSettings, Rules]):
         note = f'"{"".join(stranded[:1])}" needs an aquarium, which comes with Marine Worlds. Give it the set "mw".'
         changed = {"waves": not rules.waves, "reefs": not rules.reefs, "new_university": rules.new_university != "all"}
         idle = [f"{key} changes nothing without Marine Worlds." for key, is_set in changed.items() if is_set]
-        return [] if rules.expansion else [note] * bool(stranded) + idle
+        if rules.expansion:
+            return []
+        return [note, *idle] if stranded else idle
 
 
 def _outcomes(games: list[Play]) -> Outcomes:
@@ -127,6 +130,7 @@ def _outcomes(games: list[Play]) -> Outcomes:
     unfinished = np.array([not game.ended for game in games])
 
     def of_seat(seat: int) -> Outcomes:
+        """Return how one seat fared in each of the games."""
         counts = {name: [count(game, game.zoos[seat]) for game in games] for name, (_, count) in _COUNTS.items()}
         counts |= {f"{kind}_actions": [game.zoos[seat].taken[kind] for game in games] for kind in (*ACTIONS, "pass")}
         arrays = {name: np.array(values, np.int32) for name, values in counts.items()}

@@ -15,17 +15,19 @@ _STEPS = ((0, 1), (0, -1), (1, 0), (1, -1), (-1, 0), (-1, 1))
 
 
 def space(column: int, row: int) -> int:
+    """Return the set that holds only the space in this column and row, both counted from 0."""
     return 1 << 7 * column + row
 
 
 def members(spaces: int) -> Iterator[int]:
+    """Yield each space of a set as a set of its own, from the lowest bit up."""
     while spaces:
         yield (lowest := spaces & -spaces)
         spaces ^= lowest
 
 
 def place_of(one: int) -> tuple[int, int]:
-    """Its column and row."""
+    """Return the column and row of a single space."""
     return divmod(one.bit_length() - 1, 7)
 
 
@@ -36,7 +38,7 @@ BORDER = sum(one for one, around in _NEIGHBOURS.items() if around.bit_count() < 
 
 
 def halo_of(spaces: int) -> int:
-    """The spaces that touch these."""
+    """Return the spaces that touch these and are not among them."""
     halo = 0
     for one in members(spaces):
         halo |= _NEIGHBOURS[one]
@@ -44,6 +46,7 @@ def halo_of(spaces: int) -> int:
 
 
 def regions(spaces: int) -> Iterator[int]:
+    """Yield each connected group within a set of spaces."""
     while spaces:
         region = spaces & -spaces
         while grown := halo_of(region) & spaces:
@@ -84,12 +87,14 @@ SIZES = {kind: len(shape) for kind, shape in SHAPES.items()}
 
 
 class Site(NamedTuple):
+    """One position of a building on the grid: the spaces that it covers, and the spaces beside it."""
+
     spaces: int
     halo: int
 
 
 def sites_of(kind: str) -> tuple[Site, ...]:
-    """Every way to lay its shape on the grid, turned but never mirrored."""
+    """Return every way to lay this kind of building on the grid, turned but never mirrored."""
     return _sites(SHAPES[kind])
 
 
@@ -107,5 +112,5 @@ def _sites(shape: tuple[_Axial, ...]) -> tuple[Site, ...]:
 
 @cache
 def outline(kind: str) -> str:
-    """The first kind whose tile can be turned into this one's."""
+    """Return a name for this kind's shape: the first kind whose tile can be turned to match it."""
     return next(other for other in SHAPES if sites_of(other) == sites_of(kind))

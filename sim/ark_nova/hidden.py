@@ -12,7 +12,7 @@ _BY_SEAT, _DECKS = ("hands", "finals", "pouches", "offers", "picks"), ("deck", "
 
 
 def observed(game: Game, seat: int) -> dict[str, Any]:
-    """The game's fields. Of what is hidden, it gives how many cards there are."""
+    """Return the game's fields as this seat sees them. Cards that are hidden from it are replaced by their number."""
     seen = vars(game).copy()
     for name in _BY_SEAT:
         seen[name] = [own if other == seat else len(own) for other, own in enumerate(seen[name])]
@@ -20,7 +20,11 @@ def observed(game: Game, seat: int) -> dict[str, Any]:
 
 
 def redeal(game: Game, seat: int, luck: Random) -> None:
-    """A base project in a hand was taken openly, and stays. Pools are sorted first, so that no order shines through."""
+    """Shuffle and deal anew all that this seat cannot see.
+
+    A base project in a hand was taken openly, so it stays there. Each pool is sorted before it is shuffled, so that the
+    result tells nothing of the true order.
+    """
     rivals = [other for other in range(game.players) if other != seat]
     held = [card for other in rivals for card in game.hands[other]]
     held += [card for other in rivals for card, _ in game.pouches[other]]
@@ -46,7 +50,11 @@ def _redeal_draft(game: Game, rivals: list[int], luck: Random) -> None:
 
 
 def _shuffled_cards(cards: list[int], luck: Random) -> list[int]:
-    """An agent asks for this at every move, and `luck.shuffle` would take longer than the move itself."""
+    """Return the cards in a random order that does not depend on the order given.
+
+    It uses numpy, because an agent asks for this at every move and `luck.shuffle` would take longer than the move
+    itself.
+    """
     pool = np.fromiter(cards, np.int64, len(cards))
     pool.sort()
     order = np.frombuffer(luck.randbytes(8 * len(cards)), "<i8").argsort()

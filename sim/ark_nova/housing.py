@@ -15,25 +15,31 @@ FLOCK: Move = ("flock",)
 
 
 def room_of(zoo: Zoo, enclosure: Building) -> int:
-    """The size that a standard enclosure counts as."""
+    """Return the size that a standard enclosure counts as, which a sponsor or the map's gate can raise."""
     size = SIZES[enclosure.kind]
     if size == 3 and enclosure.spaces & BORDER and "wide borders" in zoo.perks:
         size = 5
-    return size + 2 * bool(zoo.map.rule == "gate" and enclosure.spaces & zoo.map.landmark)
+    if zoo.map.rule == "gate" and enclosure.spaces & zoo.map.landmark:
+        size += 2
+    return size
 
 
 def _suits(zoo: Zoo, building: Building, animal: Animal) -> bool:
-    """The tunnel lies in the water."""
+    """Return whether the building touches the rock and water that the animal needs. The tunnel has its own water."""
     return touches(zoo, building.halo, animal.rock, 0 if building.kind == TUNNEL else animal.water)
 
 
 def largest_vacancy(zoo: Zoo) -> int:
-    """Among the standard enclosures."""
+    """Return the size that the zoo's largest empty standard enclosure counts as, or 0 if there is none."""
     return max([room_of(zoo, one) for one in zoo.buildings if not one.used and one.kind in STANDARD], default=0)
 
 
 def homes(game: Game, zoo: Zoo, animal: Animal) -> Iterator[Move]:
-    """A standard enclosure's spaces, a special one's kind, or the markers for each of the AQUARIUMS."""
+    """Yield a move for each home that the animal could take in the zoo.
+
+    A move names a standard enclosure's spaces, a special enclosure's kind, or the markers for each of the AQUARIUMS.
+    FLOCK needs no enclosure.
+    """
     if animal.standard:
         for one in zoo.buildings:
             if not one.used and one.kind in STANDARD and room_of(zoo, one) >= animal.size and _suits(zoo, one, animal):
@@ -47,9 +53,10 @@ def homes(game: Game, zoo: Zoo, animal: Animal) -> Iterator[Move]:
 
 
 def _special_homes(zoo: Zoo, animal: Animal, leaving: bool) -> Iterator[Move]:
-    """Those that have room for its markers, or if it is `leaving`, that hold so many."""
+    """Yield the special homes that have room for the animal's markers or, if it is `leaving`, that hold that many."""
 
     def room(kind: str) -> int | None:
+        """Return how many markers this enclosure can take or give up, or None if it is missing or unsuitable."""
         building = zoo.building(kind)
         if not building or not _suits(zoo, building, animal):
             return None
@@ -65,7 +72,7 @@ def _special_homes(zoo: Zoo, animal: Animal, leaving: bool) -> Iterator[Move]:
 
 
 def occupy(zoo: Zoo, animal: Animal, home: Move, sign: int = 1) -> None:
-    """With a `sign` of -1 the animal leaves."""
+    """Mark a home as occupied by the animal or, with a `sign` of -1, as left by it."""
     if home[0] == "at":
         changes = {building: 1 for building in zoo.buildings if building.spaces == home[1]}
     else:
@@ -90,7 +97,10 @@ def _homes_to_free(game: Game, zoo: Zoo, card: int) -> list[Move]:
 
 
 def _homes_to_leave(game: Game, zoo: Zoo, card: int, into: str) -> list[Move]:
-    """A standard enclosure, or between a reptile house and the aquariums the other of the two."""
+    """Return the homes that an animal can leave in order to move `into` a new special enclosure.
+
+    It can leave a standard enclosure, the reptile house for an aquarium, or the aquariums for the reptile house.
+    """
     animal = game.rules.animals[card]
     other = ("in", REPTILE_HOUSE) if into in AQUARIUMS else ("split",) if into == REPTILE_HOUSE else None
     special = [home for home in _special_homes(zoo, animal, leaving=True) if other and home[: len(other)] == other]
@@ -100,6 +110,7 @@ def _homes_to_leave(game: Game, zoo: Zoo, card: int, into: str) -> list[Move]:
 @effect("leave", "empties its place {}", _homes_to_leave)
 @effect("vacate", "empties its place {}", _homes_to_free)
 def vacate(game: Game, zoo: Zoo, move: Move, card: int, *_: str) -> None:
+    """Free the chosen home of an animal that is released or has moved."""
     occupy(zoo, game.rules.animals[card], move, -1)
 
 
@@ -116,6 +127,7 @@ def _movers(game: Game, zoo: Zoo, kind: str, *moved: int) -> list[Move]:
 
 @effect("move-in", "moves {} in", _movers, optional=True)
 def move_in(game: Game, zoo: Zoo, move: Move, kind: str, *moved: int) -> None:
+    """Move the chosen animal into a new special enclosure, queue the freeing of its old home, and offer the next."""
     animal = game.rules.animals[move[1]]
     home = _new_home(zoo, animal, kind)
     assert home

@@ -26,7 +26,7 @@ _BONUSES: dict[str, Pending] = {
 
 
 class Edge(NamedTuple):
-    """A bonus at the left edge. An income is paid at once and in every break."""
+    """A bonus at a map's left edge. If it is an income, it is paid at once and again in every break."""
 
     effects: tuple[Pending, ...]
     income: bool
@@ -34,6 +34,8 @@ class Edge(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ZooMap:
+    """A zoo map: its terrain, its bonuses and its own rule. It is pickled by its name alone."""
+
     name: str
     rule: str
     landmark: int  # the spaces that its rule is about
@@ -51,7 +53,7 @@ class ZooMap:
     _sites: dict[tuple[str, int], tuple[Site, ...]] = field(default_factory=dict, repr=False)
 
     def sites(self, kind: str, off_land: int) -> tuple[Site, ...]:
-        """Those with at most so many rock or water spaces."""
+        """Return the sites for a kind of building that cover at most `off_land` rock or water spaces."""
         if (found := self._sites.get((kind, off_land))) is None:
             found = tuple(site for site in sites_of(kind) if (site.spaces & ~self.land).bit_count() <= off_land)
             self._sites[kind, off_land] = found
@@ -65,13 +67,14 @@ class ZooMap:
 
 
 def _map(name: str, own: Edge, columns: tuple[int, int, int], rule: str = "", landmark: int | str = 0) -> ZooMap:
-    """A `landmark` that is a text stands for the spaces with that mark."""
+    """Build a map from its layout. A `landmark` that is a text stands for the spaces with that mark."""
     rows = [line.split() for line in LAYOUTS[name].strip().splitlines()]
     marks = [
         (space(x, y), mark) for y, row in enumerate(rows) for x, text in enumerate(row) for mark in text.split(",")
     ]
 
     def marked(wanted: str) -> int:
+        """Return the spaces that have this mark in the layout."""
         return sum(one for one, mark in marks if mark == wanted)
 
     bonuses = {one: _BONUSES[mark] for one, mark in marks if mark not in (".", "-", "R", "W", "II", "H")}
@@ -112,4 +115,5 @@ ADVANCED = tuple("12345678")
 
 
 def map_named(name: str) -> ZooMap:
+    """Return the one shared map with this name. Unpickling a map calls this."""
     return MAPS[name]

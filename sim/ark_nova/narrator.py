@@ -21,7 +21,10 @@ _LEGEND = (
 
 
 class Narrator:
-    """Its `watch` is called before each effect runs, so what one did shows at the next."""
+    """An observer that tells one game as events.
+
+    Its `watch` is called before each effect runs, so it sees what an effect did only at the next call.
+    """
 
     def __init__(self, game: Play, tell: Callable[[Event], None]) -> None:
         self.game, self.tell = game, tell
@@ -31,6 +34,7 @@ class Narrator:
         game.watch = self.watch
 
     def watch(self, zoo: Zoo, pending: Pending, move: Move | None) -> None:
+        """Note an effect that is about to run. At a new turn, a break or the final scoring, tell what came before."""
         game, key = self.game, pending[0]
         self._note_draws()
         if key in ("turn", "break", "final-scoring"):
@@ -58,7 +62,8 @@ class Narrator:
             self.tell(Event(self.round, self.kind, f"Seat {seat + 1} {'; '.join(texts)}.", {"seat": seat}))
         if game.waves > self.waves:
             count = game.waves - self.waves
-            self.tell(Event(self.round, "wave", f"Waves wash {count} card{'s' * (count > 1)} off the display."))
+            noun = "cards" if count > 1 else "card"
+            self.tell(Event(self.round, "wave", f"Waves wash {count} {noun} off the display."))
         if self.kind in ("set-up", "break") and lines:
             self._tell_table()
         elif lines:
@@ -68,15 +73,15 @@ class Narrator:
 
     def _tell_table(self) -> None:
         game = self.game
-        rows = {
-            "The display": shown(game),
-            "The base projects": [one.card for one in game.base_projects] * (not self.round),
-        }
+        rows = {"The display": shown(game)}
+        if not self.round:
+            rows["The base projects"] = [one.card for one in game.base_projects]
         for title, cards in rows.items():
             if names := [words.card_name(game, card) for card in cards]:
                 self.tell(Event(self.round, "table", f"{title}: {', '.join(names)}.", {"cards": list(cards)}))
 
     def finish(self) -> None:
+        """Tell what is still untold, then each zoo with its picture, and then the result."""
         game = self.game
         self._close()
         self.tell(Event(self.round, "legend", _LEGEND))
@@ -107,13 +112,14 @@ def _standing(zoo: Zoo) -> str:
 
 
 def sign_of(building: Building) -> str:
+    """Return the sign that stands for a building in a zoo's text picture."""
     if building.kind in STANDARD:
-        return building.kind[-1] + "*" * building.used
+        return building.kind[-1] + ("*" if building.used else "")
     return _SIGNS.get(building.kind, "Q" if "aquarium" in building.kind else "U")
 
 
 def picture(zoo: Zoo) -> str:
-    """Each space takes two lines, so that the even columns can sit half a space lower."""
+    """Return the zoo drawn as text. Each space takes two lines, so that the even columns can sit half a space lower."""
     signs = dict.fromkeys(members(zoo.map.land), ".") | dict.fromkeys(members(zoo.map.rock), "^^")
     signs |= dict.fromkeys(members(zoo.map.water), "~~")
     signs |= {one: sign_of(building) for building in zoo.buildings for one in members(building.spaces)}

@@ -23,7 +23,10 @@ class Play(Game, TurnGame):
 
     @property
     def turn_limit(self) -> int:  # type: ignore[override]
-        """The driver counts moves, and the game counts turns."""
+        """The number of moves after which the driver stops the game.
+
+        The driver counts moves and the game counts turns, so this is generous, and drops to 0 at the game's own limit.
+        """
         return 0 if self.stopped else _MOST_MOVES_A_TURN * self.players * (self.rules.max_turns + 1)
 
     def start(self, rng: Random) -> None:
@@ -45,6 +48,7 @@ class Play(Game, TurnGame):
         self.advance(rng)
 
     def advance(self, rng: Random) -> None:
+        """Resolve pending effects until they run out or a seat has a choice, whose moves go into `offered`."""
         self.luck, stack, self.offered = rng, self.stack, ()
         while stack and not self.offered:
             seat, due = stack[-1]
@@ -88,6 +92,7 @@ class Play(Game, TurnGame):
         EFFECTS[pending[0]].run(self, zoo, move, *pending[1:])
 
     def over(self) -> bool:
+        """Return whether the final scoring is done. A game that was stopped at the turn limit is not over."""
         return self.ended
 
     def scores(self) -> list[int]:

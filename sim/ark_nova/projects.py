@@ -9,6 +9,8 @@ Effects = tuple[Pending, ...]
 
 @dataclass(frozen=True)
 class Project:
+    """A conservation project: what each of its three slots needs and brings, and what playing the card brings."""
+
     kind: str  # "count", "release" or "breeding"
     subject: str  # what is counted, or the icon of the animal
     needs: tuple[int, ...] | tuple[str, ...]  # for each slot: how many, or the size class to release

@@ -22,10 +22,14 @@ _DEALT, _KEPT = 8, 4
 
 
 def set_up(game: Game) -> None:
-    """Each shuffle has its own luck, so that a change in one leaves the others as they were."""
+    """Shuffle and lay out the components, and queue the opening choices and the first turn.
+
+    Each shuffle has its own luck, so that a change in one leaves the others as they were.
+    """
     rules, order, key = game.rules, game.from_seat(game.first), game.luck.getrandbits(64)
 
     def shuffled(name: str, items: Iterable[Item]) -> list[Item]:
+        """Return the items in a random order, from the stream of luck with this name."""
         found = list(items)
         Random(f"{key} {name}").shuffle(found)
         return found
@@ -33,7 +37,8 @@ def set_up(game: Game) -> None:
     game.deck = shuffled("deck", (card for card in rules.icons if card not in STANDING))
     game.final_deck = shuffled("finals", (card for card in rules.finals if game.players > 1 or card not in RIVALRIES))
     tiles = shuffled("tiles", tracks.MARINE_TILES if rules.expansion else tracks.BASE_TILES)
-    game.tiles = {"5": tuple(tiles[:2]), "8": tuple(tiles[2:4]), "reputation": tuple(tiles[4:5] * rules.expansion)}
+    past_reputation = tuple(tiles[4:5]) if rules.expansion else ()
+    game.tiles = {"5": tuple(tiles[:2]), "8": tuple(tiles[2:4]), "reputation": past_reputation}
     _lay_out_projects(game, shuffled("projects", (card for card in rules.projects if card in STANDING)))
     restock(game)
     for place, zoo in enumerate(order):
@@ -56,7 +61,10 @@ def _lay_out_projects(game: Game, projects: list[int]) -> None:
 
 
 def _begin_maps(game: Game, names: list[str]) -> None:
-    """A map that a seat is given stays in the others' pool, as in a second box, so their luck stays as it is."""
+    """Queue each seat's choice of a map: drafted, one of two that are dealt, or given.
+
+    A given map stays in the other seats' pool, as if from a second box, so that giving it leaves their luck unchanged.
+    """
     order, chosen = game.from_seat(game.first), game.rules.maps
     drafting = [zoo.seat for zoo in reversed(order) if chosen[zoo.seat] == "draft"]
     if drafting:
@@ -70,6 +78,10 @@ def _begin_maps(game: Game, names: list[str]) -> None:
 
 @effect("map", "takes {}", lambda _, __, names, *waiting: [("map", name) for name in names])
 def take_map(game: Game, zoo: Zoo, move: Move, names: tuple[str, ...], *waiting: int) -> None:
+    """Give the zoo the chosen map with its starting buildings.
+
+    In a draft, offer the rest to the next `waiting` seat.
+    """
     zoo.map = MAPS[move[1]]
     set_buildings(zoo, tuple(Building(kind, spaces, halo_of(spaces)) for kind, spaces in zoo.map.start))
     zoo.collected = zoo.covered
@@ -89,7 +101,9 @@ def _begin_draft(game: Game, cards: list[str]) -> None:
     game.undealt = tuple(cards[3 * len(drafters) :])
     for zoo in reversed(drafters):
         game.in_turn(zoo, ("complete-draft",), ("use-cards",))
-    for _ in range(2 * (len(drafters) > 1)):
+    if len(drafters) == 1:
+        return
+    for _ in range(2):
         game.push(drafters[0], ("pass-on",))
         for zoo in reversed(drafters):
             game.push(zoo, ("pick",))
@@ -97,12 +111,14 @@ def _begin_draft(game: Game, cards: list[str]) -> None:
 
 @effect("pick", "keeps {}", lambda game, zoo: [("alternative", card) for card in game.offers[zoo.seat]])
 def pick(game: Game, zoo: Zoo, move: Move) -> None:
+    """Move the chosen action card from the seat's offer in the draft to its picks."""
     game.offers[zoo.seat] = without(game.offers[zoo.seat], move[1])
     game.picks[zoo.seat] += (move[1],)
 
 
 @effect("pass-on")
 def pass_on(game: Game, _: Zoo) -> None:
+    """Pass each drafting seat's remaining action cards to the next drafting seat."""
     seats = [zoo.seat for zoo in _drafters(game)]
     passed = [game.offers[seat] for seat in seats]
     for place, seat in enumerate(seats):
@@ -111,7 +127,10 @@ def pass_on(game: Game, _: Zoo) -> None:
 
 @effect("complete-draft")
 def complete_draft(game: Game, zoo: Zoo) -> None:
-    """Three of a kind bring a card of another action, which every pair must then include."""
+    """Add what is left of the seat's offer to its picks.
+
+    Three cards of one action bring a fourth card of another action, which every pair must then include.
+    """
     held, game.offers[zoo.seat] = game.picks[zoo.seat] + game.offers[zoo.seat], ()
     if len({card[:-2] for card in held}) == 1:
         others = [card for card in game.undealt if card[:-2] != held[0][:-2]]
@@ -127,7 +146,7 @@ def _pairs(game: Game, zoo: Zoo) -> list[Move]:
 
 @effect("use-cards", "plays with {}", _pairs)
 def use_cards(game: Game, zoo: Zoo, move: Move) -> None:
-    """They stay hidden until all have chosen."""
+    """Record the two action cards that the seat will play with. They stay hidden until all seats have chosen."""
     game.picks[zoo.seat] = move[1:]
 
 
@@ -139,6 +158,7 @@ def _give_action_cards(zoo: Zoo, cards: Iterable[str]) -> None:
 
 @effect("deal")
 def deal(game: Game, _: Zoo) -> None:
+    """Reveal the drafted action cards, deal final scoring cards and starting hands, and queue the first discards."""
     order, game.undealt = game.from_seat(game.first), ()
     for zoo in order:
         _give_action_cards(zoo, game.picks[zoo.seat])
@@ -151,5 +171,5 @@ def deal(game: Game, _: Zoo) -> None:
 
 @effect("reveal-display")
 def reveal_display(game: Game, _: Zoo) -> None:
-    """Waves do nothing here."""
+    """Fill the display for the first time. Waves do nothing here."""
     game.display = [*piles.draw(game, piles.FOLDERS)]

@@ -18,7 +18,7 @@ from boardlab.sim.game import Settings, SettingsClash
 
 
 def _map_name(value: Any) -> Any:
-    """A study may write map 3 as a number."""
+    """Return a map's name in its standard form. A study may write map 3 as a number, and map A in lower case."""
     return str(value) if type(value) is int else "A" if value == "a" else value
 
 
@@ -31,11 +31,16 @@ def _by_seat(value: Any) -> Any:
 
 
 def _hands(value: Any) -> Any:
-    """One name is seat 1's only card."""
+    """Return the setting `seat_cards` with a tuple of cards, or "usual", for each seat.
+
+    One name is seat 1's only card.
+    """
     return tuple(own if isinstance(own, tuple) or own == "usual" else (own,) for own in _listed(value))
 
 
 class ArkNovaSettings(Settings):
+    """Ark Nova's rule settings, as a study or the command line gives them."""
+
     players: int = Field(4, ge=1, le=4, description="1 to 4")
     rotate: bool = Field(
         False, description="whether each seat starts equally many games, to compare agents; else seat 1 starts"
@@ -78,6 +83,8 @@ class ArkNovaSettings(Settings):
 
 @dataclass(frozen=True)
 class Rules:
+    """The settings resolved for play: the animals read, the choices spelled out by seat, and the cards in use."""
+
     players: int
     rotate: bool
     expansion: bool
@@ -93,45 +100,53 @@ class Rules:
 
     @cached_property
     def animals(self) -> dict[int, Animal]:
+        """The animals in this game, by card number."""
         return {one.number: one for one in self.animal_list.animals if self.expansion or not one.marine}
 
     @cached_property
     def sponsors(self) -> dict[int, Sponsor]:
+        """The sponsors in this game, by card number."""
         return MARINE_SPONSORS if self.expansion else BASE_SPONSORS
 
     @cached_property
     def projects(self) -> dict[int, Project]:
+        """The conservation projects in this game, by card number."""
         return MARINE_PROJECTS if self.expansion else BASE_PROJECTS
 
     @cached_property
     def finals(self) -> dict[int, Pending]:
+        """The effect of each final scoring card in this game, by card number."""
         return MARINE_FINALS if self.expansion else BASE_FINALS
 
     @cached_property
     def icons(self) -> dict[int, tuple[str, ...]]:
-        """Of every zoo card and project."""
+        """The icons of every animal, sponsor and project in this game, by card number. A project has none."""
         cards: dict[int, Animal | Sponsor] = {**self.animals, **self.sponsors}
         return dict.fromkeys(self.projects, ()) | {number: card.icons for number, card in cards.items()}
 
     @cached_property
     def waves(self) -> frozenset[int]:
+        """The cards whose wave discards from the display. There are none if waves are off."""
         cards: dict[int, Animal | Sponsor] = {**self.animals, **self.sponsors}
         return frozenset(number for number, card in cards.items() if card.wave and self.waves_break)
 
     @cached_property
     def unique_buildings(self) -> dict[str, Sponsor]:
+        """The sponsors that come with a building, by that building's kind."""
         return {f"sponsor {number}": sponsor for number, sponsor in self.sponsors.items() if sponsor.building}
 
     @cached_property
     def low_appeal(self) -> int:
-        """The most that some sponsors allow."""
+        """The most appeal at which a zoo can play a sponsor with the condition "low appeal"."""
         return 25 + self.solo_appeal
 
     def abilities(self, animal: Animal) -> tuple[Pending, ...]:
+        """Return the animal's abilities under these rules: its solo ones in a game without interaction."""
         return animal.abilities if self.interactive else animal.solo_abilities
 
 
 def resolve(given: ArkNovaSettings, animals: AnimalList) -> Rules:
+    """Return the rules that these settings amount to. Raise `SettingsClash` if a map or card is not allowed."""
     players, seats = given.players, range(given.players)
     for name in given.seat_maps:
         if name not in (*MAPS, "usual"):
@@ -153,7 +168,7 @@ def resolve(given: ArkNovaSettings, animals: AnimalList) -> Rules:
         animal_list=animals,
         maps=tuple(given.map if maps[seat] == "usual" else maps[seat] for seat in seats),
         action_cards=tuple(usual if isinstance(own, str) else tuple(sorted(own)) for own in chosen[:players]),
-        solo_appeal=given.solo_appeal * (players == 1),
+        solo_appeal=given.solo_appeal if players == 1 else 0,
         max_turns=given.max_turns,
     )
 

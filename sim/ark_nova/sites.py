@@ -10,13 +10,19 @@ _ANY = 9  # spaces of rock or water
 
 
 def may_use_locked(game: Game, zoo: Zoo) -> bool:
-    """In a Build action that is up to the card in use, which under Hypnosis is a rival's."""
+    """Return whether the zoo may build on the spaces that need Build II.
+
+    In a Build action the card in use decides, and under Hypnosis that is a rival's. Otherwise the zoo's own card does.
+    """
     action = game.action
     return action.upgraded if action and action.kind == "build" else "build" in zoo.upgraded
 
 
 def sites(game: Game, zoo: Zoo, kind: str, locked_too: bool, may_cover: bool = False) -> Iterator[Site]:
-    """With `may_cover`, one of its spaces may be rock or water."""
+    """Yield each site where the zoo may put this kind of building.
+
+    With `locked_too`, it may use spaces that need Build II. With `may_cover`, one of its spaces may be rock or water.
+    """
     if kind in CAPACITY and zoo.building(kind):
         return
     plan, anywhere = zoo.map, "any ground" in zoo.perks
@@ -31,7 +37,7 @@ def sites(game: Game, zoo: Zoo, kind: str, locked_too: bool, may_cover: bool = F
         water = 1
     elif sponsor := game.rules.unique_buildings.get(kind):
         rock, water = sponsor.icons.count("rock"), sponsor.icons.count("water")
-        border = 2 * (sponsor.building in ("on the border", "side entrance"))
+        border = 2 if sponsor.building in ("on the border", "side entrance") else 0
         start = ALL if sponsor.building == "side entrance" else start
         blocked |= ALL & ~plan.water if kind == TUNNEL else 0
     if not start & ~blocked:
@@ -46,7 +52,7 @@ def sites(game: Game, zoo: Zoo, kind: str, locked_too: bool, may_cover: bool = F
 
 
 def touches(zoo: Zoo, halo: int, rock: int, water: int) -> bool:
-    """Whether so many uncovered spaces of each lie beside a building, as far as the zoo must care."""
+    """Return whether a building's `halo` has this much uncovered rock and water, or the zoo may ignore such needs."""
     if not (rock or water) or "any ground" in zoo.perks:
         return True
     beside = halo & ~zoo.covered
@@ -54,4 +60,5 @@ def touches(zoo: Zoo, halo: int, rock: int, water: int) -> bool:
 
 
 def has_site(game: Game, zoo: Zoo, kind: str, locked_too: bool, may_cover: bool = False) -> bool:
+    """Return whether the zoo can put this kind of building anywhere. The arguments are those of `sites`."""
     return any(sites(game, zoo, kind, locked_too, may_cover))

@@ -20,11 +20,12 @@ _FOLLOWS: dict[str, Pending] = {"sell": ("money", 4), "market": ("marketing",), 
 
 
 def level_of(game: Game, zoo: Zoo, card: int) -> int:
+    """Return a sponsor's level for this zoo, which is 1 lower once the zoo has covered its map's hills."""
     return game.rules.sponsors[card].level - zoo.has_landmark("hills")
 
 
 def may_play(game: Game, zoo: Zoo, card: int, upgraded: bool) -> bool:
-    """Whatever its level."""
+    """Return whether the zoo meets a sponsor's conditions and has a site for any building of it, whatever its level."""
     sponsor = game.rules.sponsors[card]
     for name, needed in sponsor.conditions:
         if name == "sponsors-ii":
@@ -37,7 +38,10 @@ def may_play(game: Game, zoo: Zoo, card: int, upgraded: bool) -> bool:
 
 
 def _play(game: Game, zoo: Zoo, card: int) -> None:
-    """Its building comes first, so that no other effect can take its place."""
+    """Put a sponsor into the zoo and queue its effects.
+
+    Its building comes first, so that nothing else takes its site.
+    """
     sponsor = game.rules.sponsors[card]
     piles.take_to_play(game, zoo, card)
     zoo.sponsors, zoo.map_uses = (*zoo.sponsors, card), zoo.map_uses + zoo.has_landmark("hills")
@@ -48,6 +52,7 @@ def _play(game: Game, zoo: Zoo, card: int) -> None:
 
 
 def marketable(game: Game, zoo: Zoo) -> list[Move]:
+    """Return a move for each sponsor in the hand that the zoo can play by paying its level in money."""
     held = [card for card in game.hands[zoo.seat] if card in game.rules.sponsors]
     affordable = [card for card in held if level_of(game, zoo, card) <= game.purse(zoo)]
     return cards([card for card in affordable if may_play(game, zoo, card, "sponsors" in zoo.upgraded)])
@@ -55,6 +60,7 @@ def marketable(game: Game, zoo: Zoo) -> list[Move]:
 
 @effect("marketing", "pays to play {}", marketable, optional=True, holds=Holds.TRACKS)
 def market(game: Game, zoo: Zoo, move: Move) -> None:
+    """Play the chosen sponsor from the hand by paying its level in money."""
     zoo.money -= level_of(game, zoo, move[1])
     _play(game, zoo, move[1])
 
@@ -65,12 +71,14 @@ def _marketable_still(game: Game, zoo: Zoo, most: int) -> list[Move]:
 
 @effect("limited-marketing", "pays to play {}", _marketable_still, optional=True, holds=Holds.TRACKS)
 def market_for_a_charge(game: Game, zoo: Zoo, move: Move, most: int) -> None:
+    """Play a sponsor as `market` does, and use up one of the `most` times that the zoo may do so."""
     zoo.marketings += 1
     market(game, zoo, move)
 
 
 @effect("specialise", "chooses {} animals", lambda *_: [("class", "small"), ("class", "large")])
 def specialise(game: Game, zoo: Zoo, move: Move) -> None:
+    """Make small or large animals the zoo's speciality, and queue a search of the deck for one such animal."""
     zoo.speciality = move[1]
     game.push(zoo, ("scout", f"{move[1]} animal"))
 
@@ -81,6 +89,7 @@ def _persons(game: Game, zoo: Zoo) -> list[Move]:
 
 @effect("expedition", "chooses {} for the expedition", _persons)
 def send_or_dive(game: Game, zoo: Zoo, move: Move) -> None:
+    """Discard the chosen person from the zoo's sponsors for 1 conservation, or else seek a sponsor among 3 cards."""
     if move[0] != "card":
         game.push(zoo, ("scuba-dive", 3))
         return
@@ -93,14 +102,16 @@ def send_or_dive(game: Game, zoo: Zoo, move: Move) -> None:
 
 
 def _level_now(game: Game, zoo: Zoo, action: Action, card: int) -> int:
-    return level_of(game, zoo, card) - _REBATE * (action.extras[-1:] == ("rebate",))
+    level = level_of(game, zoo, card)
+    return level - _REBATE if action.extras[-1:] == ("rebate",) else level
 
 
 def _playable(game: Game, zoo: Zoo, action: Action) -> Iterator[Move]:
     if "break" in action.done or "market" in action.extras or (action.done and not action.upgraded):
         return
     room, purse = action.strength + action.upgraded - action.spent, game.purse(zoo)
-    affordable = [card for card in piles.in_range(game, zoo) if piles.folder_of(game, card) <= purse] * action.upgraded
+    in_range = piles.in_range(game, zoo) if action.upgraded else []
+    affordable = [card for card in in_range if piles.folder_of(game, card) <= purse]
     for card in game.hands[zoo.seat] + affordable:
         is_within = card in game.rules.sponsors and _level_now(game, zoo, action, card) <= room
         if is_within and may_play(game, zoo, card, action.upgraded):
@@ -116,19 +127,22 @@ def _extras(game: Game, zoo: Zoo, action: Action) -> Iterator[Move]:
         yield from (("sell", card) for card in (hand if action.upgraded else held))
         yield from (("rebate", card) for card in hand if action.upgraded and "break" not in action.done)
     elif action.variant == SWAPPING and action.upgraded:
-        options = marketable(game, zoo) * ("sponsor" not in action.done)
+        options = [] if "sponsor" in action.done else marketable(game, zoo)
         yield from (("market", card) for card in hand if options not in ([], [("card", card)]))
     elif action.variant == SWAPPING and any(card in sponsors for card in piles.shown(game)):
         yield from (("exchange", card) for card in held)
 
 
 def tip_of(variant: int, upgraded: bool) -> int:
-    """What comes on top of the action's first money."""
-    return (5 if upgraded else 3) * (variant == TIPPED)
+    """Return the money that this Sponsors card adds to the first money of its action. Only TIPPED adds any."""
+    if variant != TIPPED:
+        return 0
+    return 5 if upgraded else 3
 
 
 @effect("sponsors")
 def begin(game: Game, zoo: Zoo) -> None:
+    """Start the Sponsors action: set its tip, and queue the first choice."""
     action = game.in_use
     action.tip = tip_of(action.variant, action.upgraded)
     game.push(zoo, ("sponsor",))
@@ -144,15 +158,17 @@ def _moves(game: Game, zoo: Zoo) -> list[Move]:
 
 @effect("sponsor", "chooses {}", _moves, open=True)
 def act(game: Game, zoo: Zoo, move: Move) -> None:
+    """Take one step of the Sponsors action: money and break steps, a sponsor, or an alternative card's extra."""
     action = game.in_use
     game.push(zoo, ("sponsor",))
     if move == BREAK:
         action.done = ("break",)
-        game.push(zoo, ("money", action.strength * (1 + action.upgraded)))
+        game.push(zoo, ("money", action.strength * (2 if action.upgraded else 1)))
         advance_break(game, zoo, action.strength)
     elif move[0] == "card":
         action.done, action.spent = (*action.done, "sponsor"), action.spent + _level_now(game, zoo, action, move[1])
-        action.extras += ("played",) * (action.extras == ("rebate",))
+        if action.extras == ("rebate",):
+            action.extras += ("played",)
         _play(game, zoo, move[1])
     else:
         action.extras, zoo.card_uses = (move[0],), zoo.card_uses + 1
@@ -172,4 +188,5 @@ def _use_extra(game: Game, zoo: Zoo, move: Move) -> None:
     "take-sponsor", "takes {}", lambda game, _: cards([one for one in piles.shown(game) if one in game.rules.sponsors])
 )
 def take_sponsor(game: Game, zoo: Zoo, move: Move) -> None:
+    """Take the chosen sponsor from the display into the hand."""
     piles.take_to_hand(game, zoo, move[1])

@@ -10,6 +10,8 @@ Effects = tuple[Pending, ...]
 
 @dataclass(frozen=True)
 class Sponsor:
+    """A sponsor card: its level and conditions, and what it brings at once, on icons, in breaks and at the end."""
+
     level: int
     icons: tuple[str, ...] = ()
     conditions: Conditions = ()  # as an animal's, or "sponsors-ii" or "low appeal"

@@ -16,6 +16,8 @@ VENOM_FEE = 2
 
 
 class Building(NamedTuple):
+    """A building on a zoo's map, with the spaces that it covers and its halo, the spaces beside it."""
+
     kind: str
     spaces: int
     halo: int
@@ -24,7 +26,7 @@ class Building(NamedTuple):
 
 @dataclass
 class Zoo:
-    """All that lies open before one seat."""
+    """One seat's zoo: everything of that seat's that all players can see."""
 
     seat: int
     map: ZooMap = MAPS["0"]
@@ -68,22 +70,24 @@ class Zoo:
 
     @property
     def score(self) -> int:
+        """The sum of the appeal and the points that the conservation is worth."""
         return self.appeal + conservation_value(self.conservation)
 
     def building(self, kind: str) -> Building | None:
+        """Return the zoo's first building of this kind, or None if it has none."""
         for building in self.buildings:
             if building.kind == kind:
                 return building
         return None
 
     def has_landmark(self, rule: str) -> bool:
-        """Whether this is the map with that rule, and all of its landmark is covered."""
+        """Return whether the zoo's map has this rule and all of the map's landmark is covered."""
         return self.map.rule == rule and not self.map.landmark & ~self.covered
 
 
 @dataclass
 class Action:
-    """An action card in use. With a multiplier, each use is a new one."""
+    """One use of an action card, with what it has done so far. With a multiplier, each use is a new `Action`."""
 
     seat: int
     kind: str
@@ -98,7 +102,7 @@ class Action:
 
 
 class Listed(NamedTuple):
-    """A project in play."""
+    """A project in play, with the holder of each of its slots: a seat, FREE or BLOCKED."""
 
     card: int
     holders: tuple[int, ...] = (FREE, FREE, FREE)
@@ -110,7 +114,7 @@ Watch = Callable[[Zoo, Pending, Move | None], None]
 
 
 class Game:
-    """Its lists are changed in place, and all else is replaced."""
+    """The whole state of a game, hidden parts included. Its lists are changed in place; other values are replaced."""
 
     # These are no part of the position. `luck` is lent for the time of one move, and `watch` sees each effect run.
     # `offered` has the moves that follow from it.
@@ -165,28 +169,30 @@ class Game:
 
     @property
     def in_use(self) -> Action:
+        """The action that is being carried out. There must be one."""
         assert self.action
         return self.action
 
     def push(self, zoo: Zoo, *effects: Pending) -> None:
-        """Effects that are due together, before all that is pending."""
+        """Add effects that are due together. They are resolved before all that is already pending."""
         if effects:
             self.stack.append((zoo.seat, effects))
 
     def in_turn(self, zoo: Zoo, *effects: Pending) -> None:
-        """Effects that are due one after the other, before all that is pending."""
+        """Add effects that are due one after the other. They are resolved before all that is already pending."""
         for effect in reversed(effects):
             self.stack.append((zoo.seat, (effect,)))
 
     def purse(self, zoo: Zoo) -> int:
-        """The money that may be spent. The fee for Venom must be left."""
+        """Return the money that the zoo may spend, which excludes a Venom fee that it still owes."""
         return max(zoo.money - VENOM_FEE, 0) if self.fee_due and zoo.seat == self.active else zoo.money
 
     def from_seat(self, seat: int) -> list[Zoo]:
-        """All zoos in turn order."""
+        """Return all zoos in turn order, starting with this seat's."""
         return self.zoos[seat:] + self.zoos[:seat]
 
     def copy(self) -> Self:
+        """Return a copy that can be played on without changing this game. The copy has no `watch`."""
         twin = _shallow(self)
         twin.rules, twin.watch, twin.offered = self.rules, None, self.offered
         twin.zoos, twin.hands = [_shallow(zoo) for zoo in self.zoos], [hand[:] for hand in self.hands]
@@ -210,6 +216,6 @@ def _shallow(original: Item) -> Item:
 
 
 def without(items: tuple[Item, ...], item: Item) -> tuple[Item, ...]:
-    """Less one copy of it."""
+    """Return the items without the first copy of `item`, which must be among them."""
     at = items.index(item)
     return items[:at] + items[at + 1 :]

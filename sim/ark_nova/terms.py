@@ -29,20 +29,23 @@ BY_CARD = "by card"
 
 
 def per(gain: str, count: str, amount: int = 1, every: int = 1, most: int = 999) -> Pending:
-    """`amount` of the gain for every so many of what `counts.COUNTS` counts, and `most` in all."""
+    """Return an effect that gives `amount` of a gain for each `every` of a count, and at most `most` in all.
+
+    `count` is a name in `counts.COUNTS`.
+    """
     return "per", gain, count, amount, every, most
 
 
 def steps(gain: str, count: str, amounts: dict[int, int]) -> Pending:
-    """The amount at the highest threshold that the count reaches."""
+    """Return an effect that gives a gain: the entry of `amounts` at the highest threshold that the count reaches."""
     return "steps", gain, count, *amounts.items()
 
 
 def after(*effect: Any) -> Pending:
-    """It waits until the action card has moved."""
+    """Return an effect that puts off the given one until the action card has moved."""
     return "after", effect
 
 
 def free(*kinds: str) -> Pending:
-    """One building of these kinds, if the player wants it."""
+    """Return an effect that lets the player build one building of these kinds for free, or decline."""
     return "free", *kinds

@@ -64,12 +64,15 @@ TILES = BASE_TILES | MARINE_TILES
 
 
 def appeal_income(appeal: int) -> int:
+    """Return the money that this much appeal brings in a break."""
     return 4 + bisect_right(_INCOME_FROM, appeal)
 
 
 def conservation_value(conservation: int) -> int:
+    """Return the points of score that this much conservation is worth. They are negative below 7."""
     return 2 * conservation - 14 if conservation <= 10 else 3 * conservation - 24
 
 
 def donation_prices(players: int) -> tuple[int, ...]:
+    """Return the prices of the donation spaces, in the order that they fill. Later donations cost LAST_DONATION."""
     return (2, 5, 7, 10) if players == 2 else (2, 5, 5, 7, 7, 10, 10)

@@ -20,11 +20,13 @@ _CONSTRICTION, _HARBOUR_PRICE = 2, 3
 
 
 def slot_strength(owner: Zoo, kind: str) -> int:
-    return owner.slots.index(kind) + 1 - _CONSTRICTION * (kind in owner.constricted)
+    """Return an action card's strength before X tokens: its slot's number, less 2 if the card is constricted."""
+    slot = owner.slots.index(kind) + 1
+    return slot - _CONSTRICTION if kind in owner.constricted else slot
 
 
 def _uses(game: Game, zoo: Zoo, owner: Zoo, kind: str, base: int) -> list[Move]:
-    """With each number of X tokens that lets the card do something."""
+    """Return a move that uses `owner`'s card for each number of X tokens with which the card does something."""
     least: int | None = 1
     if kind in _LEAST and base + zoo.tokens > 0:
         purse = zoo.money if owner is zoo and kind in zoo.venom else game.purse(zoo)
@@ -56,9 +58,8 @@ def _affords_venom(zoo: Zoo, move: Move) -> bool:
     if move[:2] != ("act", "sponsors"):
         return False
     upgraded = "sponsors" in zoo.upgraded
-    income: int = (slot_strength(zoo, "sponsors") + move[2]) * (1 + upgraded) + tip_of(
-        zoo.variants["sponsors"], upgraded
-    )
+    strength: int = slot_strength(zoo, "sponsors") + move[2]
+    income = strength * (2 if upgraded else 1) + tip_of(zoo.variants["sponsors"], upgraded)
     return zoo.money + income >= VENOM_FEE
 
 
@@ -71,6 +72,7 @@ def _other_choices(game: Game, zoo: Zoo, used: str = "") -> list[Move]:
 @effect("another-action", "takes {}", _choices)
 @effect("choose-action", "takes {}", _choices, open=True)
 def take_action(game: Game, zoo: Zoo, move: Move, *_: str) -> None:
+    """Use the chosen action card, or pass with it for an X token. Each multiplier on the card repeats that."""
     kind = move[1]
     base, repeats = slot_strength(zoo, kind), zoo.multipliers.count(kind)
     game.fee_due &= kind not in zoo.venom
@@ -96,7 +98,7 @@ def _use(game: Game, zoo: Zoo, owner: Zoo, kind: str, base: int, tokens: int) ->
     zoo.tokens -= tokens
     zoo.taken = zoo.taken | {kind: zoo.taken[kind] + 1}
     game.action = Action(zoo.seat, kind, kind in owner.upgraded, owner.variants[kind], base + tokens)
-    game.used_once = ("harbour",) * ("harbour" in game.used_once)
+    game.used_once = ("harbour",) if "harbour" in game.used_once else ()
     if kind in owner.card_gains:
         zoo.card_uses += 1
         game.push(zoo, *(after(*gain) for gain in owner.card_gains[kind]))
@@ -107,6 +109,7 @@ def _use(game: Game, zoo: Zoo, owner: Zoo, kind: str, base: int, tokens: int) ->
     "repeat-action", "takes {} again", lambda game, zoo, kind, base: _uses(game, zoo, zoo, kind, base), optional=True
 )
 def repeat_action(game: Game, zoo: Zoo, move: Move, kind: str, base: int) -> None:
+    """Use an action card once more for a multiplier, at its `base` strength plus the chosen X tokens."""
     _use(game, zoo, zoo, kind, base, move[2])
 
 
@@ -117,6 +120,7 @@ def _borrowable(game: Game, zoo: Zoo, seat: int, slots: int) -> list[Move]:
 
 @effect("borrowed-action", "takes its victim's {}", _borrowable, optional=True)
 def take_borrowed_action(game: Game, zoo: Zoo, move: Move, seat: int, slots: int) -> None:
+    """Use the chosen action card of the hypnotised rival in `seat`, with the player's own X tokens."""
     owner, (_, kind, tokens) = game.zoos[seat], move
     base = slot_strength(owner, kind)
     _pick_up(game, zoo, owner, kind)
@@ -130,6 +134,7 @@ def _to_slot(zoo: Zoo, kind: str, slot: int) -> None:
 
 @effect("put-back")
 def put_back(game: Game, zoo: Zoo, seat: int, kind: str) -> None:
+    """End an action: move the used card to slot 1 of its owner's `seat`, and queue the effects that waited for that."""
     _to_slot(game.zoos[seat], kind, 1)
     game.last_action = kind if seat == zoo.seat else game.last_action
     # Further actions may come first, so Determination notes now which card it bars.
@@ -145,17 +150,22 @@ def _boosts(game: Game, zoo: Zoo, kind: str) -> list[Move]:
 @effect("boost", "moves {}", _boosts, optional=True)
 @effect("clever", "moves {}", lambda _, zoo, *__: [("to-slot", kind, 1) for kind in zoo.slots[1:]], optional=True)
 def move_card(game: Game, zoo: Zoo, move: Move, *source: str) -> None:
+    """Move the chosen action card to the chosen slot without using it."""
     zoo.card_uses += BY_CARD in source
     _to_slot(zoo, move[1], move[2])
 
 
 @effect("multiplier", "puts {}", lambda _, __, *kinds: [("multiply", kind) for kind in kinds or ACTIONS])
 def multiply(game: Game, zoo: Zoo, move: Move, *_: str) -> None:
+    """Put a multiplier on the chosen action card."""
     zoo.multipliers += (move[1],)
 
 
 def side_moves(game: Game, zoo: Zoo) -> list[Move]:
-    """What may be done between the steps of the own turn. Before an action's first step it could leave that empty."""
+    """Return the moves that use the harbour or a kept tile between the steps of the player's own turn.
+
+    There are none before an action's first step, since one could leave the action with nothing to do.
+    """
     if game.action and not game.action.done:
         return []
     possible = {
@@ -168,6 +178,7 @@ def side_moves(game: Game, zoo: Zoo) -> list[Move]:
 
 @effect("use", "uses the {}")
 def use(game: Game, zoo: Zoo, name: str) -> None:
+    """Spend a kept tile, or this turn's use of the harbour, and queue its effect."""
     if name == "harbour":
         game.used_once += (name,)
     else:
@@ -177,6 +188,7 @@ def use(game: Game, zoo: Zoo, name: str) -> None:
 
 @effect("harbour", "ships off {}", hand_cards)
 def ship(game: Game, zoo: Zoo, move: Move) -> None:
+    """Sell the chosen card from the hand at the harbour, for 3 money."""
     piles.discard_from_hand(game, zoo, move[1])
     zoo.map_uses += 1
     game.push(zoo, ("money", _HARBOUR_PRICE))
@@ -184,6 +196,7 @@ def ship(game: Game, zoo: Zoo, move: Move) -> None:
 
 @effect("turn")
 def begin_turn(game: Game, zoo: Zoo) -> None:
+    """Start the zoo's turn, or stop the game unfinished if the zoo has had its `max_turns`."""
     if zoo.turns == game.rules.max_turns:
         game.stopped = True
         return
@@ -194,6 +207,7 @@ def begin_turn(game: Game, zoo: Zoo) -> None:
 
 @effect("close-turn")
 def close_turn(game: Game, zoo: Zoo) -> None:
+    """End the turn, after a last chance for side moves if the zoo has a kept tile or the harbour map."""
     if zoo.kept or zoo.map.rule == "harbour":
         game.in_turn(zoo, ("last-call",), ("end-turn",))
     else:
@@ -202,12 +216,14 @@ def close_turn(game: Game, zoo: Zoo) -> None:
 
 @effect("last-call", "", lambda *_: [], open=True)
 def last_call(*_: object) -> None:
-    """It has no moves of its own, and only gives room for the side moves."""
+    """Do nothing. This effect has no moves of its own, and only gives the player a chance for side moves."""
 
 
 @effect("end-turn")
 def end_turn(game: Game, zoo: Zoo) -> None:
-    zoo.money -= min(VENOM_FEE, zoo.money) * game.fee_due
+    """Take any Venom fee and refill the display. Then queue the final scoring, or any break and the next turn."""
+    if game.fee_due:
+        zoo.money -= min(VENOM_FEE, zoo.money)
     game.fee_due, game.camouflage = False, 0
     piles.refill(game)
     if game.players == 1:
@@ -232,5 +248,6 @@ def _turns_left(game: Game, if_triggered: int) -> int | None:
 
 @effect("break-over")
 def end_break(game: Game, _: Zoo) -> None:
+    """Trigger the game's end if a zoo reached the goal during the break. Every seat then has one more turn."""
     if game.turns_left is None:
         game.turns_left = _turns_left(game, game.players)

@@ -13,6 +13,7 @@ MOST_ORDERED = 64
 
 
 def all_moves(rules: Rules) -> list[Move]:
+    """Return every move that can ever be legal under these rules, always in the same order."""
     kinds = [kind for kind in SHAPES if not kind.startswith("sponsor")]
     arguments = {
         "next": [range(MOST_ORDERED)],

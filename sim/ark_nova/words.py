@@ -9,21 +9,24 @@ from boardlab.sim.ark_nova.terms import AQUARIUMS, DONE, Move, Pending
 
 
 def card_name(game: Game, card: int) -> str:
+    """Return what a replay calls a card: an animal's name, or the kind and number of any other card."""
     rules = game.rules
     if card in rules.animals:
         return rules.animals[card].name
     if card in rules.projects:
         project = rules.projects[card]
-        return f"project {card} ({f'{project.kind} ' * (project.kind != 'count')}{project.subject})"
+        about = project.subject if project.kind == "count" else f"{project.kind} {project.subject}"
+        return f"project {card} ({about})"
     return f"sponsor {card}" if card in rules.sponsors else f"final scoring card {card} ({rules.finals[card][2]})"
 
 
 def spaces_name(spaces: int) -> str:
-    """Columns are letters from the left, and rows numbers from the top."""
+    """Return a set of spaces as text, such as "a1 b2". Letters are columns from the left, numbers rows from the top."""
     return " ".join(f"{'abcdefghi'[column]}{row + 1}" for column, row in map(place_of, members(spaces)))
 
 
 def effect_name(pending: Pending) -> str:
+    """Return a short name for a pending effect, such as "money 5" or "appeal by predator"."""
     key, *arguments = pending
     if key == "after":
         return effect_name(arguments[0])
@@ -39,7 +42,7 @@ def _split(*markers: int) -> str:
 
 
 _WORDS: dict[str, Callable[..., str]] = {
-    "act": lambda kind, tokens: kind.title() + f" with {tokens} X" * bool(tokens),
+    "act": lambda kind, tokens: f"{kind.title()} with {tokens} X" if tokens else kind.title(),
     "pass": lambda kind: f"an X token, and moves {kind.title()}",
     "upgrade": lambda kind: f"to upgrade {kind.title()}",
     "multiply": lambda kind: f"a multiplier on {kind.title()}",
@@ -50,7 +53,7 @@ _WORDS: dict[str, Callable[..., str]] = {
     "in": lambda kind: f"in the {kind}",
     "split": _split,
     "flock": lambda: "with a flock",
-    "task": lambda task, extra: f"the {task} task" + f" with {extra} more workers" * bool(extra),
+    "task": lambda task, extra: f"the {task} task with {extra} more workers" if extra else f"the {task} task",
     "recall": lambda task: f"a worker home from the {task} task",
     "partner": lambda continent: f"the partner zoo {continent}",
     "university": lambda name: f'the university "{name}"',
@@ -79,7 +82,7 @@ _ON_A_CARD = {
 
 
 def sentence(game: Game, zoo: Zoo, pending: Pending, move: Move | None) -> str:
-    """What a seat does by this effect, or nothing if that is not worth telling."""
+    """Return the words for what a seat does by this effect and move, or "" if that is not worth telling."""
     says = EFFECTS[pending[0]].says
     if move is None:
         return says.format(*pending[1:])
@@ -93,6 +96,7 @@ def sentence(game: Game, zoo: Zoo, pending: Pending, move: Move | None) -> str:
 
 
 def described(game: Game, zoo: Zoo, due: tuple[Pending, ...], move: Move) -> str:
+    """Return the words for a move that is on offer while these effects are due."""
     if move[0] == "next":
         return f"resolves {effect_name(due[move[1]])} first"
     return (

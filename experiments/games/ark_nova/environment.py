@@ -25,6 +25,8 @@ _NEXT = 8  # of the effects that are due together
 
 
 class _Layout(Encoding):
+    """The encoding of Ark Nova for an environment: planes with an entry per card, then the table, then each zoo."""
+
     def __init__(self, rules: Rules) -> None:
         self._cards = {card: place for place, card in enumerate([*rules.finals, *rules.icons])}
         self._effects = {key: place for place, key in enumerate(sorted(EFFECTS), 1)}
@@ -87,5 +89,6 @@ def _counted(held: tuple[Any, ...], choices: Iterable[Any]) -> Iterator[int]:
 
 
 def environment_of(match: Match, seed: int) -> TurnEnvironment:
+    """Return a reinforcement-learning environment for a match of Ark Nova, with the fixed layout."""
     assert isinstance(match.setup, Rules)
     return TurnEnvironment(match, seed, _Layout(match.setup))

@@ -26,7 +26,10 @@ NAMES = (*(f"map-{name}" for name in ADVANCED), *ALTERNATIVES)
 
 
 def _seats(rules: Rules, number: int) -> Floats:
-    """(seats, names + 1) what each seat had and then its score, less the table's means."""
+    """Play one game of planners, and return a row for each seat, less the mean of the rows.
+
+    The shape is (seats, names + 1): whether the seat had each of NAMES, and then its score.
+    """
     game = Play(rules)
     play_game(lambda: game, [Planner() for _ in game.zoos], number, SEED + 1, None)
     had = [{f"map-{zoo.map.name}", *(f"{kind}-{card}" for kind, card in zoo.variants.items())} for zoo in game.zoos]
@@ -35,7 +38,10 @@ def _seats(rules: Rules, number: int) -> Floats:
 
 
 def worths(rows: Floats) -> dict[str, float]:
-    """In points of score. Each seat has one map and two cards, so each is against the average of its kind."""
+    """Return what each map and action card is worth in points of score, by a regression on rows from `_seats`.
+
+    Each seat has one map and two cards, so a worth is relative to the average of its kind.
+    """
     return dict(zip(NAMES, np.linalg.lstsq(rows[:, :-1], rows[:, -1])[0].tolist(), strict=True))
 
 

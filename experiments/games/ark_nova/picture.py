@@ -32,6 +32,7 @@ _COLOURS = {
 
 @plain_text()
 def zoos(told: Replay) -> Figure:
+    """Return a figure of each zoo at the end of a replayed game, with a legend and the game's assumptions."""
     facts = [event.facts for event in told.events if event.kind == "zoo"]
     columns, rows = min(len(facts), 2), (len(facts) + 1) // 2
     figure = Figure(figsize=(max(5.2 * columns, 7), 5 * rows + 1.5), layout="constrained")
@@ -76,7 +77,7 @@ def _hexagon(axes: Axes, place: tuple[int, int], **style: Any) -> None:
 
 
 def _outline(centres: list[tuple[float, float]]) -> list[Any]:
-    """The edges that no two of these hexes share."""
+    """Return the outline of a group of hexes: the edges that no two of them share."""
     edges: Counter[frozenset[tuple[float, float]]] = Counter()
     for x, y in centres:
         corners = [(round(x + cos(at * pi / 3), 2), round(y + sin(at * pi / 3), 2)) for at in range(7)]

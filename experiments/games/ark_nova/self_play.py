@@ -35,7 +35,10 @@ _SEATS, _TABLES_A_DEAL, _MOST_TURNS = 4, 8, 60
 
 
 def _merits(rules: Rules, candidates: Floats, deal: int, seed: int) -> tuple[Floats, float]:
-    """Each candidate's, less the usual one of its seat in this deal. Also the mean turns."""
+    """Play the candidates on one deal, and return their merits and the mean turns of a seat.
+
+    Each merit is relative to the mean merit of the same seat in this deal.
+    """
     scores, turns = [], []
     for table in candidates.reshape(-1, _SEATS, len(NAMES)):
         agents = [Planner(weights=dict(zip(NAMES, weights.tolist(), strict=True))) for weights in table]
@@ -49,7 +52,7 @@ def _merits(rules: Rules, candidates: Floats, deal: int, seed: int) -> tuple[Flo
 def generations_of(
     start: dict[str, float], rules: Rules, deals: int, spread: float, seed: int, jobs: int
 ) -> Iterator[tuple[Floats, float]]:
-    """Without end: the logarithms of the weights after each generation, and its games' mean turns."""
+    """Run CMA-ES without end. After each generation, yield the weights' logarithms and its games' mean turns."""
     cma = needed("cma", "self-play", "Tuning the weights")
     normal = np.random.default_rng(seed).standard_normal
     options: dict[str, Any] = {"popsize": deals * _TABLES_A_DEAL * _SEATS, "CMA_diagonal": True}
@@ -67,13 +70,13 @@ def generations_of(
 
 
 def weights_text(means: Sequence[Floats]) -> str:
-    """The last third of the generations is averaged, which takes out most of their noise."""
+    """Return the tuned weights as TOML. It averages the last third of the generations, which removes most noise."""
     weights = np.exp(np.mean(means[-max(len(means) // 3, 1) :], axis=0))
     return "".join(f"{name} = {value:.3g}\n" for name, value in zip(NAMES, weights, strict=True))
 
 
 def read_start(path: Path) -> dict[str, float]:
-    """What it leaves out starts as it does in START."""
+    """Read and check the starting weights in a TOML file. A weight that the file leaves out is taken from START."""
     document = read_study(path)
     for name, value in document.content.items():
         try:
@@ -84,7 +87,10 @@ def read_start(path: Path) -> dict[str, float]:
 
 
 def own_file(path: Path, names: Sequence[str]) -> TextFile:
-    """A slip must not cost a study."""
+    """Return the output file at this path, or raise `BadInput` if it holds keys other than `names`.
+
+    The check keeps a mistyped path from overwriting a study.
+    """
     if path.is_file() and not read_study(path).content.keys() <= {*names}:
         raise BadInput.at(shown(path), "holds something else, which would be lost.", "Name another file.")
     return TextFile("OUT", path, [".toml"])
