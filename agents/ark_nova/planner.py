@@ -1,4 +1,4 @@
-"""The planner."""
+"""The `planner` agent, which plans its own next turns."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field

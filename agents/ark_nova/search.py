@@ -51,7 +51,10 @@ class Search(TurnAgent):
         return move
 
     def _tried(self, game: Play, verdict: Verdict) -> tuple[float, Move, Intention | None]:
-        """In a shared beam, an action that pays late is crowded out by those that pay at once."""
+        """Search one action with a beam of its own, and return its value, its move and its planned steps.
+
+        In a shared beam, an action that pays late is crowded out by those that pay at once.
+        """
         alone = self._judge.reweighed(verdict)
         return alone.value, *self._judge.worked_out(game, alone)
 
@@ -62,7 +65,10 @@ def _openings() -> dict[str, float]:
 
 
 def _opening_worth(move: Move, picked: tuple[str, ...]) -> float:
-    """A second card for one action is of no use beside the first."""
+    """Return the worth of choosing a map or action cards, as `openings.toml` gives it.
+
+    A second card for the same action is ranked last, since it is of no use beside the first.
+    """
     verb, *names = move
     if verb == "alternative" and any(names[0][:-2] == other[:-2] for other in picked):
         return _openings()[names[0]] - 99

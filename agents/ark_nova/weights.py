@@ -11,7 +11,10 @@ TUNED = Path(__file__).with_name("weights.toml")
 
 
 class Weights(Record):
-    """All are above 0. Unless it says otherwise, one is in points with 24 turns left, and fades towards the end."""
+    """The numbers by which the planner values a position, all above 0.
+
+    Unless its comment says otherwise, a weight is in points with 24 turns left, and fades towards the end.
+    """
 
     # Time.
     length: float  # the turns that a game is expected to last
@@ -116,6 +119,7 @@ NAMES = tuple(Weights.__annotations__)
 
 @cache
 def tuned() -> dict[str, float]:
+    """Return the weights that `weights.toml` holds, by name."""
     return tomllib.loads(TUNED.read_text("utf-8"))
 
 

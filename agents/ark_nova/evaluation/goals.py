@@ -21,6 +21,7 @@ from boardlab.sim.kernels.jit import bit_count, lowest_bit, routine
 
 @routine
 def cheapest_release(scene: Scene, among: int) -> int:
+    """Return the animal with the least appeal in the set `among`, or NONE if that is empty."""
     best = NONE
     while among:
         number = lowest_bit(among)
@@ -32,16 +33,17 @@ def cheapest_release(scene: Scene, among: int) -> int:
 
 @routine
 def bred(zoo: Sketch, scene: Scene) -> int:
-    """The animals of the partner zoos' continents."""
+    """Return the set of cards that have the icon of a partner zoo's continent, for breeding projects."""
     animals = 0
     for continent in range(CONTINENT_ICONS):
-        animals |= scene.raising[continent] * (zoo.partners[continent] > 0)
+        if zoo.partners[continent] > 0:
+            animals |= scene.raising[continent]
     return animals
 
 
 @routine
 def coming(zoo: Sketch, scene: Scene, counter: int) -> int:
-    """What the hand would add to it."""
+    """Return how much the cards in hand would add to a counter if all were played."""
     if counter != CONTINENTS and counter != CATEGORIES:
         return int(bit_count(zoo.hand & scene.raising[counter]))
     icons, left = 0, zoo.hand
@@ -53,11 +55,14 @@ def coming(zoo: Sketch, scene: Scene, counter: int) -> int:
 
 @routine
 def goal_worth(zoo: Sketch, scene: Scene, prices: Prices, goal: int, edge: float) -> float:
-    """Of its most promising slot."""
+    """Return the worth of a project's most promising open slot, discounted for each icon that is lacking.
+
+    `edge` is the worth of the left edge's bonus that supporting it would uncover.
+    """
     weights, card, best = scene.weights, scene.cards[scene.goal[goal]], 0.0
     in_hand, missing = weights.in_hand * prices.usable, weights.missing * prices.usable * (0.5 + 0.6 * prices.span)
     fitting = scene.raising[card.subject] & scene.of_kind[ANIMAL]
-    have, held = zoo.counts[card.subject] + scene.wild_icons * (goal < scene.base_goals), 0
+    have, held = zoo.counts[card.subject] + (scene.wild_icons if goal < scene.base_goals else 0), 0
     if card.method == BREEDING:
         have = (zoo.owned & fitting & bred(zoo, scene)) != 0
         held = (zoo.hand & fitting & bred(zoo, scene)) != 0
@@ -79,6 +84,7 @@ def goal_worth(zoo: Sketch, scene: Scene, prices: Prices, goal: int, edge: float
 
 @routine
 def best_edge(zoo: Sketch, prices: Prices) -> int:
+    """Return the place of the most valuable bonus that is still covered on the left edge. One must be left."""
     best = lowest_bit(zoo.edge)
     for place in range(best + 1, 7):
         if (zoo.edge >> place) & 1 and prices.edge[place] > prices.edge[best]:
@@ -88,6 +94,7 @@ def best_edge(zoo: Sketch, prices: Prices) -> int:
 
 @routine
 def goals_worth(zoo: Sketch, scene: Scene, prices: Prices) -> float:
+    """Return what the three most promising projects are worth together, the best counting most."""
     if not zoo.edge:
         return 0.0
     weights, first, second, third = scene.weights, 0.0, 0.0, 0.0
@@ -102,7 +109,10 @@ def goals_worth(zoo: Sketch, scene: Scene, prices: Prices) -> float:
 
 @routine
 def card_end_worth(zoo: Sketch, scene: Scene, prices: Prices, number: int) -> float:
-    """A card's final scoring goes by one count."""
+    """Return what a card promises in the final scoring.
+
+    The result is stored by the count of its first term, since a card's final scoring goes by one count.
+    """
     effects = scene.cards[number].effects[END]
     key = key_of(1 << 62, number | zoo.ply << 8 | zoo.over << 16, int(zoo.counts[effects.terms[0].counter]))
     if not is_known(scene, key):
@@ -112,6 +122,10 @@ def card_end_worth(zoo: Sketch, scene: Scene, prices: Prices, number: int) -> fl
 
 @routine
 def ends_worth(zoo: Sketch, scene: Scene, prices: Prices) -> float:
+    """Return what the final scoring cards and the zoo's own cards promise in the final scoring.
+
+    While a final scoring card is still to be discarded, the worst counts only in part.
+    """
     total, worst, held = 0.0, 99.0, 0
     for place in range(scene.finals):
         if (zoo.finals >> place) & 1:

@@ -27,6 +27,7 @@ CONTINENT_BITS, _HERBIVORE = (1 << CONTINENT_ICONS) - 1, COUNTER["herbivore"]
 
 @routine
 def partner_bits(zoo: Sketch) -> int:
+    """Return a bit for each continent in which the zoo has a partner zoo."""
     bits = 0
     for continent in range(CONTINENT_ICONS):
         bits |= (zoo.partners[continent] > 0) << continent
@@ -35,6 +36,7 @@ def partner_bits(zoo: Sketch) -> int:
 
 @routine
 def unmet(zoo: Sketch, scene: Scene, card: Card) -> int:
+    """Return how far the zoo is from a card's conditions, roughly in missing icons, or 0 if it meets them."""
     count = 0
     for place in range(card.conditions):
         counter = card.condition[place]
@@ -44,7 +46,8 @@ def unmet(zoo: Sketch, scene: Scene, card: Card) -> int:
         elif counter == OWN_PARTNER:
             count += not card.icons & partner_bits(zoo)
         elif counter == LOW_APPEAL:
-            count += 9 * (zoo.appeal > scene.low_appeal)
+            if zoo.appeal > scene.low_appeal:
+                count += 9
         else:
             count += not (zoo.upgraded >> (goods.ANIMALS if counter == ANIMALS_II else goods.SPONSORS)) & 1
     return max(count - scene.ignored[card.size_class], 0) if card.kind == ANIMAL else count
@@ -52,6 +55,7 @@ def unmet(zoo: Sketch, scene: Scene, card: Card) -> int:
 
 @routine
 def cost_of(zoo: Sketch, scene: Scene, card: Card) -> int:
+    """Return an animal's cost after the discounts for its size and for partner zoos."""
     cost, continents = card.cost - scene.discounts[card.size_class], card.icons & CONTINENT_BITS
     while continents:
         cost -= 3 * zoo.partners[lowest_bit(continents)]
@@ -61,6 +65,7 @@ def cost_of(zoo: Sketch, scene: Scene, card: Card) -> int:
 
 @routine
 def has_flock(zoo: Sketch, scene: Scene, size: int) -> bool:
+    """Return whether the zoo has a herbivore of at least that size, which a flock animal could join."""
     left = zoo.owned & scene.raising[_HERBIVORE] & scene.of_kind[ANIMAL]
     while left:
         if scene.cards[lowest_bit(left)].size >= size:
@@ -71,16 +76,23 @@ def has_flock(zoo: Sketch, scene: Scene, size: int) -> bool:
 
 @routine
 def home_for(zoo: Sketch, scene: Scene, card: Card, claimed: int) -> int:
-    """The tightest one. `claimed` has a bit for each vacancy, and above those four bits for each home's markers."""
+    """Return the tightest home for an animal: a vacancy's number, SPECIAL plus a home's, FLOCK, or NONE.
+
+    `claimed` is the room that other animals have reserved. It has a bit for each vacancy, and above those four bits for
+    the markers in each special enclosure.
+    """
     if card.flock and has_flock(zoo, scene, card.flock):
         return FLOCK
-    rock, water = card.rock * (not scene.any_ground), card.water * (not scene.any_ground)
-    for home in range(4 * card.special):
-        room = zoo.homes[home, 0] - ((claimed >> (8 + 4 * home)) & 15)
-        if 0 <= card.markers[home] <= room and zoo.homes[home, 1] >= rock and zoo.homes[home, 2] >= water:
-            return SPECIAL + home
+    rock, water = (0, 0) if scene.any_ground else (card.rock, card.water)
+    if card.special:
+        for home in range(4):
+            room = zoo.homes[home, 0] - ((claimed >> (8 + 4 * home)) & 15)
+            if 0 <= card.markers[home] <= room and zoo.homes[home, 1] >= rock and zoo.homes[home, 2] >= water:
+                return SPECIAL + home
+    if not card.standard:
+        return NONE
     best, least = NONE, 999
-    for place in range(zoo.vacancies * card.standard):
+    for place in range(zoo.vacancies):
         size, rocks, waters = zoo.vacancy[place, 0], zoo.vacancy[place, 1], zoo.vacancy[place, 2]
         waste = 4 * size + rocks + waters
         if size >= card.size and rocks >= rock and waters >= water and waste < least and not (claimed >> place) & 1:
@@ -90,7 +102,10 @@ def home_for(zoo: Sketch, scene: Scene, card: Card, claimed: int) -> int:
 
 @routine
 def promise_of(zoo: Sketch, scene: Scene, prices: Prices, number: int, chance: float) -> float:
-    """Of an animal or a sponsor in hand, whatever its enclosure."""
+    """Return the points that an animal or a sponsor in hand promises, whether or not it has an enclosure.
+
+    `chance` is the chance that its conditions will be met.
+    """
     weights, card, money = scene.weights, scene.cards[number], prices.good[goods.MONEY]
     if card.kind == SPONSOR:
         net = prices.card[number] - weights.level * card.cost + weights.sponsor_base
@@ -103,7 +118,7 @@ def promise_of(zoo: Sketch, scene: Scene, prices: Prices, number: int, chance: f
 
 @routine
 def chance_of(zoo: Sketch, scene: Scene, prices: Prices, number: int) -> float:
-    """That its conditions will be met."""
+    """Return the chance that a card's conditions will be met, or 0 if the card cannot be played."""
     if (scene.barred >> number) & 1:
         return 0.0
     chance = 1.0
@@ -116,7 +131,10 @@ def chance_of(zoo: Sketch, scene: Scene, prices: Prices, number: int) -> float:
 
 @routine
 def hand_worth(zoo: Sketch, scene: Scene, prices: Prices) -> float:
-    """With the empty enclosures. It notes which animals have none."""
+    """Return what the hand and the empty enclosures are worth together.
+
+    It also writes the animals that have no enclosure into `zoo.homeless`.
+    """
     weights, space = scene.weights, 2 * prices.good[goods.MONEY]
     cards, homes, claimed = zoo.unknown * weights.unknown, 0.0, 0
     zoo.homeless, housed, demand = 0, 0, 1 + zoo.unknown * weights.unknown_cost
@@ -134,16 +152,21 @@ def hand_worth(zoo: Sketch, scene: Scene, prices: Prices) -> float:
                 promise = promise if card.standard else max(promise - weights.special * weights.hand, 0.3 * promise)
             else:
                 used = card.markers[home - SPECIAL] if SPECIAL <= home < FLOCK else card.size
-                claimed += 1 << home if home < SPECIAL else (home < FLOCK) * used << (8 + 4 * (home & 3))
+                if home < SPECIAL:
+                    claimed += 1 << home
+                elif home < FLOCK:
+                    claimed += used << (8 + 4 * (home & 3))
                 homes, housed = homes + weights.housed * space * used + weights.housed_base, housed + 1
         cards += promise
     homes += weights.slot_housed * zoo.slots[goods.ANIMALS] * min(housed, 2)
-    homes += weights.slot_homeless * zoo.slots[goods.BUILD] * (zoo.homeless != 0)
+    if zoo.homeless:
+        homes += weights.slot_homeless * zoo.slots[goods.BUILD]
     means = max(zoo.money, 0) + APPEAL_INCOME[zoo.appeal] + zoo.income
     homes += weights.demand * prices.good[goods.MONEY] * prices.usable * means * demand / (means + demand)
     spare = 0.0
     for place in range(zoo.vacancies):
-        spare += zoo.vacancy[place, 0] * (not (claimed >> place) & 1)
+        if not (claimed >> place) & 1:
+            spare += zoo.vacancy[place, 0]
     for home in range(4):
         spare += 0.6 * max(zoo.homes[home, 0] - ((claimed >> (8 + 4 * home)) & 15), 0)
     surplus = max(bit_count(zoo.hand) + zoo.unknown - zoo.hand_limit, 0.0)

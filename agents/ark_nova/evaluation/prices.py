@@ -37,12 +37,16 @@ _CARDS_A_TURN = 0.55  # that a zoo gains
 
 @routine
 def amount_of(term: Term, count: int) -> float:
+    """Return how much of its good a term gives when its counter stands at `count`."""
     return term.amount * (1 if term.counter == UNCOUNTED else min(count // term.every, term.most))
 
 
 @routine
 def price_of(effects: Effects, prices: Prices, zoo: Sketch, scene: Scene, card: int) -> float:
-    """With the counts that playing the `card` raises, unless that is NONE."""
+    """Return what `effects` are worth in points.
+
+    Unless `card` is NONE, the counters that playing that card raises are taken as one higher.
+    """
     total = 0.0
     for place in range(effects.count):
         term = effects.terms[place]
@@ -55,7 +59,7 @@ def price_of(effects: Effects, prices: Prices, zoo: Sketch, scene: Scene, card: 
 
 @routine
 def end_worth(effects: Effects, prices: Prices, zoo: Sketch, scene: Scene) -> float:
-    """A threshold that is not yet reached counts in part."""
+    """Return the points that `effects` promise at the end. A threshold not yet reached counts in part."""
     total, near = 0.0, min(scene.weights.near_end * prices.usable * (0.6 + 0.6 * prices.span), 0.9)
     for place in range(effects.count):
         term = effects.terms[place]
@@ -71,12 +75,13 @@ def end_worth(effects: Effects, prices: Prices, zoo: Sketch, scene: Scene) -> fl
 
 @routine
 def breaks_left(zoo: Sketch, prices: Prices, scene: Scene) -> float:
+    """Estimate how many breaks are still to come that will be of use."""
     return max(prices.breaks + zoo.steps * scene.per_step, 0.0) * prices.soon
 
 
 @routine
 def turns_left(scene: Scene) -> float:
-    """After this one. Until the end is triggered there is one more at least."""
+    """Estimate the own turns after this one. Until the end is triggered, there is at least one more."""
     if scene.turns_known != NONE:
         return float(scene.turns_known)
     weights = scene.weights
@@ -87,6 +92,7 @@ def turns_left(scene: Scene) -> float:
 
 @routine
 def set_times(prices: Prices, scene: Scene, ply: int) -> None:
+    """Set the turns and breaks that are left `ply` turns from now, and the factors that depend on them."""
     weights, left = scene.weights, turns_left(scene) - ply
     prices.turns = turns = max(left, 0.0)
     prices.weight = min(weights.patience, 1.0) ** ply * min(max(left + 1, 0.0), 1.0)
@@ -103,6 +109,7 @@ def set_times(prices: Prices, scene: Scene, ply: int) -> None:
 
 @routine
 def set_assets(prices: Prices, scene: Scene) -> None:
+    """Set the prices of upgrades, action slots, workers and partner zoos."""
     weights, span, soon = scene.weights, prices.span, prices.soon
     prices.upgrade[goods.ANIMALS], prices.slot[goods.ANIMALS] = weights.upgrade_animals, weights.slot_animals
     prices.upgrade[goods.ASSOCIATION] = weights.upgrade_association
@@ -125,6 +132,7 @@ def set_assets(prices: Prices, scene: Scene) -> None:
 
 @routine
 def set_goods(prices: Prices, zoo: Sketch, scene: Scene) -> None:
+    """Set the price of each good, and of money in the purse and as income."""
     weights, good, span, usable, soon = scene.weights, prices.good, prices.span, prices.usable, prices.soon
     first_money = soon * (weights.money_late + weights.money_early * span)
     money = good[goods.MONEY] = first_money * prices.purse / (prices.purse + weights.glut * zoo.money)
@@ -134,7 +142,8 @@ def set_goods(prices: Prices, zoo: Sketch, scene: Scene) -> None:
     prices.income = prices.first_income * half * half
     slope = (APPEAL_INCOME[zoo.appeal + 8] - APPEAL_INCOME[zoo.appeal]) / 8
     good[goods.APPEAL] = 1 + weights.appeal_early * span + slope * prices.income * breaks_left(zoo, prices, scene)
-    good[goods.CONSERVATION] = POINTS_PER_CONSERVATION + weights.conservation_early * span * (zoo.conservation < 8)
+    early = weights.conservation_early * span if zoo.conservation < 8 else 0.0
+    good[goods.CONSERVATION] = POINTS_PER_CONSERVATION + early
     good[goods.REPUTATION] = usable * weights.reputation_late + span * weights.reputation_early
     good[goods.TOKEN], good[goods.RECALL] = soon * weights.token, usable * weights.idle
     good[goods.WORKER] = prices.workers[min(zoo.workers + 1, 4)] - prices.workers[zoo.workers] + good[goods.RECALL]
@@ -149,15 +158,18 @@ def set_goods(prices: Prices, zoo: Sketch, scene: Scene) -> None:
     good[goods.PERK], good[goods.WILD] = span * weights.perk, usable * weights.wild
     good[goods.PARTNER] = prices.partners[2] / 2 + good[goods.UPGRADE] / 2
     good[goods.UNIVERSITY] = span * (weights.university + weights.research) + good[goods.UPGRADE] / 2
-    good[goods.PARTNER] *= zoo.counts[PARTNERS] < 2 + 2 * ((zoo.upgraded >> goods.ASSOCIATION) & 1)
-    good[goods.UNIVERSITY] *= zoo.counts[UNIVERSITIES] < 3
+    if zoo.counts[PARTNERS] >= (4 if (zoo.upgraded >> goods.ASSOCIATION) & 1 else 2):
+        good[goods.PARTNER] = 0.0
+    if zoo.counts[UNIVERSITIES] >= 3:
+        good[goods.UNIVERSITY] = 0.0
     good[goods.REEF] = 0.0
 
 
 @routine
 def set_icons(prices: Prices, zoo: Sketch, scene: Scene) -> None:
+    """Set the price of one more of each icon, including what it triggers on the zoo's cards."""
     for counter in range(COUNTED):
-        prices.icon[counter] = scene.weights.icon * prices.span * (counter < KIND_ICONS)
+        prices.icon[counter] = scene.weights.icon * prices.span if counter < KIND_ICONS else 0.0
     prices.icon[RESEARCH] = scene.weights.research * prices.span
     left = zoo.owned
     while left:
@@ -170,7 +182,7 @@ def set_icons(prices: Prices, zoo: Sketch, scene: Scene) -> None:
 
 @routine
 def trigger_worth(card: Card, number: int, prices: Prices, zoo: Sketch, scene: Scene) -> float:
-    """From the icons that will come after it."""
+    """Return what a card's trigger is expected to bring from the icons that are played after it."""
     if card.subject == NONE:
         return 0.0
     weights = scene.weights
@@ -182,6 +194,7 @@ def trigger_worth(card: Card, number: int, prices: Prices, zoo: Sketch, scene: S
 
 @routine
 def set_cards(prices: Prices, zoo: Sketch, scene: Scene) -> None:
+    """Set what playing each animal and sponsor would bring, for those that are not yet in the zoo."""
     breaks = breaks_left(zoo, prices, scene) * scene.weights.dividend
     left = (scene.of_kind[ANIMAL] | scene.of_kind[SPONSOR]) & ~zoo.owned
     while left:
@@ -201,9 +214,10 @@ def set_cards(prices: Prices, zoo: Sketch, scene: Scene) -> None:
 
 @routine
 def set_rewards(prices: Prices, zoo: Sketch, scene: Scene) -> None:
+    """Set the prices of the left edge's bonuses and of each project's slots."""
     breaks = breaks_left(zoo, prices, scene) * scene.weights.dividend
     for place in range(7):
-        times = 1 + breaks * ((scene.ground.edge_income >> place) & 1)
+        times = 1 + breaks if (scene.ground.edge_income >> place) & 1 else 1.0
         prices.edge[place] = times * price_of(scene.ground.edge[place], prices, zoo, scene, NONE)
     for goal in range(scene.goals):
         for slot in range(3):
@@ -213,6 +227,7 @@ def set_rewards(prices: Prices, zoo: Sketch, scene: Scene) -> None:
 
 @routine
 def set_prices(prices: Prices, zoo: Sketch, scene: Scene, ply: int) -> None:
+    """Work out all the prices that hold `ply` turns from now."""
     set_times(prices, scene, ply)
     set_assets(prices, scene)
     set_goods(prices, zoo, scene)

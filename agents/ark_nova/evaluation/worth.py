@@ -22,30 +22,40 @@ from boardlab.sim.kernels.jit import routine
 
 @routine
 def upgrade_worth(zoo: Sketch, scene: Scene, prices: Prices, action: int) -> float:
+    """Return what an action's upgrade is worth. That of Cards gains as reputation nears the cap it lifts."""
+    if action != goods.CARDS:
+        return float(prices.upgrade[action])
     beyond_cap = scene.weights.reputation_cap * prices.usable * min(max(zoo.counts[FAME] - 4, 0), 5)
-    return float(prices.upgrade[action] + beyond_cap * (action == goods.CARDS))
+    return float(prices.upgrade[action] + beyond_cap)
 
 
 @routine
 def income_worth(zoo: Sketch, prices: Prices, scene: Scene) -> float:
-    """Of one break."""
+    """Return what the zoo's income in one break is worth in points."""
     weights, income = scene.weights, APPEAL_INCOME[zoo.appeal] + zoo.income
     return float(prices.first_income * income / (1 + income / weights.plenty) + zoo.dividend * weights.dividend)
 
 
 @routine
 def milestones_worth(zoo: Sketch, scene: Scene, prices: Prices) -> float:
+    """Return the worth of the progress that the zoo has made towards its next upgrade and its next worker."""
     reputation, upgrade = zoo.counts[FAME], 0.0
     for action in range(5):
-        upgrade = max(upgrade, prices.upgrade[action] * (not (zoo.upgraded >> action) & 1))
+        if not (zoo.upgraded >> action) & 1:
+            upgrade = max(upgrade, prices.upgrade[action])
     way = ((zoo.counts[PARTNERS] == 1) + (zoo.counts[UNIVERSITIES] == 1) + (zoo.conservation == 1)) / 2
-    way += (reputation - 1) / 4 * (reputation < 5)
-    worker = prices.workers[min(zoo.workers + 1, 4)] - prices.workers[zoo.workers]
-    return float(scene.weights.milestone * (way * upgrade + worker * (reputation - 5) / 3 * (5 <= reputation < 8)))
+    if reputation < 5:
+        way += (reputation - 1) / 4
+    total = way * upgrade
+    if 5 <= reputation < 8:
+        worker = prices.workers[min(zoo.workers + 1, 4)] - prices.workers[zoo.workers]
+        total += worker * (reputation - 5) / 3
+    return float(scene.weights.milestone * total)
 
 
 @routine
 def means_worth(zoo: Sketch, scene: Scene, prices: Prices) -> float:
+    """Return the worth of the zoo's resources: money, income, tracks, workers, partners, action cards and map."""
     weights, good, tokens = scene.weights, prices.good, zoo.counts[TOKENS]
     total = prices.cash * zoo.money * prices.purse / (prices.purse + max(zoo.money, 0))
     total += income_worth(zoo, prices, scene) * breaks_left(zoo, prices, scene)
@@ -53,14 +63,17 @@ def means_worth(zoo: Sketch, scene: Scene, prices: Prices) -> float:
     total += good[goods.REPUTATION] * zoo.counts[FAME] + good[goods.TOKEN] * tokens * (1 - tokens / 16)
     idle = zoo.workers - zoo.at_work[0] - zoo.at_work[1] - zoo.at_work[2] - zoo.at_work[3]
     total += prices.workers[zoo.workers] + good[goods.RECALL] * min(idle, 2) * (1 - zoo.steps * scene.per_step)
-    total += weights.slot_idle * prices.soon * zoo.slots[goods.ASSOCIATION] * (idle > 0)
+    if idle > 0:
+        total += weights.slot_idle * prices.soon * zoo.slots[goods.ASSOCIATION]
     total += prices.partners[zoo.counts[PARTNERS]] + milestones_worth(zoo, scene, prices)
     total += prices.span * (weights.university * zoo.counts[UNIVERSITIES] + weights.hand_limit * zoo.hand_limit / 2)
     for action in range(5):
         total += prices.slot[action] * zoo.slots[action]
         if (zoo.upgraded >> action) & 1:
             total += upgrade_worth(zoo, scene, prices, action)
-    total += good[goods.MULTIPLIER] * (zoo.multiplied != 0) + good[goods.WILD] * (zoo.waivers > 0)
+    multiplier = good[goods.MULTIPLIER] if zoo.multiplied else 0.0
+    waiver = good[goods.WILD] if zoo.waivers > 0 else 0.0
+    total += multiplier + waiver
     if 0 < zoo.counts[EMPTY] < 20:
         total += weights.full * prices.usable * FULL_MAP_APPEAL * (1 - zoo.counts[EMPTY] / 20) ** 2
     return float(total)
@@ -68,13 +81,17 @@ def means_worth(zoo: Sketch, scene: Scene, prices: Prices) -> float:
 
 @routine
 def holdings(zoo: Sketch) -> int:
-    """All but cards that the projects depend on, in 56 bits."""
+    """Pack all that the projects' worth depends on, apart from the cards, into 56 bits."""
     board = partner_bits(zoo) | zoo.universities << 5 | (zoo.counts[PARTNERS] + zoo.counts[UNIVERSITIES]) << 14
     return int(zoo.supported | zoo.edge << 24 | board << 31 | (zoo.built >> SMALL_AQUARIUM) << 49)
 
 
 @routine
 def worth(zoo: Sketch, scene: Scene) -> float:
+    """Return the zoo's score plus all that it promises.
+
+    Once the game is over, only the final scoring is added. Until then, it also updates `zoo.homeless`.
+    """
     prices = scene.prices[zoo.ply]
     total = zoo.appeal + POINTS_PER_CONSERVATION * zoo.conservation + zoo.points + ends_worth(zoo, scene, prices)
     if zoo.over:

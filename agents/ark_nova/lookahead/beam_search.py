@@ -22,10 +22,12 @@ _WORK = 40  # sketches of `scene.work` that may wait
 
 @routine
 def close(zoo: Sketch, scene: Scene, parent: Sketch) -> None:
-    """The turn is over. It takes the place of the best or the second-best outcome, if it beats that."""
+    """End the turn and value it, and keep the sketch if it is the best or second-best outcome so far."""
     pass_time(zoo, scene)
     zoo.value = worth(zoo, scene)
-    gained = zoo.value - parent.value - scene.weights.tempo * (zoo.ply > 0)
+    gained = zoo.value - parent.value
+    if zoo.ply > 0:
+        gained -= scene.weights.tempo
     zoo.total = parent.total + scene.prices[zoo.ply].weight * gained
     if zoo.total > scene.spare[_BEST].total + 1e-9:
         scene.spare[_SECOND] = scene.spare[_BEST]
@@ -36,7 +38,7 @@ def close(zoo: Sketch, scene: Scene, parent: Sketch) -> None:
 
 @routine
 def follow_up(zoo: Sketch, scene: Scene, top: int) -> int:
-    """The action ends, and those that may follow it go on the work pile. It gives that pile's new height."""
+    """End the action, put each action that may follow it on the work pile, and return the pile's new height."""
     action, base, has_room = zoo.action, zoo.base, top < _WORK
     if has_room and action != NONE and (zoo.multiplied >> action) & 1 and not zoo.borrowed:
         zoo.multiplied &= ~(1 << action)
@@ -46,7 +48,9 @@ def follow_up(zoo: Sketch, scene: Scene, top: int) -> int:
         begin(scene.work[top], scene, action, base)
         top += 1
     put_back(zoo, scene)
-    for action in range(5 * (has_room and zoo.again != 0)):
+    if not (has_room and zoo.again):
+        return top
+    for action in range(5):
         if (zoo.again >> action) & 1:
             scene.work[top] = zoo
             begin(scene.work[top], scene, action, strength_of(zoo, action))
@@ -56,6 +60,7 @@ def follow_up(zoo: Sketch, scene: Scene, top: int) -> int:
 
 @routine
 def note_step(zoo: Sketch, before: Sketch, step: Step) -> None:
+    """Add a step to the sketch's plan, if it belongs to the first action."""
     if zoo.first_tokens == NONE:
         place = min(zoo.planned, MOST_PLANNED - 1)
         zoo.plan[place, 0], zoo.plan[place, 1] = step.operation, step.what
@@ -65,7 +70,10 @@ def note_step(zoo: Sketch, before: Sketch, step: Step) -> None:
 
 @routine
 def complete_turn(scene: Scene, parent: Sketch, branches: int) -> None:
-    """From `scene.work[0]`, trying so many of the best steps at each point."""
+    """Play out the turn in `scene.work[0]`, following about `branches` of the best steps at each point.
+
+    The best and the second-best outcome are left in `scene.spare`.
+    """
     node, trial, top, budget = scene.spare[_NODE], scene.spare[_TRIAL], 1, 16 * branches
     scene.spare[_BEST].total = scene.spare[_SECOND].total = IMPOSSIBLE
     while top and budget:
@@ -75,15 +83,18 @@ def complete_turn(scene: Scene, parent: Sketch, branches: int) -> None:
             scene.spare[_TRIAL] = node
             top = follow_up(trial, scene, top)
             close(trial, scene, parent)
-        kept, most = 0, (top < _WORK - branches) * (max(branches - 1, 1) if node.taken else branches)
-        ideas = list_ideas(node, scene) * (most > 0)
+        ideas = list_ideas(node, scene)
+        if top >= _WORK - branches:  # the work pile is full
+            continue
+        kept, most = 0, max(branches - 1, 1) if node.taken else branches
         for idea in range(ideas):
             scene.spare[_TRIAL] = node
             if take(trial, scene, scene.steps[idea]):
                 note_step(trial, node, scene.steps[idea])
                 # Where all are kept no value is needed, but Build goes on from who is homeless.
                 trial.value = worth(trial, scene) if ideas > most or trial.action == goods.BUILD else 0.0
-                trial.value += scene.weights.action * (trial.again != 0)
+                if trial.again:
+                    trial.value += scene.weights.action
                 place = kept
                 if kept == most:
                     place = 0
@@ -97,7 +108,11 @@ def complete_turn(scene: Scene, parent: Sketch, branches: int) -> None:
 
 @routine
 def offer(scene: Scene, zoo: Sketch, side: int, width: int, turns_missed: int) -> None:
-    """To the next beam, in place of one that is much like it, or of the worst. It notes what its option has reached."""
+    """Put a sketch into the next beam, if there is room or it beats the sketch that it would replace.
+
+    It replaces one that is much like it, or else the worst. Either way, the best total that its option has reached is
+    updated.
+    """
     if zoo.total == IMPOSSIBLE:
         return
     if zoo.total - _DROPPED * turns_missed > scene.values[zoo.option]:
@@ -121,7 +136,7 @@ def offer(scene: Scene, zoo: Sketch, side: int, width: int, turns_missed: int) -
 
 @kernel
 def weigh(scenes: Records, catalogue: Records, options: int, depth: int, width: int, branches: int) -> None:
-    """It writes the best total that each of `scene.options` leads to within so many turns."""
+    """Write into `scene.values` the best total that each of `scene.options` leads to within `depth` turns."""
     scene = scenes[0]
     root, work, best, second = scene.root[0], scene.work[0], scene.spare[_BEST], scene.spare[_SECOND]
     prepare(scene, catalogue, depth)
@@ -143,7 +158,8 @@ def weigh(scenes: Records, catalogue: Records, options: int, depth: int, width: 
             parent = scene.beam[1 - side, place]
             if parent.over:
                 offer(scene, parent, side, width, missed)
-            for action in range(5 * (not parent.over)):
+                continue
+            for action in range(5):
                 scene.work[0] = parent
                 work.ply = ply
                 work.first_tokens = max(work.first_tokens, 0)

@@ -31,6 +31,10 @@ _UNIVERSITIES = len(UNIVERSITY_NAMES)
 
 @routine
 def add(scene: Scene, count: int, operation: int, what: int, detail: int) -> int:
+    """Append a step to the `count` that `scene.steps` holds, and return the new count.
+
+    If the list is full, the step replaces the last one.
+    """
     step = scene.steps[min(count, MOST_OPTIONS - 1)]
     step.operation, step.what, step.detail = operation, what, detail
     step.lose, step.money, step.good, step.amount = NONE, 0, 0, 0.0
@@ -39,7 +43,8 @@ def add(scene: Scene, count: int, operation: int, what: int, detail: int) -> int
 
 @routine
 def playable(zoo: Sketch, scene: Scene, side_two: int) -> int:
-    cards, left = zoo.hand, zoo.shown * side_two
+    """Return the cards to play from: the hand, and on side two the display within range, minus barred ones."""
+    cards, left = zoo.hand, zoo.shown if side_two else 0
     while left:
         number = lowest_bit(left)
         left &= left - 1
@@ -49,7 +54,9 @@ def playable(zoo: Sketch, scene: Scene, side_two: int) -> int:
 
 @routine
 def animal_ideas(zoo: Sketch, scene: Scene) -> int:
-    count, left = 0, playable(zoo, scene, zoo.side_two) & scene.of_kind[ANIMAL] * (zoo.spent < 2)
+    """List the Animals steps: each animal with a home and about enough money, and side two's reputation."""
+    count = 0
+    left = playable(zoo, scene, zoo.side_two) & scene.of_kind[ANIMAL] if zoo.spent < 2 else 0
     if zoo.side_two and not zoo.taken and zoo.strength < 5 <= zoo.strength + zoo.may_raise:
         count = add(scene, count, operations.SHOW_OFF, 0, 0)
     while left:
@@ -58,13 +65,13 @@ def animal_ideas(zoo: Sketch, scene: Scene) -> int:
         card = scene.cards[number]
         if cost_of(zoo, scene, card) <= zoo.money + 2 and home_for(zoo, scene, card, 0) != NONE:
             alone = zoo.variant == animals_action.ONE_ALONE and not zoo.spent and unmet(zoo, scene, card) == 1
-            count = add(scene, count, operations.PLAY, number, ALONE * alone)
+            count = add(scene, count, operations.PLAY, number, ALONE if alone else 0)
     return count
 
 
 @routine
 def wanted_kinds(zoo: Sketch, scene: Scene) -> int:
-    """Those for the homeless and for the display's animals, and some to have in stock."""
+    """Return the kinds worth building: for the homeless, for the display's animals, and some to have in stock."""
     kinds = 1 << KIOSK | 1 << PAVILION
     left = zoo.homeless | playable(zoo, scene, zoo.upgraded & 1) & zoo.shown & scene.of_kind[ANIMAL]
     if not zoo.homeless or zoo.ply == 0:
@@ -75,7 +82,9 @@ def wanted_kinds(zoo: Sketch, scene: Scene) -> int:
         card = scene.cards[lowest_bit(left)]
         left &= left - 1
         kinds |= card.standard << card.size - 1
-        for home in range(4 * card.special):
+        if not card.special:
+            continue
+        for home in range(4):
             if card.markers[home] >= 0 and home == AQUARIUM:
                 kinds |= scene.marine << SMALL_AQUARIUM | scene.marine << LARGE_AQUARIUM
             elif card.markers[home] >= 0 and (zoo.side_two or not home):
@@ -85,10 +94,12 @@ def wanted_kinds(zoo: Sketch, scene: Scene) -> int:
 
 @routine
 def build_ideas(zoo: Sketch, scene: Scene) -> int:
+    """List the Build steps: each wanted kind that strength and money allow, and any extra building."""
     count, larger = 0, zoo.variant == build_action.LARGER
     if zoo.side_two or not zoo.done:
         room = zoo.strength + min(zoo.may_raise, 2) + larger - zoo.spent
-        left = wanted_kinds(zoo, scene) & ~(zoo.done & ~(31 * larger))
+        used_up = zoo.done & ~31 if larger else zoo.done  # that variant may repeat the five standard sizes
+        left = wanted_kinds(zoo, scene) & ~used_up
         while left:
             kind = lowest_bit(left)
             left &= left - 1
@@ -106,6 +117,7 @@ def build_ideas(zoo: Sketch, scene: Scene) -> int:
 
 @routine
 def support_ideas(zoo: Sketch, scene: Scene, count: int) -> int:
+    """Append a step for each open project slot that the zoo may qualify for, and return the new count."""
     cards = playable(zoo, scene, zoo.side_two)
     for goal in range(scene.goals):
         if not (zoo.supported >> goal) & 1 and (goal < scene.listed_goals or (cards >> scene.goal[goal]) & 1):
@@ -120,7 +132,13 @@ def support_ideas(zoo: Sketch, scene: Scene, count: int) -> int:
 
 @routine
 def association_ideas(zoo: Sketch, scene: Scene) -> int:
-    count, room = 0, zoo.strength + zoo.may_raise - zoo.spent + 4 * (zoo.variant == association.HIRING and zoo.side_two)
+    """List the Association steps: the tasks within reach, the donation, and what the card's variant offers.
+
+    After the first turn, only the shortlisted partner zoos and universities are tried.
+    """
+    count, room = 0, zoo.strength + zoo.may_raise - zoo.spent
+    if zoo.variant == association.HIRING and zoo.side_two:
+        room += 4
     if zoo.taken and zoo.side_two:
         count = add(scene, count, operations.DONATE, 0, 0)
     if zoo.variant == association.FLEXIBLE and not zoo.side_two and not zoo.taken and zoo.strength >= 5:
@@ -130,12 +148,14 @@ def association_ideas(zoo: Sketch, scene: Scene) -> int:
         return count
     if room >= 2:
         count = add(scene, count, operations.LOBBY, 0, 0)
-    for continent in range(5 * (room >= 3 and zoo.counts[PARTNERS] < 2 + 2 * zoo.side_two)):
-        if not zoo.ply or (scene.likely_partners >> continent) & 1:
-            count = add(scene, count, operations.PARTNER, continent, 0)
-    for which in range(_UNIVERSITIES * (room >= 4 and zoo.counts[UNIVERSITIES] < 3)):
-        if not zoo.ply or (scene.likely_universities >> which) & 1:
-            count = add(scene, count, operations.UNIVERSITY, which, 0)
+    if room >= 3 and zoo.counts[PARTNERS] < (4 if zoo.side_two else 2):
+        for continent in range(5):
+            if not zoo.ply or (scene.likely_partners >> continent) & 1:
+                count = add(scene, count, operations.PARTNER, continent, 0)
+    if room >= 4 and zoo.counts[UNIVERSITIES] < 3:
+        for which in range(_UNIVERSITIES):
+            if not zoo.ply or (scene.likely_universities >> which) & 1:
+                count = add(scene, count, operations.UNIVERSITY, which, 0)
     if room >= scene.support_value:
         count = support_ideas(zoo, scene, count)
         if zoo.variant == association.HIRING and not zoo.side_two and zoo.workers < 4:
@@ -145,6 +165,7 @@ def association_ideas(zoo: Sketch, scene: Scene) -> int:
 
 @routine
 def card_ideas(zoo: Sketch, scene: Scene) -> int:
+    """List the Cards steps: drawing, and snapping each shown card or, after the first turn, an unknown one."""
     count = add(scene, 0, operations.DRAW, zoo.strength, 0)
     if zoo.may_raise and zoo.strength < 5 and not zoo.ply:
         count = add(scene, count, operations.DRAW, zoo.strength + 1, 0)
@@ -161,12 +182,13 @@ def card_ideas(zoo: Sketch, scene: Scene) -> int:
 
 @routine
 def sponsor_ideas(zoo: Sketch, scene: Scene) -> int:
+    """List the Sponsors steps: advancing the break token, and each sponsor whose conditions are met."""
     count = 0 if zoo.taken else add(scene, 0, operations.BREAK, zoo.strength, 0)
     if not zoo.taken and zoo.may_raise and not zoo.ply:
         count = add(scene, count, operations.BREAK, zoo.strength + 1, 0)
-    left = playable(zoo, scene, zoo.side_two) & scene.of_kind[SPONSOR] * (zoo.side_two or not zoo.taken) * (
-        not zoo.done
-    )
+    if zoo.done or (zoo.taken and not zoo.side_two):
+        return count
+    left = playable(zoo, scene, zoo.side_two) & scene.of_kind[SPONSOR]
     while left:
         number = lowest_bit(left)
         left &= left - 1
@@ -177,6 +199,7 @@ def sponsor_ideas(zoo: Sketch, scene: Scene) -> int:
 
 @routine
 def list_ideas(zoo: Sketch, scene: Scene) -> int:
+    """List the steps worth trying next in the action in use, and return their count: 0 once it is finished."""
     if zoo.finished or zoo.action == NONE:
         return 0
     if zoo.action == goods.ANIMALS:

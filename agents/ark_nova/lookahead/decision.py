@@ -28,18 +28,24 @@ _OPTION = Struct("iiqiiid")  # as `sketch.Step` lies in memory
 
 
 class Effort(NamedTuple):
+    """The size of a search."""
+
     depth: int  # turns, with this one
     width: int  # plans that are kept after each
     branches: int  # steps that are followed at each point of a turn
 
 
 class Verdict(NamedTuple):
+    """The value that a search found for a move, with the number of the option that played it."""
+
     value: float
     move: Move
     option: int
 
 
 class Judge:
+    """A chooser of moves, which ranks them by a beam search and remembers the steps that it has planned."""
+
     def __init__(self, weights: Mapping[str, float], effort: Effort) -> None:
         if not (1 <= effort.depth <= MOST_DEPTH and 1 <= effort.width <= MOST_WIDTH):  # no kernel checks an index
             raise ValueError(f"the depth is 1 to {MOST_DEPTH}, and the width 1 to {MOST_WIDTH}")
@@ -54,6 +60,7 @@ class Judge:
         self.intention: Intention | None = None
 
     def choose(self, game: Play, rng: Random) -> Move:
+        """Return the move to make: by a fixed rule, from the steps planned earlier, or else by a search."""
         moves, zoo = game.offered, game.zoos[game.seat]
         if moves[0][0] == "next":
             return next_effect(game, moves)
@@ -76,7 +83,10 @@ class Judge:
         return move
 
     def ranked(self, game: Play, moves: tuple[Move, ...], effort: Effort, before_action: bool = False) -> list[Verdict]:
-        """Best first. Of equal ones the earlier comes first."""
+        """Search the moves, and return a verdict on each of their possible options, best first.
+
+        Of equal verdicts the earlier comes first. If no option is possible, the only verdict is for the last move.
+        """
         easel, zoo = self._easel, game.zoos[game.seat]
         easel.draw(game, zoo, [move[1] for move in moves if move[0] in ("card", "tile")], before_action)
         at, options = Decision(game, zoo, game.stack[-1][1][0], easel), dict[Option, Move]()
@@ -91,7 +101,7 @@ class Judge:
         return sorted(found, key=itemgetter(0), reverse=True)
 
     def reweighed(self, verdict: Verdict) -> Verdict:
-        """An option of the last ranking, with a beam of its own."""
+        """Search one option of the last ranking again with a beam of its own, and return the new verdict."""
         self._weigh([self._ranked[verdict.option]], self._effort)
         return Verdict(float(self._values[0]), verdict.move, 0)
 
@@ -100,7 +110,10 @@ class Judge:
         weigh(self._easel.scenes, self._easel.catalogue.cards, len(options), *effort)
 
     def worked_out(self, game: Play, verdict: Verdict) -> tuple[Move, Intention | None]:
-        """An action of the last ranking, with the X tokens and the steps that gave it its value."""
+        """Return the move for a verdict of the last ranking, and the steps planned after it, or None.
+
+        The move of an action gets the X tokens, and the plan the steps, that gave the verdict its value.
+        """
         if verdict.move[0] != "act" or verdict.option == NONE:
             return verdict.move, None
         leaf = self._leaves[verdict.option]

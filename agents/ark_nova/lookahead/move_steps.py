@@ -21,7 +21,7 @@ from boardlab.sim.ark_nova.turns import slot_strength
 
 
 class Option(NamedTuple):
-    """As `sketch.Step`."""
+    """One way to play a move on a sketch, with the same fields as `sketch.Step`."""
 
     operation: int = operations.NOTHING
     what: int = 0
@@ -34,17 +34,20 @@ class Option(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Decision:
+    """A question that the game puts to a seat: the effect that asks, and the easel that holds the position."""
+
     game: Game
     zoo: Zoo
     effect: Pending
     easel: Easel
 
     def number(self, card: int | str) -> int:
+        """Return the scene's number for a card or a tile, or raise `Overlooked` if the scene lacks it."""
         return _found(self.easel.numbers, card)
 
 
 class Overlooked(Exception):
-    """The scene had no room for what a move is about."""
+    """The error for a move about something that the scene had no room for."""
 
 
 def _found(numbers: dict[Any, int], name: object) -> int:
@@ -65,6 +68,7 @@ _GAINS: dict[str, Pending] = {
 
 
 def options_of(at: Decision, move: Move) -> Options:
+    """Return the ways in which a sketch can play a move, or none if the scene lacks what it is about."""
     if move == DONE and at.effect[0] == "task":
         return [Option(operations.LAST_TASK)]
     if move == DONE:
@@ -76,13 +80,13 @@ def options_of(at: Decision, move: Move) -> Options:
 
 
 def _gaining(effect: Pending, **more: Any) -> Option:
-    """Of an effect with several terms, the first stands for all."""
+    """Return an option that gains an effect. If the effect has several terms, the first stands for all."""
     term = terms_of([effect])[0]
     return Option(what=term.action, good=term.good, amount=term.amount, **more)
 
 
 def _venom_saved(at: Decision, action: str) -> int:
-    return min(VENOM_FEE, at.zoo.money) * (at.game.fee_due and action in at.zoo.venom)
+    return min(VENOM_FEE, at.zoo.money) if at.game.fee_due and action in at.zoo.venom else 0
 
 
 def _begin(at: Decision, action: str, _: int) -> Options:
@@ -112,9 +116,8 @@ def _occupy(at: Decision, spaces: int) -> Options:
     option = Option(operations.OCCUPY, _found(at.easel.vacancies, spaces))
     if at.effect[0] == "cut-down":
         return [option._replace(money=SPACE_PRICE * spaces.bit_count())]
-    return [
-        option._replace(good=goods.APPEAL, amount=2 * bool(at.zoo.map.rule == "tower" and spaces & at.zoo.map.landmark))
-    ]
+    by_tower = at.zoo.map.rule == "tower" and spaces & at.zoo.map.landmark
+    return [option._replace(good=goods.APPEAL, amount=2 if by_tower else 0)]
 
 
 def _house_in(at: Decision, home: str) -> Options:
@@ -123,9 +126,12 @@ def _house_in(at: Decision, home: str) -> Options:
 
 
 def _task(at: Decision, task: str, extra: int) -> Options:
-    """A sketch sends just the extra workers that it needs, and of equal moves the first is taken."""
+    """Return an option for each way to do an association task.
+
+    `extra` is ignored: a sketch sends just the extra workers that it needs, and of equal moves the first is taken.
+    """
     if task == "support":
-        cards = at.game.hands[at.zoo.seat] + piles.in_range(at.game, at.zoo) * at.game.in_use.upgraded
+        cards = at.game.hands[at.zoo.seat] + (piles.in_range(at.game, at.zoo) if at.game.in_use.upgraded else [])
         listed = [one.card for one in at.game.base_projects + at.game.played_projects if at.zoo.seat not in one.holders]
         goals = [at.easel.goals[card] for card in listed + cards if card in at.easel.goals]
         return [Option(operations.SUPPORT, goal, slot << 1) for goal in goals for slot in range(3)]
@@ -168,7 +174,10 @@ def _exchange(at: Decision, card: int) -> Options:
 
 
 def _use(at: Decision, name: str) -> Options:
-    """What is kept could be used later, so now it must bring more than its price."""
+    """Return the options for using the harbour or a kept tile.
+
+    A kept tile could be used later, so using it now must bring more than its price.
+    """
     if name == "harbour":
         return [Option(lose=at.number(card), money=3) for card in at.game.hands[at.zoo.seat]]
     if name == "marketing":
@@ -179,18 +188,18 @@ def _use(at: Decision, name: str) -> Options:
 
 
 def _take(at: Decision, card: int) -> Options:
-    return [Option(operations.TAKE, at.number(card), money=2 * (at.game.marks.get(card) == at.zoo.seat))]
+    return [Option(operations.TAKE, at.number(card), money=2 if at.game.marks.get(card) == at.zoo.seat else 0)]
 
 
 def _mark(at: Decision, card: int) -> Options:
-    """The lower its folder, the sooner it is discarded into the hand."""
+    """Return the option of marking a card. The lower its folder, the sooner it is discarded into the hand."""
     return [Option(operations.TAKE, at.number(card), good=goods.MARK, amount=1 - piles.folder_of(at.game, card) / 3)]
 
 
 def _dig(at: Decision, card: int) -> Options:
     if card not in at.game.display:
         return [Option(lose=at.number(card), good=goods.CARD, amount=1)]
-    return [Option(operations.TAKE, at.number(card))] * (at.game.marks.get(card) == at.zoo.seat)
+    return [Option(operations.TAKE, at.number(card))] if at.game.marks.get(card) == at.zoo.seat else []
 
 
 def _losing(good: int, amount: float) -> Callable[[Decision, int], Options]:

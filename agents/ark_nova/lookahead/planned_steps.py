@@ -22,12 +22,15 @@ _PLAYS = ("card", "card-alone", "card-by-tile", "card-alone-by-tile")
 
 @dataclass(frozen=True)
 class Intention:
+    """The steps that were planned for one action, as the moves that carry them out."""
+
     seat: int
     actions: int  # that the seat has taken, with this one
     hand: frozenset[int]
     wishes: list[_Wishes]  # for each step
 
     def move(self, game: Play, zoo: Zoo, key: str) -> Move | None:
+        """Return the planned answer to the effect `key`, or None if there is none or the plan no longer holds."""
         action = game.action
         if not action or (zoo.seat, sum(zoo.taken.values())) != (self.seat, self.actions):
             return None
@@ -41,7 +44,7 @@ class Intention:
 
 
 def intention_of(game: Play, zoo: Zoo, easel: Easel, leaf: Any) -> Intention:
-    """`leaf` is a sketch that the chosen action has led to."""
+    """Return the steps that the search planned for the chosen action. `leaf` is a sketch that it has led to."""
     planned = int(leaf["planned"])
     wishes = [found for step in leaf["plan"][:planned].tolist() if (found := _wishes(easel, *step))]
     wishes = (

@@ -38,6 +38,7 @@ _UNIVERSITIES = len(UNIVERSITY_NAMES)
 
 @routine
 def lay_out(scene: Scene, catalogue: Records) -> None:
+    """Copy the scene's cards from the catalogue, and sort them into sets by kind, size, icon and end effect."""
     for counter in range(COUNTED):
         scene.raising[counter] = 0
     scene.of_kind[0] = scene.of_kind[1] = scene.of_kind[2] = scene.of_kind[3] = 0
@@ -46,14 +47,17 @@ def lay_out(scene: Scene, catalogue: Records) -> None:
         scene.cards[number] = catalogue[scene.rows[number]]
         card, bit = scene.cards[number], 1 << number
         scene.of_kind[card.kind] |= bit
-        scene.of_class[card.size_class] |= bit * (card.kind == ANIMAL)
-        scene.with_end |= bit * (card.kind != PROJECT and card.effects[END].count > 0)
+        if card.kind == ANIMAL:
+            scene.of_class[card.size_class] |= bit
+        if card.kind != PROJECT and card.effects[END].count > 0:
+            scene.with_end |= bit
         for place in range(card.added):
             scene.raising[card.adds[place]] |= bit
 
 
 @routine
 def prepare(scene: Scene, catalogue: Records, depth: int) -> None:
+    """Get a freshly drawn scene ready for a search of `depth` turns: its cards, prices, incomes and shortlists."""
     root = scene.root[0]
     scene.decision += 1
     root.income, root.dividend, root.boost, root.first_tokens = scene.plain_income, 0.0, NONE, NONE
@@ -72,7 +76,7 @@ def prepare(scene: Scene, catalogue: Records, depth: int) -> None:
                 prices.tile[place // 2] = max(prices.tile[place // 2], found)
     prices = scene.prices[0]
     for space in range(SPACES):
-        scene.bonus[space] = price_of(scene.ground.bonus[space], prices, root, scene, NONE) * (not scene.no_bonuses)
+        scene.bonus[space] = 0.0 if scene.no_bonuses else price_of(scene.ground.bonus[space], prices, root, scene, NONE)
     for number in range(scene.count):
         scene.promise[number] = 0.0
         if (root.owned >> number) & 1:
@@ -91,7 +95,7 @@ def prepare(scene: Scene, catalogue: Records, depth: int) -> None:
 
 @routine
 def shortlist(scene: Scene, first: int, stop: int, is_partner: int, most: int) -> int:
-    """A bit for each of the `most` partner zoos or universities that would do the zoo most good now."""
+    """Return a bit for each of the `most` partner zoos or universities that would do the zoo most good now."""
     root, trial, chosen = scene.root[0], scene.spare[0], 0
     for which in range(first, stop):
         scene.spare[0] = root

@@ -16,6 +16,7 @@ _ORDER = {key: place - len(_FIRST) for place, key in enumerate(_FIRST)} | {key: 
 
 
 def next_effect(game: Game, moves: tuple[Move, ...]) -> Move:
+    """Choose which of several pending effects to resolve first, by a fixed order."""
     due = game.stack[-1][1]
     return min(moves, key=lambda move: _ORDER.get(due[move[1]][0], 0))
 
@@ -30,6 +31,7 @@ def _first(game: Game, zoo: Zoo, moves: tuple[Move, ...], rng: Random) -> Move:
 
 def _by_animal(figure: str) -> Habit:
     def choose(game: Game, zoo: Zoo, moves: tuple[Move, ...], rng: Random) -> Move:
+        """Choose the animal with the highest `figure`, and decline only if there is none."""
         return max(moves, key=lambda move: -1 if move == DONE else getattr(game.rules.animals[move[1]], figure))
 
     return choose

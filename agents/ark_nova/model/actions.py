@@ -1,4 +1,7 @@
-"""The steps of all actions but Association, played on a sketch. One that was not possible says so, and spoils it."""
+"""The steps of all actions but Association, played on a sketch.
+
+A step that is not possible returns False, and leaves the sketch unusable.
+"""
 
 import numpy as np
 
@@ -18,7 +21,7 @@ RANGE = np.array(tracks.RANGE, np.int32)
 
 @routine
 def reach(zoo: Sketch, strength: int) -> bool:
-    """It pays the X tokens that the action needs for that strength."""
+    """Pay the X tokens that raise the action to `strength`, and return whether there were enough."""
     lacking = max(strength, 1) - zoo.strength
     if lacking > 0:
         if lacking > zoo.may_raise:
@@ -30,6 +33,7 @@ def reach(zoo: Sketch, strength: int) -> bool:
 
 @routine
 def begin(zoo: Sketch, scene: Scene, action: int, base: int) -> None:
+    """Start an action at strength `base`, and gain what it gives at once."""
     zoo.action, zoo.side_two, zoo.variant = action, (zoo.upgraded >> action) & 1, scene.variants[action]
     zoo.base = zoo.strength = base
     zoo.may_raise = zoo.counts[TOKENS]
@@ -42,6 +46,7 @@ def begin(zoo: Sketch, scene: Scene, action: int, base: int) -> None:
 
 @routine
 def to_slot(zoo: Sketch, action: int, slot: int) -> None:
+    """Move an action card to a slot, and shift the cards in between to close the gap."""
     old = zoo.slots[action]
     for other in range(5):
         zoo.slots[other] += (slot <= zoo.slots[other] < old) - (old < zoo.slots[other] <= slot)
@@ -50,6 +55,7 @@ def to_slot(zoo: Sketch, action: int, slot: int) -> None:
 
 @routine
 def build(zoo: Sketch, scene: Scene, kind: int) -> bool:
+    """Pay for a building with the Build action's strength and with money, and put it on its best site."""
     price = build_action.SPACE_PRICE * SIZES[kind]
     if zoo.money < price or not reach(zoo, zoo.spent + SIZES[kind] - (zoo.variant == build_action.LARGER)):
         return False
@@ -60,15 +66,22 @@ def build(zoo: Sketch, scene: Scene, kind: int) -> bool:
 
 @routine
 def build_extra(zoo: Sketch, scene: Scene, kind: int, price: int) -> bool:
+    """Put a building on its best site for `price`, without using up the action's strength."""
     zoo.money, zoo.extra_used = zoo.money - price, zoo.extra_used or price > 0
     return zoo.money >= 0 and (not price or reach(zoo, 1)) and build_at_best_site(zoo, scene, kind, 0)
 
 
 @routine
+def folder_cost(zoo: Sketch, scene: Scene, number: int) -> int:
+    """Return the extra money for playing a card from the display, or 0 if the card is in hand."""
+    return 0 if (zoo.hand >> number) & 1 else int(scene.folder[number])
+
+
+@routine
 def acquire(zoo: Sketch, scene: Scene, number: int) -> None:
-    """A card from the hand or the display enters the zoo."""
+    """Move a card from the hand or the display into the zoo, and gain its icons, effects and income."""
     card, bit = scene.cards[number], 1 << number
-    zoo.money -= scene.folder[number] * (not zoo.hand & bit)
+    zoo.money -= folder_cost(zoo, scene, number)
     zoo.hand, zoo.shown, zoo.owned = zoo.hand & ~bit, zoo.shown & ~bit, zoo.owned | bit
     for place in range(card.added):
         add_icon(zoo, scene, card.adds[place])
@@ -79,6 +92,7 @@ def acquire(zoo: Sketch, scene: Scene, number: int) -> None:
 
 @routine
 def occupy(zoo: Sketch, home: int, markers: int) -> None:
+    """Use up an animal's room in `home`, as `home_for` numbers it. An animal that joins a flock takes none."""
     if home < SPECIAL:
         fill_vacancy(zoo, home)
     elif home < FLOCK:
@@ -87,6 +101,7 @@ def occupy(zoo: Sketch, home: int, markers: int) -> None:
 
 @routine
 def play(zoo: Sketch, scene: Scene, number: int, how: int) -> bool:
+    """Pay for an animal, house it and gain its effects. `how` is 0, FREE or ALONE."""
     card, played = scene.cards[number], zoo.spent
     home, lacking = home_for(zoo, scene, card, 0), unmet(zoo, scene, card) - (how == ALONE)
     if home == NONE or lacking > zoo.waivers:
@@ -96,19 +111,22 @@ def play(zoo: Sketch, scene: Scene, number: int, how: int) -> bool:
             return False
         zoo.spent += 1 + (how == ALONE)
     bargain = how != FREE and zoo.variant == animals_action.BARGAIN
-    zoo.money -= max(cost_of(zoo, scene, card) - 2 * (bargain and not zoo.side_two and not played), 0)
-    if zoo.money < scene.folder[number] * (not (zoo.hand >> number) & 1):
+    discount = 2 if bargain and not zoo.side_two and not played else 0
+    zoo.money -= max(cost_of(zoo, scene, card) - discount, 0)
+    if zoo.money < folder_cost(zoo, scene, number):
         return False
-    zoo.waivers *= lacking <= 0
+    if lacking > 0:
+        zoo.waivers = 0
     occupy(zoo, home, card.markers[home & 3])
     acquire(zoo, scene, number)
-    zoo.points += max(1 - 2 * scene.prices[zoo.ply].good[goods.MONEY], 0.0) * (bargain and zoo.side_two)
+    if bargain and zoo.side_two:
+        zoo.points += max(1 - 2 * scene.prices[zoo.ply].good[goods.MONEY], 0.0)
     return True
 
 
 @routine
 def show_off(zoo: Sketch, scene: Scene) -> bool:
-    """Animals II gives a reputation at strength 5."""
+    """Take the reputation that Animals II gives at strength 5, paying X tokens to get there if needed."""
     zoo.extra_used = zoo.taken = 1
     zoo.counts[FAME] += 1
     return reach(zoo, 5)
@@ -116,18 +134,20 @@ def show_off(zoo: Sketch, scene: Scene) -> bool:
 
 @routine
 def draw(zoo: Sketch, scene: Scene, strength: int) -> bool:
+    """Draw and discard as the Cards action does at that strength. The new cards count as unknown."""
     prices, row = scene.prices[zoo.ply], _DRAWS[zoo.side_two, min(max(strength, 1), 5) - 1]
-    discards = row[1] * (zoo.variant != cards_action.KEEPING)
+    discards = 0 if zoo.variant == cards_action.KEEPING else row[1]
     zoo.unknown += row[0] - discards
     zoo.points += prices.good[goods.SIFT] * discards
-    zoo.points += prices.good[goods.PICK] * zoo.side_two * RANGE[min(zoo.counts[FAME], 15)] / 6
+    if zoo.side_two:
+        zoo.points += prices.good[goods.PICK] * RANGE[min(zoo.counts[FAME], 15)] / 6
     zoo.finished = 1
     return reach(zoo, strength)
 
 
 @routine
 def take_card(zoo: Sketch, scene: Scene, number: int) -> None:
-    """NONE is one that the display will hold by then."""
+    """Take a card from the display into the hand. NONE stands for a card that is not yet shown."""
     if number == NONE:
         zoo.unknown += 1
         zoo.points += scene.prices[zoo.ply].good[goods.PICK]
@@ -137,6 +157,7 @@ def take_card(zoo: Sketch, scene: Scene, number: int) -> None:
 
 @routine
 def snap(zoo: Sketch, scene: Scene, number: int, least: int) -> bool:
+    """Snap a card from the display with the Cards action, at a strength of `least` or more."""
     eager = zoo.variant == cards_action.SNAPPING
     take_card(zoo, scene, number)
     if eager and zoo.side_two and max(zoo.strength, least) >= 5:
@@ -147,6 +168,7 @@ def snap(zoo: Sketch, scene: Scene, number: int, least: int) -> bool:
 
 @routine
 def sponsor(zoo: Sketch, scene: Scene, number: int, free: int) -> bool:
+    """Play a sponsor, with its building if it has one. If `free`, it uses none of the action's strength."""
     card = scene.cards[number]
     if not free:
         zoo.spent += card.cost - scene.lower_levels
@@ -157,7 +179,7 @@ def sponsor(zoo: Sketch, scene: Scene, number: int, free: int) -> bool:
         if site != NONE:
             erect(zoo, scene, UNIQUE, scene.ground.sites[card.size - 1, site], scene.ground.halos[card.size - 1, site])
     before = zoo.money
-    affordable = zoo.money >= scene.folder[number] * (not (zoo.hand >> number) & 1)
+    affordable = zoo.money >= folder_cost(zoo, scene, number)
     acquire(zoo, scene, number)
     if not free and zoo.money > before:
         tip(zoo)
@@ -166,15 +188,17 @@ def sponsor(zoo: Sketch, scene: Scene, number: int, free: int) -> bool:
 
 @routine
 def tip(zoo: Sketch) -> None:
+    """Gain the extra money of the TIPPED Sponsors card if that card is in use, once in an action."""
     if zoo.variant == sponsoring.TIPPED and not zoo.extra_used:
         zoo.money, zoo.extra_used = zoo.money + (5 if zoo.side_two else 3), 1
 
 
 @routine
 def take_break(zoo: Sketch, scene: Scene, strength: int) -> bool:
+    """Use the Sponsors action at that strength to take money and advance the break token."""
     if not reach(zoo, strength):
         return False
-    zoo.money, zoo.finished = zoo.money + zoo.strength * (1 + zoo.side_two), 1
+    zoo.money, zoo.finished = zoo.money + (2 * zoo.strength if zoo.side_two else zoo.strength), 1
     tip(zoo)
     advance_break(zoo, scene, zoo.strength)
     return True

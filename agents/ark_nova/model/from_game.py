@@ -46,7 +46,10 @@ def _slots(order: tuple[str, ...]) -> tuple[int, ...]:
 
 
 class Easel:
-    """Holds one scene, and draws each position anew. A part whose sources are unchanged is left as it is."""
+    """The holder of one scene, into which each position of a game is drawn.
+
+    A part of the scene whose sources have not changed is left as it is.
+    """
 
     def __init__(self, weights: Mapping[str, float]) -> None:
         self.scenes = records.zeros(Scene, 1)
@@ -61,7 +64,10 @@ class Easel:
         self._sources: dict[str, object] = {}
 
     def draw(self, game: Game, zoo: Zoo, offered: list[int | str], before_action: bool = False) -> None:
-        """`offered` are further cards and tiles. `before_action` puts the decision just before the own turn."""
+        """Write the game into the scene, as the seat of `zoo` knows it.
+
+        `offered` names further cards and tiles to include. `before_action` puts the decision just before the own turn.
+        """
         if game.rules is not self._rules:
             self._draw_rules(game.rules)
         if self._changed("map", zoo.map):
@@ -97,7 +103,7 @@ class Easel:
             for action, effects in zip(ACTIONS, self.scenes[0]["action_gains"], strict=True):
                 write_terms(effects, terms_of(zoo.card_gains.get(action, ())))
         scene.variants([zoo.variants[action] for action in ACTIONS])
-        scene.discounts((4 * ("cheap large" in perks), 0, 3 * ("cheap small" in perks)))
+        scene.discounts((4 if "cheap large" in perks else 0, 0, 3 if "cheap small" in perks else 0))
         scene.ignored((institute + ("easy large" in perks), institute, institute))
         scene.any_ground("any ground" in perks)
         scene.no_bonuses("no placement bonuses" in perks)
@@ -133,12 +139,15 @@ class Easel:
         scene.sights(sights)
         # An empty enclosure counts as if it were occupied by the next break.
         income = len([1 for kiosk in kiosks for spaces in sights if kiosk.halo & spaces])
-        income += len(kiosks) * zoo.has_landmark("parlours")
+        if zoo.has_landmark("parlours"):
+            income += len(kiosks)
+        if zoo.map.rule == "restaurant":
+            income += (zoo.map.landmark & zoo.covered).bit_count()
         scene.kiosk_bonus(zoo.has_landmark("parlours"))
-        scene.plain_income(income + (zoo.map.landmark & zoo.covered).bit_count() * (zoo.map.rule == "restaurant"))
+        scene.plain_income(income)
 
     def _draw_cards(self, game: Game, zoo: Zoo, offered: list[int | str]) -> None:
-        """The final scoring cards come first."""
+        """Number the cards that matter and write them into the scene, the final scoring cards first."""
         hand, finals, owned = game.hands[zoo.seat], game.finals[zoo.seat][-6:], zoo.sponsors + zoo.animals
         listed = game.base_projects + game.played_projects
         if not self._changed("cards", (zoo.seat, hand[:], finals, game.display[:], listed, offered, owned)):
@@ -189,7 +198,7 @@ class Easel:
         root.universities(_bits(zoo.universities, UNIVERSITY_NAMES))
         root.hand_limit(hand_limit(zoo))
         root.edge(_bits(zoo.edge, _EDGE))
-        root.waivers(3 * ("ignore conditions" in zoo.kept) + game.camouflage)
+        root.waivers((3 if "ignore conditions" in zoo.kept else 0) + game.camouflage)
         scene.wild_icons(sum(map(bool, zoo.wild_icons)) + ("wild icon" in zoo.kept))
         scene.kept_finals(max(len(game.finals[zoo.seat]) - (not game.finals_halved), 1))
         barred = [one for one in self._building if not has_site(game, zoo, f"sponsor {one}", "build" in zoo.upgraded)]
@@ -204,7 +213,7 @@ class Easel:
             taken |= _bits(other.universities, UNIVERSITY_NAMES)
         left = _CATEGORIES & ~taken if game.rules.new_university[zoo.seat] else 0
         plain = _bits(game.university_board, UNIVERSITY_NAMES)
-        root.university_board(plain | left * (tracks.GENERIC in game.university_board))
+        root.university_board(plain | left if tracks.GENERIC in game.university_board else plain)
         scene.restocked_universities(_PLAIN | left)
         root.partner_board(_bits(game.partner_board, CONTINENTS))
         root.donations(min(game.donations, 7))
@@ -216,7 +225,8 @@ class Easel:
         scene, players, scores = self._scene, game.players, [other.score for other in game.zoos]
         pending = [due[0][0] for seat, due in game.stack if seat == zoo.seat]
         own_turn = game.active == zoo.seat and ("close-turn" in pending or "end-turn" in pending) and not before_action
-        rivals = (zoo.seat - game.active - 1 if zoo.turns else zoo.seat - game.first) % players * (not before_action)
+        seats_between = zoo.seat - game.active - 1 if zoo.turns else zoo.seat - game.first
+        rivals = 0 if before_action else seats_between % players
         scene.own_turn(own_turn)
         scene.rivals_first(rivals)
         scene.break_due("income" in pending)
@@ -241,7 +251,8 @@ class Easel:
         elif action.kind == "animals":
             spent, taken = taken + extra_used, taken + (action.upgraded and action.strength >= 5)
         elif action.kind == "sponsors":
-            spent -= 2 * (action.extras == ("rebate",))
+            if action.extras == ("rebate",):
+                spent -= 2
             # The side offers are among the moves themselves, so the sketch must not allow for them again.
             extra_used, done = action.variant != TIPPED or not action.tip, "market" in action.extras
         elif action.kind == "cards":

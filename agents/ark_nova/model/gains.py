@@ -35,6 +35,7 @@ _REPUTATION_GOODS[list(REPUTATION_BONUSES)] = [terms_of([bonus])[0].good for bon
 
 @routine
 def add_vacancy(zoo: Sketch, size: int, rock: int, water: int) -> None:
+    """Record an empty enclosure with the rock and water beside it, unless the list of them is full."""
     if zoo.vacancies < MOST_VACANCIES:
         zoo.vacancy[zoo.vacancies, 0], zoo.vacancy[zoo.vacancies, 1], zoo.vacancy[zoo.vacancies, 2] = size, rock, water
         zoo.vacancies += 1
@@ -42,6 +43,7 @@ def add_vacancy(zoo: Sketch, size: int, rock: int, water: int) -> None:
 
 @routine
 def fill_vacancy(zoo: Sketch, place: int) -> None:
+    """Remove an enclosure from the list of empty ones. The last one takes its place."""
     zoo.vacancies -= 1
     for part in range(3):
         zoo.vacancy[place, part] = zoo.vacancy[zoo.vacancies, part]
@@ -49,7 +51,7 @@ def fill_vacancy(zoo: Sketch, place: int) -> None:
 
 @routine
 def shed(zoo: Sketch, scene: Scene, most: float) -> bool:
-    """The worst card leaves the hand, if it promises less than `most` points."""
+    """Discard the worst card in hand if it promises less than `most` points, and return whether it did."""
     prices, worst, left = scene.prices[zoo.ply], NONE, zoo.hand
     least = 0.6 * scene.weights.unknown if zoo.unknown >= 1 else 1e9
     while left:
@@ -68,6 +70,10 @@ def shed(zoo: Sketch, scene: Scene, most: float) -> bool:
 
 @routine
 def advance_break(zoo: Sketch, scene: Scene, steps: int) -> None:
+    """Move the break token, and charge the zoo for bringing the rivals' income closer.
+
+    Reaching the break gives an X token. In the solo game nothing happens.
+    """
     if scene.players > 1 and zoo.steps < scene.break_steps:
         moved = min(steps, scene.break_steps - zoo.steps)
         prices = scene.prices[zoo.ply]
@@ -79,6 +85,7 @@ def advance_break(zoo: Sketch, scene: Scene, steps: int) -> None:
 
 @routine
 def recall(zoo: Sketch) -> None:
+    """Bring one worker home, from the highest task that has one."""
     for task in range(3, -1, -1):
         if zoo.at_work[task]:
             zoo.at_work[task] -= 1
@@ -87,6 +94,10 @@ def recall(zoo: Sketch) -> None:
 
 @routine
 def gain(zoo: Sketch, scene: Scene, good: int, amount: float, action: int) -> None:
+    """Give the zoo an amount of a good, or its price in points if a sketch does not play that good out.
+
+    `action` is the action that a boost, a further action or a multiplier applies to.
+    """
     prices, whole = scene.prices[zoo.ply], int(amount)
     if good == goods.MONEY:
         zoo.money += whole
@@ -99,7 +110,8 @@ def gain(zoo: Sketch, scene: Scene, good: int, amount: float, action: int) -> No
     elif good == goods.TOKEN:
         zoo.counts[TOKENS] = min(zoo.counts[TOKENS] + whole, MOST_TOKENS)
     elif good == goods.WORKER:
-        zoo.conservation += scene.ground.last_worker * (zoo.workers == MOST_WORKERS - 1)
+        if zoo.workers == MOST_WORKERS - 1:
+            zoo.conservation += scene.ground.last_worker
         zoo.workers = min(zoo.workers + 1, MOST_WORKERS)
     elif good == goods.UPGRADE:
         zoo.upgrades_due += 1
@@ -109,10 +121,12 @@ def gain(zoo: Sketch, scene: Scene, good: int, amount: float, action: int) -> No
         zoo.unknown += amount
     elif good == goods.SELL:
         for _ in range(whole):
-            zoo.money += 4 * shed(zoo, scene, 4 * prices.good[goods.MONEY])
+            if shed(zoo, scene, 4 * prices.good[goods.MONEY]):
+                zoo.money += 4
     elif good == goods.POUCH:
         for _ in range(whole):
-            zoo.appeal = min(zoo.appeal + 2 * shed(zoo, scene, 2 * prices.good[goods.APPEAL]), MOST_APPEAL)
+            if shed(zoo, scene, 2 * prices.good[goods.APPEAL]):
+                zoo.appeal = min(zoo.appeal + 2, MOST_APPEAL)
     elif good == goods.BREAK_STEP:
         advance_break(zoo, scene, whole)
     elif good == goods.BOOST:
@@ -129,6 +143,7 @@ def gain(zoo: Sketch, scene: Scene, good: int, amount: float, action: int) -> No
 
 @routine
 def gain_all(zoo: Sketch, scene: Scene, effects: Effects) -> None:
+    """Gain every term of `effects`, each scaled by what it counts in the zoo."""
     for place in range(effects.count):
         term = effects.terms[place]
         count = 0 if term.counter == UNCOUNTED else zoo.counts[term.counter]
@@ -137,7 +152,7 @@ def gain_all(zoo: Sketch, scene: Scene, effects: Effects) -> None:
 
 @routine
 def gain_income(zoo: Sketch, scene: Scene, effects: Effects) -> None:
-    """From the next break on."""
+    """Add `effects` to what the zoo gets in each break, from the next one on."""
     for place in range(effects.count):
         term = effects.terms[place]
         amount = amount_of(term, 0 if term.counter == UNCOUNTED else zoo.counts[term.counter])
@@ -149,6 +164,7 @@ def gain_income(zoo: Sketch, scene: Scene, effects: Effects) -> None:
 
 @routine
 def recount(zoo: Sketch, counter: int, change: int) -> None:
+    """Change a counter, and update the numbers of different continents and categories to match."""
     zoo.counts[counter] = min(max(zoo.counts[counter] + change, 0), 99)
     if counter < KIND_ICONS:
         zoo.icons = zoo.icons & ~(1 << counter) | (zoo.counts[counter] > 0) << counter
@@ -158,12 +174,14 @@ def recount(zoo: Sketch, counter: int, change: int) -> None:
 
 @routine
 def add_icon(zoo: Sketch, scene: Scene, counter: int) -> None:
+    """Raise a counter by one, and gain the points for that icon and for what it triggers."""
     recount(zoo, counter, 1)
     zoo.points += scene.prices[zoo.ply].icon[counter]
 
 
 @routine
 def best_upgrade(zoo: Sketch, scene: Scene) -> int:
+    """Return the action whose upgrade is worth most, or NONE if all are upgraded."""
     best, most = NONE, -1.0
     for action in range(5):
         found = upgrade_worth(zoo, scene, scene.prices[zoo.ply], action)
@@ -174,7 +192,10 @@ def best_upgrade(zoo: Sketch, scene: Scene) -> int:
 
 @routine
 def pay_bonuses(zoo: Sketch, scene: Scene) -> None:
-    """Of the steps that the tracks have passed."""
+    """Pay the bonuses of the reputation and conservation steps newly reached, and make the upgrades due.
+
+    It also holds reputation to its limit.
+    """
     while zoo.paid_reputation < zoo.counts[FAME] or zoo.paid_conservation < zoo.conservation or zoo.upgrades_due:
         if zoo.upgrades_due:
             zoo.upgrades_due -= 1

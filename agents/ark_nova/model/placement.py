@@ -42,6 +42,7 @@ _WISH = 6  # points for the rock and water that a waiting animal needs
 
 @routine
 def halo_of(scene: Scene, spaces: int) -> int:
+    """Return the spaces that border on a set of spaces."""
     halo, left = 0, spaces
     while left:
         halo |= scene.ground.around[lowest_bit(left)]
@@ -51,12 +52,13 @@ def halo_of(scene: Scene, spaces: int) -> int:
 
 @routine
 def home_of(kind: int) -> int:
+    """Return the index in `HOMES` of a kind of special enclosure. Both aquariums share one."""
     return min(kind - PETTING_ZOO, AQUARIUM)
 
 
 @routine
 def sights_beside(zoo: Sketch, scene: Scene, halo: int) -> int:
-    """All that the sketch itself has built there counts as one."""
+    """Count the buildings in `halo` that pay a kiosk. All that the sketch itself built there count as one."""
     count = int((halo & zoo.covered & ~scene.root[0].covered & ~zoo.kiosks) != 0)
     for place in range(scene.buildings):
         count += (scene.sights[place] & halo) != 0
@@ -65,31 +67,42 @@ def sights_beside(zoo: Sketch, scene: Scene, halo: int) -> int:
 
 @routine
 def income_from(zoo: Sketch, scene: Scene, kind: int, spaces: int, halo: int) -> int:
+    """Return the money that a building on these spaces adds to each break, by kiosks and the restaurant."""
     income = sights_beside(zoo, scene, halo) + scene.kiosk_bonus if kind == KIOSK else bit_count(halo & zoo.kiosks)
-    return int(income + bit_count(spaces & scene.ground.landmark) * (scene.ground.rule == RESTAURANT))
+    if scene.ground.rule == RESTAURANT:
+        income += bit_count(spaces & scene.ground.landmark)
+    return int(income)
 
 
 @routine
 def hope_from(zoo: Sketch, scene: Scene, kind: int, spaces: int, halo: int) -> float:
-    """What a site promises beyond what the sketch plays out."""
+    """Return the points that a site promises beyond what the sketch plays out.
+
+    These come from a kiosk's future neighbours, or from an enclosure beside the tower.
+    """
     ground, prices = scene.ground, scene.prices[zoo.ply]
     if kind == KIOSK:
         future = prices.income * breaks_left(zoo, prices, scene) * scene.weights.kiosk_hope
         return future * min(bit_count(halo & ground.land & ~zoo.covered), 4)
-    return 2.0 * (kind < KIOSK and ground.rule == TOWER and (spaces & ground.landmark) != 0) * prices.usable
+    return 2.0 * prices.usable if kind < KIOSK and ground.rule == TOWER and spaces & ground.landmark else 0.0
 
 
 @routine
 def tidiness(zoo: Sketch, scene: Scene, kind: int, spaces: int, halo: int) -> float:
-    """It only compares sites."""
+    """Score how well a site leaves the map for later buildings, and the rock and water beside an enclosure.
+
+    The score serves only to compare sites.
+    """
     ground, weights = scene.ground, scene.weights
     free = ground.land & ~zoo.covered & ~spaces
     total, left = 0.0 if kind == KIOSK else -weights.snug * bit_count(halo & free), halo & free
     while left:
         space = lowest_bit(left)
         left &= left - 1
-        total -= weights.hole * (not ground.around[space] & free)
-        total += weights.reach * scene.bonus[space] * (not (zoo.touched >> space) & 1)
+        if not ground.around[space] & free:
+            total -= weights.hole
+        if not (zoo.touched >> space) & 1:
+            total += weights.reach * scene.bonus[space]
     if kind != KIOSK and kind != PAVILION and kind != UNIQUE:
         beside = halo & ~zoo.covered
         total += weights.terrain * (((beside & ground.rock) != 0) + ((beside & ground.water) != 0))
@@ -98,14 +111,15 @@ def tidiness(zoo: Sketch, scene: Scene, kind: int, spaces: int, halo: int) -> fl
 
 @routine
 def waiting_for(zoo: Sketch, scene: Scene, kind: int) -> int:
-    """The homeless animal that this kind suits best."""
+    """Return the homeless animal that this kind of building suits best, or NONE."""
     best, most, left = NONE, -99.0, zoo.homeless
     while left and kind != KIOSK and kind != PAVILION:
         number = lowest_bit(left)
         left &= left - 1
         card = scene.cards[number]
         fits = card.standard and card.size <= kind + 1 if kind < KIOSK else card.markers[home_of(kind)] >= 0
-        found = scene.promise[number] - 3 * (kind + 1 - card.size) * (kind < KIOSK)
+        wasted = kind + 1 - card.size if kind < KIOSK else 0
+        found = scene.promise[number] - 3 * wasted
         if fits and found > most:
             best, most = number, found
     return best
@@ -113,6 +127,10 @@ def waiting_for(zoo: Sketch, scene: Scene, kind: int) -> int:
 
 @routine
 def scan_sites(zoo: Sketch, scene: Scene, kind: int, as_kind: int, off_land: int, rock: int, water: int) -> int:
+    """Score every legal site of `kind`'s shape for a building of `as_kind`, and return the best, or NONE.
+
+    `off_land` allows covering one space of rock or water. A site with `rock` and `water` beside it is preferred.
+    """
     ground, prices = scene.ground, scene.prices[zoo.ply]
     blocked = zoo.covered | (zoo.no_kiosk if as_kind == KIOSK else 0)
     blocked |= 0 if (zoo.upgraded >> goods.BUILD) & 1 else ground.locked
@@ -127,8 +145,10 @@ def scan_sites(zoo: Sketch, scene: Scene, kind: int, as_kind: int, off_land: int
         if kind >= SMALL_AQUARIUM and not waters and not scene.any_ground:
             continue
         total = income * income_from(zoo, scene, as_kind, spaces, halo) + hope_from(zoo, scene, as_kind, spaces, halo)
-        total += _WISH * (waters >= water and bit_count(halo & ground.rock & ~zoo.covered) >= rock)
-        total += (ground.rule == GATE and as_kind < KIOSK and (spaces & ground.landmark) != 0) * 2 * prices.usable
+        if waters >= water and bit_count(halo & ground.rock & ~zoo.covered) >= rock:
+            total += _WISH
+        if ground.rule == GATE and as_kind < KIOSK and spaces & ground.landmark:
+            total += 2 * prices.usable
         if site >= ground.on_land[kind] and off_land:
             total += (2 if zoo.side_two else -2) * prices.good[goods.MONEY]
         left = spaces & ground.bonuses
@@ -144,7 +164,10 @@ def scan_sites(zoo: Sketch, scene: Scene, kind: int, as_kind: int, off_land: int
 
 @routine
 def best_site(zoo: Sketch, scene: Scene, kind: int, as_kind: int, off_land: int, waiting: int) -> int:
-    """The number of a site of that `kind`'s shape, or NONE. It seeks the rock and water that `waiting` needs."""
+    """Return the number of the best site of `kind`'s shape for a building of `as_kind`, or NONE.
+
+    It seeks the rock and water that the card `waiting` needs. The result is kept for the rest of the decision.
+    """
     rock, water = (0, 0) if waiting == NONE else (scene.cards[waiting].rock, scene.cards[waiting].water)
     wish = kind | as_kind << 4 | off_land << 8 | (zoo.upgraded & 1 << goods.BUILD) << 8 | rock << 12 | water << 20
     key = key_of(zoo.covered, zoo.kiosks, wish)
@@ -155,6 +178,7 @@ def best_site(zoo: Sketch, scene: Scene, kind: int, as_kind: int, off_land: int,
 
 @routine
 def move_in(zoo: Sketch, scene: Scene, home: int) -> None:
+    """Move the zoo's animals that fit into a new special enclosure, which empties their standard ones."""
     left = zoo.owned & scene.of_kind[ANIMAL]
     while left:
         card = scene.cards[lowest_bit(left)]
@@ -167,13 +191,15 @@ def move_in(zoo: Sketch, scene: Scene, home: int) -> None:
 
 @routine
 def erect(zoo: Sketch, scene: Scene, kind: int, spaces: int, halo: int) -> None:
+    """Put a building on these spaces, and gain its room, its income and the bonuses that it covers."""
     ground = scene.ground
     zoo.income += income_from(zoo, scene, kind, spaces, halo)
     zoo.points += hope_from(zoo, scene, kind, spaces, halo)
     zoo.covered, zoo.touched = zoo.covered | spaces, zoo.touched | halo
     rock, water = bit_count(halo & ground.rock & ~zoo.covered), bit_count(halo & ground.water & ~zoo.covered)
     if kind < KIOSK:
-        add_vacancy(zoo, kind + 1 + 2 * (ground.rule == GATE and (spaces & ground.landmark) != 0), rock, water)
+        extra_room = 2 if ground.rule == GATE and spaces & ground.landmark else 0
+        add_vacancy(zoo, kind + 1 + extra_room, rock, water)
     elif kind == KIOSK:
         zoo.kiosks, zoo.no_kiosk = zoo.kiosks | spaces, zoo.no_kiosk | halo | halo_of(scene, halo)
         zoo.counts[KIOSKS] += 1
@@ -191,7 +217,7 @@ def erect(zoo: Sketch, scene: Scene, kind: int, spaces: int, halo: int) -> None:
             add_icon(zoo, scene, WATER)
     zoo.counts[SHAPES] += not (zoo.built >> kind) & 1 and kind != KIOSK and kind != PAVILION
     zoo.counts[PAIRS], zoo.built = min(zoo.counts[KIOSKS], zoo.counts[PAVILIONS]), zoo.built | 1 << kind
-    left = spaces & ground.bonuses * (not scene.no_bonuses)
+    left = 0 if scene.no_bonuses else spaces & ground.bonuses
     while left:
         gain_all(zoo, scene, ground.bonus[lowest_bit(left)])
         left &= left - 1
@@ -203,6 +229,7 @@ def erect(zoo: Sketch, scene: Scene, kind: int, spaces: int, halo: int) -> None:
 
 @routine
 def build_at_best_site(zoo: Sketch, scene: Scene, kind: int, off_land: int) -> bool:
+    """Erect a building on its best site. Return False if it has none, or is a special one already built."""
     if kind >= PETTING_ZOO and (zoo.built >> kind) & 1:
         return False
     site = best_site(zoo, scene, kind, kind, off_land, waiting_for(zoo, scene, kind))

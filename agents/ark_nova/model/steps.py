@@ -1,4 +1,4 @@
-"""Taking a step on a sketch. If that was not possible, the sketch is spoilt."""
+"""Taking a step on a sketch. A step that is not possible returns False, and leaves the sketch unusable."""
 
 from boardlab.agents.ark_nova.model.actions import (
     begin,
@@ -70,7 +70,7 @@ from boardlab.sim.kernels.jit import routine
 
 @routine
 def act(zoo: Sketch, scene: Scene, operation: int, what: int, detail: int) -> bool:
-    """The steps that an action card allows."""
+    """Take one of the steps that an action card allows, and return whether it was possible."""
     if operation == ERECT:
         return build(zoo, scene, what)
     if operation == EXTRA:
@@ -109,6 +109,7 @@ def act(zoo: Sketch, scene: Scene, operation: int, what: int, detail: int) -> bo
 
 @routine
 def take(zoo: Sketch, scene: Scene, step: Step) -> bool:
+    """Take any step, pay the track bonuses that it reaches, and return whether it was possible."""
     operation, what, detail = step.operation, step.what, step.detail
     zoo.money += step.money
     if step.lose != NONE:

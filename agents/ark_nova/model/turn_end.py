@@ -12,12 +12,14 @@ from boardlab.sim.kernels.jit import bit_count, routine
 
 @routine
 def strength_of(zoo: Sketch, action: int) -> int:
-    return int(zoo.slots[action] - 2 * ((zoo.constricted >> action) & 1))
+    """Return an action's strength before X tokens: its slot, minus 2 if its card is constricted."""
+    penalty = 2 if (zoo.constricted >> action) & 1 else 0
+    return int(zoo.slots[action] - penalty)
 
 
 @routine
 def side_benefit(zoo: Sketch, scene: Scene) -> None:
-    """What an alternative card brings that its steps have not played out."""
+    """Gain what an alternative action card brings beyond the steps that were played out."""
     action, variant, sides = zoo.action, zoo.variant, 1.0 + zoo.side_two
     if action == goods.ANIMALS and variant == animals_action.HUNTING and not zoo.hand & scene.of_kind[ANIMAL]:
         gain(zoo, scene, goods.CARD, 1.0, 0)
@@ -39,6 +41,10 @@ def side_benefit(zoo: Sketch, scene: Scene) -> None:
 
 @routine
 def put_back(zoo: Sketch, scene: Scene) -> None:
+    """End the action in use: gain what comes with it, move its card to slot 1, and apply any boost.
+
+    After a borrowed action, no own card moves to slot 1.
+    """
     action = zoo.action
     if action != NONE:
         if zoo.first_tokens == NONE:
@@ -57,6 +63,7 @@ def put_back(zoo: Sketch, scene: Scene) -> None:
 
 @routine
 def hold_break(zoo: Sketch, scene: Scene) -> None:
+    """Play a break: discard down to the hand limit, take the income, and reset the workers and the board."""
     while bit_count(zoo.hand) + zoo.unknown > zoo.hand_limit and shed(zoo, scene, 1e8):
         pass
     zoo.money += APPEAL_INCOME[zoo.appeal] + zoo.income
@@ -70,7 +77,7 @@ def hold_break(zoo: Sketch, scene: Scene) -> None:
 
 @routine
 def pass_time(zoo: Sketch, scene: Scene) -> None:
-    """Until the next own turn."""
+    """Advance to the next own turn and hold the breaks that come before it, or mark the game as over."""
     prices = scene.prices[zoo.ply]
     score = zoo.appeal + max(2 * zoo.conservation - 14, 3 * zoo.conservation - 24)
     zoo.again = 0
@@ -88,4 +95,5 @@ def pass_time(zoo: Sketch, scene: Scene) -> None:
         zoo.steps += scene.weights.pace * (scene.players - 1 if zoo.ply else scene.rivals_first)
         if zoo.steps >= scene.break_steps:
             hold_break(zoo, scene)
-    zoo.shown *= zoo.ply == 0
+    if zoo.ply:
+        zoo.shown = 0

@@ -61,6 +61,8 @@ _LANDMARKS = {
 
 @dataclass(frozen=True)
 class Catalogue:
+    """The records of all cards and bonus tiles under one set of rules, with tables to look them up."""
+
     cards: Records
     rows: dict[int | str, int]  # by a card's number or a tile's name
     counted: dict[int | str, frozenset[str]]  # what each card asks about, beside the icons
@@ -70,6 +72,7 @@ class Catalogue:
 
 @lru_cache(8)
 def catalogue_of(rules: Rules) -> Catalogue:
+    """Build the catalogue of the cards and bonus tiles that these rules use."""
     names: list[int | str] = [*rules.icons, *rules.finals, *TILES]
     rows, cards = {name: row for row, name in enumerate(names)}, records.zeros(Card, len(names))
     cards["kind"], cards["subject"], cards["markers"] = sketch.OTHER, NONE, NONE
@@ -92,7 +95,7 @@ def catalogue_of(rules: Rules) -> Catalogue:
 
 
 def write_terms(effects: Any, terms: Sequence[Term]) -> None:
-    """Those beyond the eighth are overlooked."""
+    """Write terms into an `Effects` record, dropping any beyond the eighth."""
     effects["count"] = min(len(terms), MOST_TERMS)
     for place, term in enumerate(terms[:MOST_TERMS]):
         effects["terms"][place] = tuple(term)
@@ -110,6 +113,7 @@ def _write_face(card: Any, icons: Sequence[str], conditions: Conditions, *more: 
 
 
 def icon_bits(icons: Iterable[str]) -> int:
+    """Return a bit for each continent and animal category among the icons."""
     return sum({1 << COUNTER[icon] for icon in icons if icon in CONTINENTS + CATEGORIES})
 
 
@@ -120,7 +124,9 @@ def _write_animal(card: Any, animal: Animal, rules: Rules) -> None:
     for home, markers in animal.markers:
         card["markers"][HOMES.index(home)] = markers
     chained = animal.reef is not None and rules.reefs
-    more = [f"{animal.size_class} animals"] * (animal.size_class != "medium") + ["reef dwellers"] * chained
+    more = [] if animal.size_class == "medium" else [f"{animal.size_class} animals"]
+    if chained:
+        more.append("reef dwellers")
     _write_face(card, animal.icons, animal.conditions, *more)
     printed = (("appeal", animal.appeal), ("conservation", animal.conservation), ("reputation", animal.reputation))
     now = [*(gain for gain in printed if gain[1]), *rules.abilities(animal), *(() if chained else animal.reef or ())]
@@ -162,16 +168,19 @@ def _counted(card: Any) -> frozenset[str]:
 
 @cache
 def ground_of(plan: ZooMap) -> Records:
+    """Return a zoo map as an array of one `Ground` record."""
     table = records.zeros(Ground, 1)
     ground = table[0]
     for name in ("land", "rock", "water", "locked", "landmark", "last_partner", "last_university", "last_worker"):
         ground[name] = getattr(plan, name)
     landmark = _LANDMARKS.get(plan.rule, [])
     ground["rule"] = _RULES.get(plan.rule, sketch.PLAIN_MAP)
-    ground["bonuses"] = plan.bonus_spaces | plan.landmark * bool(landmark)
+    ground["bonuses"] = plan.bonus_spaces | plan.landmark if landmark else plan.bonus_spaces
     for space in members(plan.land | plan.rock | plan.water):
         bonus = terms_of([plan.bonuses[space]]) if space in plan.bonuses else []
-        write_terms(ground["bonus"][space.bit_length() - 1], bonus + landmark * bool(space & plan.landmark))
+        if space & plan.landmark:
+            bonus += landmark
+        write_terms(ground["bonus"][space.bit_length() - 1], bonus)
         ground["around"][space.bit_length() - 1] = halo_of(space)
     for place, edge in enumerate(plan.edge):
         write_terms(ground["edge"][place], terms_of(edge.effects))

@@ -23,6 +23,8 @@ UNCOUNTED = -1
 
 
 class Term(NamedTuple):
+    """An amount of one good, given once or for each `every` of something counted."""
+
     good: int
     amount: float = 1
     action: int = 0  # that it is about
@@ -76,6 +78,7 @@ _ON_ACTION = {"boost": BOOST, "action": ACTION, "multiplier": MULTIPLIER, "deter
 
 
 def terms_of(effects: Iterable[Pending]) -> list[Term]:
+    """Translate the engine's effects into the planner's terms."""
     return [term for effect in effects for term in _terms(*effect)]
 
 
@@ -105,7 +108,7 @@ def _terms(key: str, *arguments: object) -> list[Term]:
 
 
 def _enclosure(kind: str) -> Term:
-    """A special one suits few animals."""
+    """Return the term for a free enclosure. A special one only gets a flat price, as it suits few animals."""
     return Term(ENCLOSURE, SIZES[kind]) if kind in STANDARD else Term(STALL, 2)
 
 

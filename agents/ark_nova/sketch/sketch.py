@@ -49,7 +49,7 @@ Small = Annotated[int, np.int8]
 
 
 class Term(Record):
-    """As `goods.Term`."""
+    """A `goods.Term` as a record that kernels can read."""
 
     good: Small
     amount: Annotated[float, np.float32]
@@ -60,6 +60,8 @@ class Term(Record):
 
 
 class Effects(Record):
+    """A list of terms that are gained together, of which the first `count` are in use."""
+
     count: int
     terms: Annotated[list[Term], Term, MOST_TERMS]
 
@@ -91,7 +93,7 @@ class Card(Record):
 
 
 class Ground(Record):
-    """A map."""
+    """A zoo map: its terrain, its bonuses, and every site for each kind of building."""
 
     land: Wide
     rock: Wide
@@ -115,7 +117,10 @@ class Ground(Record):
 
 
 class Sketch(Record):
-    """A position. Sets of actions, kinds, tasks and goals have a bit for each."""
+    """A position of the own zoo, with the action in use and the search's notes on it.
+
+    A set of actions, kinds, tasks or goals is a number with a bit for each member.
+    """
 
     hand: Wide
     shown: Wide  # of the display, as far as it is likely to be there still
@@ -189,7 +194,7 @@ class Sketch(Record):
 
 
 class Prices(Record):
-    """In points, after one of the coming turns."""
+    """What things are worth in points after one of the coming turns."""
 
     turns: float  # that are left then
     weight: float  # of what that turn gains
@@ -216,7 +221,7 @@ class Prices(Record):
 
 
 class Step(Record):
-    """A part of a turn: an operation of `steps`, and what it gives and takes besides."""
+    """A part of a turn: one of `operations`, and what it gives and takes besides."""
 
     operation: int
     what: int
@@ -228,6 +233,8 @@ class Step(Record):
 
 
 class Memo(Record):
+    """A stored result, valid only during the decision that worked it out."""
+
     key: Wide
     decision: Wide
     value: float
