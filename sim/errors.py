@@ -23,11 +23,11 @@ class LabError(Exception):
 
 
 class BadInput(LabError, ValueError):
-    """A study, a file or an option cannot be used. No game was played."""
+    """A study, a file or an option that cannot be used. No game was played."""
 
 
 class RunFailed(LabError, RuntimeError):
-    """Play began and could not be finished. `replay` is the command that shows the game at fault, if one is known."""
+    """A failure after play began. `replay` is the command that shows the game at fault, if one is known."""
 
     replay = ""
     #: What the run folder has kept, if anything.
@@ -39,13 +39,16 @@ class RunFailed(LabError, RuntimeError):
 
 
 class Stopped(LabError):
-    """The caller set `stop`. `games_saved` games are in the run folder, and the same call goes on from them."""
+    """The end of a run whose caller set `stop`.
+
+    `games_saved` games are in the run folder, and the same call goes on from them.
+    """
 
     games_saved = 0
 
 
 class IllegalMove(RunFailed):
-    """The agent in `role` broke `rule` in game number `game`."""
+    """A move by which the agent in `role` broke `rule` in game number `game`."""
 
     def __init__(self, role: str, rule: str, game: int, message: str = "") -> None:
         self.role, self.rule, self.game = role, rule, game
@@ -58,7 +61,7 @@ class IllegalMove(RunFailed):
 
 
 class AgentCrash(RunFailed):
-    """The agent in `role` raised an exception, which is this one's `__cause__`."""
+    """A crash of the agent in `role`. The exception that it raised is this one's `__cause__`."""
 
     def __init__(self, role: str, game: int | None = None) -> None:
         super().__init__(f"The {role} raised an exception.")
@@ -66,7 +69,7 @@ class AgentCrash(RunFailed):
 
 
 class BrokenGame(RunFailed):
-    """In game number `game`, the game's own code broke `rule`, or else raised this exception's `__cause__`."""
+    """A fault of the game's own code in game number `game`: it broke `rule`, or raised this one's `__cause__`."""
 
     def __init__(self, game: int, rule: str = "", fix: str = "") -> None:
         super().__init__(rule and f"{rule}.", fix, place=f"game {game}")
@@ -74,7 +77,7 @@ class BrokenGame(RunFailed):
 
 
 class StudyWarning(UserWarning):
-    """A study runs, but part of it does not do what its author may think."""
+    """A warning that a study runs, but that part of it does not do what its author may think."""
 
 
 def suggest(word: str, choices: Iterable[str], otherwise: str = "") -> str:

@@ -7,6 +7,7 @@ from boardlab.sim.errors import BadInput
 
 
 def needed(module: str, extra: str, purpose: str) -> Any:
+    """Import and return an optional module, or raise `BadInput` that says which extra `purpose` needs."""
     try:
         return import_module(module)
     except ImportError:

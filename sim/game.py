@@ -34,6 +34,8 @@ class SettingsClash(BadInput):
 
 @dataclass(frozen=True)
 class Role:
+    """A part that an agent plays in a game, such as a seat or the guide."""
+
     default: str  # an agent's name
     base: str  # the class that an agent for this role derives from, as `module:Name`
     about: str
@@ -84,14 +86,17 @@ class Outcomes:
 
     @classmethod
     def of_table(cls, seats: Sequence["Outcomes"]) -> "Outcomes":
-        """The seats' counts add up, and it is won if any seat has a share."""
+        """Combine the seats' outcomes into the table's. Counts add up, and a game is won if any seat has a share."""
         counts = {name: np.array([seat.counts[name] for seat in seats], np.int32) for name in seats[0].counts}
         whole = {name: np.asarray(by_seat.sum(axis=0, dtype=np.int32)) for name, by_seat in counts.items()}
         return cls(np.asarray(np.any([seat.won for seat in seats], axis=0)), seats[0].rounds, whole, seats=seats)
 
 
 def first_seats(games: Ints, players: int) -> Ints:
-    """Who starts each game where the seats are rotated: evenly within each lane too, or those would not be alike."""
+    """Return the seat that starts each game when the seats are rotated.
+
+    The seats take even turns within each of the `LANES` too, or the lanes' sums would not be alike.
+    """
     return (games % LANES + games // LANES) % players
 
 
@@ -127,7 +132,7 @@ class Game(ABC, Generic[Rules, Setup]):
 
     @abstractmethod
     def set_up(self, rules: Rules) -> Setup:
-        """All that play needs, with files read. Settings that give the same game give equal set-ups."""
+        """Return all that play needs, with files read. Settings that give the same game give equal set-ups."""
 
     @abstractmethod
     def play(
@@ -142,35 +147,36 @@ class Game(ABC, Generic[Rules, Setup]):
 
     @abstractmethod
     def block_size(self, setup: Setup) -> int:
-        """How many games to play at once: enough to hide Python's share of a step, in about 100 MB."""
+        """Return how many games to play at once: enough to hide Python's share of a step, in about 100 MB."""
 
     def seats(self, setup: Setup) -> int:
-        """Of a competitive game."""
+        """Return the number of seats, or 0 in a cooperative game."""
         return 0
 
     def roles_in(self, setup: Setup) -> Sequence[str]:
-        """The roles that this set-up fills, each after the one that it follows."""
+        """Return the roles that this set-up fills. A role that follows another comes after it."""
         return list(self.roles)
 
     def agent_family(self, role: str) -> str:
+        """Return the name under which the agents for this role are registered."""
         return self.roles[role].family or f"{self.name}.{role}"
 
     def assumptions(self, rules: Rules) -> list[str]:
-        """What a reader of results under these rules must know is assumed."""
+        """Return the assumptions that a reader of results under these rules must know."""
         return []
 
     def component_kinds(self, rules: Rules) -> Mapping[str, Components]:
-        """By their plural. The first is what `impact` measures unless it is told."""
+        """Return the kinds of component that `impact` can measure, by their plural noun. The first is its default."""
         return {f"{self.components.noun}s": self.components} if self.components else {}
 
     def component_caveats(self, rules: Rules) -> list[str]:
-        """Where `impact` does not measure what its tables say, under these rules."""
+        """Return notes on where, under these rules, `impact` does not measure what its tables say."""
         return []
 
     def warnings(self, rules: Rules) -> list[str]:
-        """Settings that were given and are ignored."""
+        """Return warnings about these rules, such as settings that were given and are ignored."""
         return []
 
     def idle_keys(self, setup: Setup, agents: Mapping[str, type]) -> Mapping[str, str]:
-        """Rules and roles that cannot change the win rate with agents of these classes, each with why."""
+        """Return the rules and roles that cannot change the win rate with these agent classes, each with why."""
         return {}

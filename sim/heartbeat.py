@@ -5,5 +5,6 @@ beat: tuple[str, int | None] = ("", None)
 
 
 def mark(role: str, game: int | None = None) -> None:
+    """Record that `role` now moves, in `game` if there is just one. The role "" is the game's own code."""
     global beat
     beat = (role, game)

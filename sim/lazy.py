@@ -6,9 +6,13 @@ from typing import Any
 
 
 def lazy_names(package: str, modules: Mapping[str, str]) -> Callable[[str], Any]:
-    """A module's `__getattr__`, which finds each name in the module given for it, or is that module."""
+    """Return a `__getattr__` for `package` that imports each name at first use, from its module in `modules`.
+
+    A name whose module is `package.name` stands for that module itself.
+    """
 
     def find(name: str) -> Any:
+        """Import the name's module, and return what the name stands for."""
         if name not in modules:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
         module = import_module(modules[name])

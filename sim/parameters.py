@@ -10,6 +10,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def settings_model(made: Any, base: type[Model]) -> type[Model]:
+    """Return a strict pydantic model, derived from `base`, with a field for each public parameter of `made`."""
     try:
         annotated = made if dataclasses.is_dataclass(made) else made.__init__
         hints = get_type_hints(annotated, include_extras=True)
@@ -33,12 +34,12 @@ def settings_model(made: Any, base: type[Model]) -> type[Model]:
 
 
 def _like(default: object) -> Any:
-    """The type of a parameter without an annotation, as far as its default tells."""
+    """Return the type of a parameter without an annotation, as far as its default tells."""
     return type(default) if type(default) in (bool, float, str) else Any
 
 
 def identity(value: Any) -> str:
-    """Data is told apart by its content. An object is told by its address, since two may print alike."""
+    """Return a key that tells values apart: data by content, and objects by address, since two may print alike."""
     if isinstance(value, dict):
         return identity(list(value.items()))
     if isinstance(value, list | tuple):

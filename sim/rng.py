@@ -33,19 +33,22 @@ class Rng:
         self._position = 0
 
     def random(self, shape: Shape = ()) -> Floats:
-        """Uniform in [0, 1), in steps of 2**-32. Shape: (games, *shape)."""
+        """Draw uniform values in [0, 1), in steps of 2**-32. Shape: (games, *shape)."""
         values = self._blank(shape, 2, np.float64)
         _uniform(*self._advance(len(values) // 2), values)
         return self._rows(values, shape)
 
     def normal(self, shape: Shape = ()) -> Floats:
-        """Standard normal, as one of 65,536 equally likely quantiles. Shape: (games, *shape)."""
+        """Draw standard normal values, each one of 65,536 equally likely quantiles. Shape: (games, *shape)."""
         values = self._blank(shape, 4, np.float32)
         _normal(*self._advance(len(values) // 4), _normal_quantiles(), values)
         return self._rows(values, shape)
 
     def integers(self, high: ArrayLike, shape: Shape = ()) -> Ints:
-        """Uniform in 0 .. high - 1. `high` is a number, or one for each game. Shape: (games, *shape)."""
+        """Draw uniform whole numbers in 0 .. high - 1. Shape: (games, *shape).
+
+        `high` is one number, or one for each game.
+        """
         bounds = np.asarray(high)
         least, most = (high, high) if type(high) is int else (bounds.min(initial=1), bounds.max(initial=1))
         if bounds.dtype.kind not in "iu" or not 1 <= least <= most < 2**31:
@@ -57,7 +60,7 @@ class Rng:
         return self._rows(values, shape)
 
     def permutation(self, size: int, first: int | None = None) -> Ints:
-        """0 .. size - 1 in random order, or only the `first` of them. Shape: (games, first or size)."""
+        """Draw 0 .. size - 1 in random order, or only the `first` of them. Shape: (games, first or size)."""
         count = size if first is None else first
         if not 0 <= count <= size < 2**31:
             raise ValueError("rng.permutation(size, first) needs 0 <= first <= size")
@@ -70,11 +73,11 @@ class Rng:
         return values.T
 
     def lasting(self, name: str) -> "Rng":
-        """A stream that gives a game the same values in every round, and to every agent that names it."""
+        """Return a stream that gives a game the same values in every round, and to every agent that names it."""
         return Rng(stream_key(self._lasting_key, name), self._games, self._lasting_key)
 
     def subset(self, rows: ArrayLike | slice) -> "Rng":
-        """A stream of its own for some of the rows, given as indices, a mask or a slice."""
+        """Return a separate stream for some of the rows, given as indices, a mask or a slice."""
         key, position, _ = self._advance(1)
         games = self._games[rows if isinstance(rows, slice) else np.asarray(rows)]
         return Rng(block_key(int(key), "subset", position), np.ascontiguousarray(games), self._lasting_key)
@@ -95,7 +98,7 @@ class Rng:
 
 
 def stream_key(parent: int, *name: object) -> int:
-    """The key of a named stream under a seed or another key. It does not give its parent away."""
+    """Return the key of a named stream under a seed or another key. The key does not give its parent away."""
     text = "/".join(map(str, (parent, *name)))
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "little")
 
@@ -106,7 +109,7 @@ _as_word = lru_cache(maxsize=4096)(np.uint64)
 
 
 def game_keys(rng: Rng) -> Ints:
-    """A key for each game, from which a kernel draws with `keyed`."""
+    """Draw a key for each game, from which a kernel draws with `keyed`."""
     halves = rng.integers(2**31 - 1, 2).astype(np.int64)
     keys: Ints = halves[:, 0] << 31 | halves[:, 1]
     return keys
@@ -125,7 +128,7 @@ def _normal_quantiles() -> Floats:
 
 @helper
 def _word(key: np.uint64, index: np.uint64) -> np.uint64:
-    """The SplitMix64 sequence that starts at `key`."""
+    """Return the word at `index` of the SplitMix64 sequence that starts at `key`."""
     word = key + index * _GOLDEN
     word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -139,7 +142,7 @@ def _below(half_word: np.uint64, high: np.uint32) -> np.int32:
 
 @routine
 def keyed(key: int, stream: int, position: int, high: int) -> int:
-    """Uniform in 0 .. high - 1, as a function of the rest."""
+    """Return a uniform whole number in 0 .. high - 1 that depends only on the arguments."""
     word = _word(_word(np.uint64(key), np.uint64(stream)), np.uint64(position))
     return np.int64(_below(word >> _HALF, np.uint32(high)))  # type: ignore[return-value]
 
@@ -176,7 +179,10 @@ def _integers(key: np.uint64, position: int, games: NDArray[np.uint64], high: ND
 
 @kernel
 def _swaps(key: np.uint64, position: int, games: NDArray[np.uint64], size: int, swaps: Ints) -> None:
-    """Fisher-Yates from the front, so that a longer draw begins like a shorter one: each place's partner."""
+    """Fill `swaps` with each place's partner in a Fisher-Yates shuffle.
+
+    The shuffle runs from the front, so that a longer draw begins like a shorter one.
+    """
     for first in range(0, len(swaps), 2):
         start, second = _word(key, np.uint64(position + first // 2)), min(first + 1, len(swaps) - 1)
         for row in range(len(games)):

@@ -17,7 +17,7 @@ _VAST = np.float32(1e4)  # in a float32 sum with a term this large, the others s
 
 
 def best_placement(scores: ArrayLike, rng: Rng) -> Ints:
-    """(games, players): the placement with the highest total of scores (games, players, table).
+    """Return the placement (games, players) with the highest total of scores (games, players, table).
 
     Ties are broken at random.
     """
@@ -33,7 +33,7 @@ def best_placement(scores: ArrayLike, rng: Rng) -> Ints:
 
 
 def chances(view: GuessView) -> Floats:
-    """(games, players, table): the team's belief that a card is a character's, given the answers so far."""
+    """Return the team's belief that a card is a character's, given the answers so far, as (games, players, table)."""
     parts = [
         (rows, pair_chances(weights, view.players, count)) for rows, weights, count in _by_simon(view, _allowed(view))
     ]
@@ -46,7 +46,7 @@ def chances(view: GuessView) -> Floats:
 
 
 def revised_placement(view: GuessView, rng: Rng) -> Ints:
-    """The best placement that agrees with all answers, unless the tokens are better left as they lie."""
+    """Return the best placement that agrees with all answers, or the present one if the tokens are better left."""
     answers, lying, allowed = view.answers, view.placement.T, _allowed(view)
     revised = lying.copy()
     characters, cards = _shuffles(rng, view.players, view.table_size)
@@ -65,14 +65,17 @@ def revised_placement(view: GuessView, rng: Rng) -> Ints:
 
 
 def _allowed(view: GuessView) -> Bools:
-    """(players + 1, table, games): the pairs of token and card that the duck and the cube leave open."""
+    """Return which pairs of token and card the duck and the cube leave open, as (players + 1, table, games)."""
     said, allowed = view.answers, np.empty((view.players + 1, view.table_size, len(view)), np.bool_)
     _allow(said.duck_character, said.duck_card, said.cube_token, said.cube_card, said.cube_swap, allowed)
     return allowed
 
 
 def _by_simon(view: GuessView, allowed: Bools) -> list[tuple[Ints, Floats, Ints | None]]:
-    """The rows without and with the simon's answer, each with their weights for the lattice and their counts."""
+    """Split the games into those without and with the simon's answer.
+
+    Each part is its rows, their weights for the lattice, and the simon's counts or None.
+    """
     answers, weights = view.answers, _weights(games_last(view.scores), allowed)
     rows = rows_where(answers.simon_count != HIDDEN)
     if not len(rows):
@@ -97,7 +100,7 @@ def _shuffles(rng: Rng, players: int, cards: int) -> tuple[Ints, Ints]:
 
 
 def _floors(weights: Floats, players: int) -> Floats:
-    """(games,) the lowest weight that counts.
+    """Return the lowest weight that counts in each game, as (games,).
 
     When certainties conflict, one must give way, and its vast weight would swallow the other characters' in the sum.
     So weights stop at -_VAST, unless every character's scores are on a vast scale.
@@ -112,7 +115,10 @@ def _floors(weights: Floats, players: int) -> Floats:
 
 
 def _best(weights: Floats, players: int, count: Ints | None, characters: Ints, cards: Ints) -> Ints:
-    """Solved with characters and cards in random order, so that no tie goes by seat or position."""
+    """Return the placement with the highest total weight, as (players, games).
+
+    It is solved with characters and cards in random order, so that no tie goes by seat or position.
+    """
     if characters.shape[1] != weights.shape[3]:
         raise ValueError("the scores and the rng must cover the same games; use `rng.subset(rows)`")
     characters, cards, shuffled = frozen(characters), frozen(cards), np.empty(weights.shape, np.float32)
@@ -124,7 +130,7 @@ def _best(weights: Floats, players: int, count: Ints | None, characters: Ints, c
 
 @kernel
 def _below_best(scores: Floats, allowed: Bools, best: Floats, weights: Floats) -> None:
-    """Each score less its character's best allowed one, and -inf where the pair is not allowed."""
+    """Set `weights` to each score minus its character's best allowed one, and to -inf for a pair not allowed."""
     players, cards, games = scores.shape
     never = np.float32(-np.inf)
     for seat in range(players):
@@ -163,7 +169,7 @@ def _allow(duck_token: Ints, duck_card: Ints, cube_token: Ints, cube_card: Ints,
 
 @kernel
 def _move_tokens(rows: Ints, allowed: Bools, better_left: Bools, best: Ints, placement: Ints) -> None:
-    """Tokens stay only where that is better, and where no answer rules it out."""
+    """Move the tokens to `best`, except in games where they are better left and no answer rules that out."""
     players = len(placement)
     for index in range(len(rows)):
         game, stay, covered = np.uint64(rows[index]), better_left[index], 0
@@ -186,7 +192,7 @@ def _any_vast(weights: Floats) -> bool:
 
 @kernel
 def _split(weights: Floats, counted: Ints, planes: Floats) -> None:
-    """Plane 1 gets the pairs that lie as they were counted, and plane 0 the others."""
+    """Put into plane 1 the weights of the pairs that lay when the simon counted, and the others into plane 0."""
     players, never = len(counted), np.float32(-np.inf)
     for card in range(weights.shape[1]):
         elsewhere, as_counted = planes[0, players, card], planes[1, players, card]
@@ -207,7 +213,7 @@ def _split_pair(weight: Floats, counted: Ints, card: int, elsewhere: Floats, as_
 
 @helper
 def _cover(weight: Floats, counted: Ints, card: int, elsewhere: Floats, as_counted: Floats) -> None:
-    """No ectoplasm was counted on a card that had a character's token."""
+    """Move the ectoplasm's weight to plane 0 where a character's token lay on this card when the simon counted."""
     for game in range(len(weight)):
         same = counted[game] == np.int32(card)
         elsewhere[game] = select(same, weight[game], elsewhere[game])
@@ -216,7 +222,7 @@ def _cover(weight: Floats, counted: Ints, card: int, elsewhere: Floats, as_count
 
 @kernel
 def _is_better(believed: Floats, lives: Ints, lying: Ints, other: Ints, rows: Ints, better: Bools) -> None:
-    """Whether more matches are expected as the tokens lie, each weighed by what hangs on it.
+    """Mark the games in which `lying` promises more matches than `other`, each weighed by what hangs on it.
 
     Of two equal bets the other one agrees with all answers, so it alone can be right for everybody.
     """

@@ -26,13 +26,18 @@ _HEADROOM, _FOOTROOM = 72, 78  # natural logarithms; float32 reaches 88 and -87
 
 @dataclass(frozen=True)
 class _Lattice:
+    """The graph of states whose routes are all the placements on one size of table."""
+
     edges: Indices  # (edges, 4) from state, to state, row of the weights, and the pair as a 4-bit digit
     ends: Indices  # (counts,) the state in which all cards are covered
     states: int
     rows: int
 
     def lanes(self, games: int) -> int:
-        """Enough to hide the cost of starting a loop, and few enough to keep the states in the cache."""
+        """Return how many games to walk side by side.
+
+        That is enough to hide the cost of starting a loop, and few enough to keep the states in the cache.
+        """
         return -(-max(1, min(games, 512, max(32, 2**15 // self.states))) // WIDTH) * WIDTH
 
 
@@ -56,7 +61,7 @@ def _lattice(players: int, cards: int, planes: int) -> _Lattice:
 
 
 def highest_total(weights: Floats, players: int, count: Ints | None = None) -> Ints:
-    """(players, games): the placement with the greatest sum of weights, among those with this count.
+    """Return the placement (players, games) with the greatest sum of weights, among those with this count.
 
     The first of several equals wins, so the caller must have broken ties or shuffled the table.
     """
@@ -74,7 +79,7 @@ def highest_total(weights: Floats, players: int, count: Ints | None = None) -> I
 
 
 def pair_chances(weights: Floats, players: int, count: Ints | None = None) -> Floats:
-    """(players, table, games): each pair's chance, if a placement is as likely as exp(its sum of weights).
+    """Return each pair's chance, as (players, table, games), if a placement is as likely as exp(its total weight).
 
     Weights are at most 0, and the ectoplasm has its own.
     """
@@ -91,7 +96,10 @@ def pair_chances(weights: Floats, players: int, count: Ints | None = None) -> Fl
 
 @cache
 def _range(players: int, cards: int, planes: int) -> tuple[np.float32, Floats]:
-    """The lowest weight, and each row's scale: all characters' factors, over all placements, must fit float32."""
+    """Return the lowest weight and each row's scale, chosen so that the sum over all placements fits float32.
+
+    A placement's term in that sum is the product of all characters' factors.
+    """
     scales = np.tile(np.repeat([2.0 ** (int(_HEADROOM / log(2)) // players), 1], [players * cards, cards]), planes)
     return np.float32(-(_HEADROOM + _FOOTROOM) / players), scales.astype(np.float32)
 
@@ -154,7 +162,10 @@ def _highest_total(
 
 @helper
 def _exponentiate(weights: Floats, floor: np.float32, scale: np.float32) -> None:
-    """Within 0.5% down to -20. Unlike the library's exp, it vectorises and is the same on every machine."""
+    """Replace each weight by `scale * exp(max(weight, floor))`, and -inf by 0.
+
+    It is within 0.5% down to -20. Unlike the library's exp, it vectorises and is the same on every machine.
+    """
     one, half, sixth = np.float32(1), np.float32(1 / 2), np.float32(1 / 6)
     for lane in range(len(weights)):
         step = select(weights[lane] > floor, weights[lane], floor) * np.float32(1 / 128)
@@ -183,7 +194,10 @@ def _pair_chances(
     shares: Floats,
     chances: Floats,
 ) -> None:
-    """Forward and backward: an edge's share is the weight of the routes before it, its own, and those after."""
+    """Add up each pair's chance in a forward and a backward pass over the edges.
+
+    An edge's share is the product of its own weight, that of the routes before it, and that of the routes after it.
+    """
     for start in range(0, len(ends), lanes.shape[1]):
         width = min(lanes.shape[1], len(ends) - start)
         _load(weights, start, width, lanes)

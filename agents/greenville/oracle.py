@@ -68,7 +68,7 @@ class OracleGuesser(Guesser):
 
 
 def _partly(ideal: Ints, skill: float, view: View, rng: Rng) -> tuple[Ints, Bools]:
-    """A placement in which each character keeps its ideal card with chance `skill`, and who was kept."""
+    """Return a placement in which each character keeps its ideal card with chance `skill`, and who kept theirs."""
     placement = rng.permutation(view.table_size, view.players).T
     kept = skill > rng.random(view.players).T
     _swap_in(ideal, kept, placement)
@@ -83,7 +83,7 @@ def _make_way(kept: Bools, wanted: Ints, vacated: Ints, position: Ints) -> None:
 
 @kernel
 def _swap_in(ideal: Ints, kept: Bools, placement: Ints) -> None:
-    """Swapping kept characters into place leaves the others of a uniform placement uniform on the rest."""
+    """Swap each kept character onto its ideal card. The others of a uniform placement stay uniform on the rest."""
     players, games = placement.shape
     for seat in range(players):
         for other in range(players):

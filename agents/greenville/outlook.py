@@ -25,7 +25,10 @@ ALIVE, DONE, EARLY = range(3)
 
 
 def match_rate(rules: Rules) -> float:
-    """A rate at which these rules make a close game. For a much better or worse team, tactics change little."""
+    """Return a match rate at which these rules make a close game.
+
+    For a much better or worse team, tactics change little.
+    """
     rounds = min(rules.rounds_in_deck, rules.longest_game)
     return _close_rate(rules.players, rules.cards_to_win - 1, max(rules.path_lives), rounds)
 
@@ -45,7 +48,7 @@ def _close_rate(players: int, need: int, lives: int, rounds: int) -> float:
 
 @lru_cache(maxsize=1024)
 def futures(cards_to_win: int, most_lives: int, rounds_in_deck: int, rate: float) -> Floats:
-    """(cards needed, lives, 3, rounds): one player's chances after so many further rounds.
+    """Return one player's chances after each number of further rounds, as (cards needed, lives, 3, rounds).
 
     The rounds are padded to whole octets. Nobody is done in a round for which the deck has no cards.
     """
@@ -64,7 +67,7 @@ def futures(cards_to_win: int, most_lives: int, rounds_in_deck: int, rate: float
 
 @helper
 def outlook(position: Ints, chance: Floats, slack: int, future: Floats) -> tuple[float, float, float]:
-    """The chances that this reveal ends with the goal reached, that play goes on, and of a later win.
+    """Return three chances: that this reveal ends with the goal reached, that play goes on, and of a later win.
 
     `slack` is how many players may stay short of cards: 1 with the gnome. Each octet holds eight rounds.
     """
@@ -97,7 +100,7 @@ def outlook(position: Ints, chance: Floats, slack: int, future: Floats) -> tuple
 
 @helper
 def win_now(position: Ints, order: Ints, chance: Floats, slack: int) -> float:
-    """The chance to win in this reveal. It can exceed `outlook`'s, since a win cuts off the cards after it.
+    """Return the chance to win in this reveal. It can exceed `outlook`'s, since a win cuts off the later cards.
 
     `order` lists the seats as their tokens are revealed.
     """
@@ -113,7 +116,7 @@ def win_now(position: Ints, order: Ints, chance: Floats, slack: int) -> float:
     for turn in range(len(order)):
         player = order[turn]
         hit = chance[player]
-        harmless_miss = (1 - hit) * (position[LIVES_AFTER_MISS, player] > 0)
+        harmless_miss = 1 - hit if position[LIVES_AFTER_MISS, player] > 0 else 0.0
         if position[NEED, player] != 1:
             flawless, one_failed = flawless * (hit + harmless_miss), one_failed * (hit + harmless_miss)
             continue
@@ -128,5 +131,5 @@ def win_now(position: Ints, order: Ints, chance: Floats, slack: int) -> float:
 
 @helper
 def with_reserve(goes_on: float, later: float, odds: float) -> float:
-    """The chance of a later win, when tiles in reserve multiply its odds."""
+    """Return the chance of a later win, when tiles in reserve multiply its odds by `odds`."""
     return later * odds * goes_on / max(goes_on + later * (odds - 1), 1e-30)

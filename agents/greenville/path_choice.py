@@ -19,6 +19,7 @@ _CUSHION = 0.25  # tiles rescue pawns: with n of them, a life is worth its odds 
 
 
 def best_paths(view: PathView) -> Ints:
+    """Return the path with the best odds of winning for each game's moving pawn, as (games,)."""
     spaces, length_odds, owed = _tables(view.rules, view.round)
     path, space, tiles = view.path.T, view.space.T, view.tiles.T
     pawns = np.zeros((2, 1 + len(tiles), len(view)), np.int32)  # the first row is the centre
@@ -42,7 +43,7 @@ def _tables(rules: Rules, round: int) -> tuple[Ints, Floats, Floats]:
 def _length_odds(
     cards_to_win: int, path_lives: tuple[int, ...], players: int, round: int, rate: float, tiles: int
 ) -> Floats:
-    """(fewest cards held, paths): the odds of winning on each path, over those on a longest one.
+    """Return the odds of winning on each path, divided by those on a longest one, as (fewest cards held, paths).
 
     A pawn that leaves the centre has matched in every round so far. The other players are taken to be one card
     ahead of the last one.
@@ -62,10 +63,10 @@ def _length_odds(
 
 @lru_cache(maxsize=256)
 def _owed(cards_to_win: int, longest: int, object_spaces: tuple[int, ...], players: int, rate: float) -> Floats:
-    """(fewest cards held, paths, space of the furthest pawn, pawns): the chance that the team owes a path's tile
-    to this choice, since other pawns may get there too.
+    """Return the chance that the team owes a path's tile to this choice, since other pawns may get there too.
 
-    The pawns are those on the path or, for a tile on the first space, those in the centre.
+    The shape is (fewest cards held, paths, space of the furthest pawn, pawns). The pawns are those on the path or,
+    for a tile on the first space, those in the centre.
     """
     need = cards_to_win - np.arange(cards_to_win + 1).clip(1)
     rounds_left = np.minimum((need / rate).round().astype(int), need + longest - 1)

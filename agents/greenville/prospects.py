@@ -20,12 +20,17 @@ _ONE, _TINY = np.float32(1), np.float32(1e-9)
 
 @dataclass
 class Prospects:
+    """The best target for each tile, and the chances of a match that each question would bring."""
+
     chance: Floats  # (1 + questions, players, games) of a match: as the tokens lie, and after each question
     target: Ints  # (tiles, games); the d20's is -1 where it would protect nobody
 
 
 def prospects(view: GuessView, urgent: Bools, need: Ints, lives_after_miss: Ints, future: Floats) -> Prospects:
-    """`urgent` is (tiles, games). A tile that is urgent in no game gets no estimates."""
+    """Choose a target for each tile, and estimate each character's chance of a match after each question.
+
+    `urgent` is (tiles, games). A tile that is urgent in no game gets no estimates.
+    """
     believed, games = games_last(chances(view)), len(view)
     found = Prospects(np.zeros((1 + GNOME, *need.shape), np.float32), np.zeros((len(TILES), games), np.int32))
     pawns = view.placement.T, need, view.lives.T, lives_after_miss, view.path.T
@@ -80,7 +85,7 @@ def _any(flags: Bools) -> bool:
 
 @helper
 def _greatest(values: Floats, first: int, index: Ints) -> None:
-    """Each game's greatest row, counted from `first`. The top row is used up."""
+    """Set `index` to each game's greatest row, with rows numbered from `first`. The top row is overwritten."""
     best = values[0]
     for game in range(len(best)):
         index[game] = first
@@ -106,7 +111,10 @@ def _own_and_runner_up(believed: Floats, placement: Ints, own: Floats, runner_up
 def _stakes(
     chance: Floats, need: Ints, lives: Ints, lives_after_miss: Ints, future: Floats, stake: Floats, at_risk: Floats
 ) -> None:
-    """By how much a match, against a miss, raises a player's chance to last the game; of equals, who needs cards."""
+    """Set `stake` to how much a match, compared with a miss, raises a player's chance to last the game.
+
+    Of equal players, the one who needs more cards gets more. `at_risk` is the stake times the chance of a miss.
+    """
     for game in range(stake.shape[1]):
         rounds = need[0, game]
         for seat in range(1, len(stake)):
@@ -121,7 +129,10 @@ def _stakes(
 
 @helper
 def _duck_gain(believed: Floats, placement: Ints, named: Ints, chance: Floats, runner_up: Floats, gain: Floats) -> None:
-    """A token that lies on the named character's card moves on to its own next best."""
+    """Estimate what the duck adds to each character's chance of a match.
+
+    A token that lies on the named character's card moves on to its own next best.
+    """
     for seat in range(len(gain)):
         for game in range(len(named)):
             displaced = believed[np.uint32(named[game]), np.uint32(placement[seat, game]), game]
@@ -131,7 +142,10 @@ def _duck_gain(believed: Floats, placement: Ints, named: Ints, chance: Floats, r
 
 @helper
 def _simon_gain(chance: Floats, runner_up: Floats, gain: Floats) -> None:
-    """A count settles one doubt, and says less about each the more there are."""
+    """Estimate what the simon adds to each character's chance of a match.
+
+    A count settles one doubt, and says less about each the more there are.
+    """
     for game in range(gain.shape[1]):
         doubts = np.float32(0)
         for seat in range(len(gain)):

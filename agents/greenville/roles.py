@@ -18,7 +18,7 @@ class Assigner(Agent, ABC):
 
     @abstractmethod
     def assign(self, view: View, rng: Rng) -> ArrayLike:
-        """(games, players): a different table position for each character."""
+        """Return a different table position for each character, as (games, players)."""
 
 
 class Guesser(Agent, ABC):
@@ -29,17 +29,17 @@ class Guesser(Agent, ABC):
 
     @abstractmethod
     def guess(self, view: View, rng: Rng) -> ArrayLike | Guess:
-        """Scores (games, players, table), a placement (games, players), or both. Asked once a round.
+        """Return scores (games, players, table), a placement (games, players), or both. It is asked once a round.
 
         Scores are log weights: the team believes in a placement in proportion to exp(its total score).
         """
 
     def place(self, view: GuessView, rng: Rng) -> ArrayLike:
-        """The first placement, when `guess` gave only scores."""
+        """Return the first placement, as (games, players). It is asked only when `guess` gave just scores."""
         return best_placement(view.scores, rng)
 
     def revise(self, view: GuessView, rng: Rng) -> ArrayLike:
-        """The placement after the guide has answered the duck, the cube or the simon."""
+        """Return the placement (games, players) after the guide has answered the duck, the cube or the simon."""
         return revised_placement(view, rng)
 
 
@@ -50,9 +50,9 @@ class Tactics(Agent):
     reads_cards: ClassVar[bool] = True
 
     def choose_path(self, view: PathView, rng: Rng) -> ArrayLike:
-        """(games,): the path for `view.seat`."""
+        """Return the path that the pawn of `view.seat` takes from the centre, as (games,)."""
         return view.rules.paths.index(max(view.rules.paths))
 
     def use_object(self, view: GuessView, rng: Rng) -> ArrayLike | Use:
-        """The next tile to use. Asked again in the games that used one and hold another."""
+        """Return the next tile to use, or NO_TILE. It is asked again in games that used one and hold another."""
         return Use(NO_TILE)

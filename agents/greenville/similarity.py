@@ -27,6 +27,8 @@ _UNANIMOUS = 2.2  # log weight of a unanimous vote, at a confidence of 1
 
 @dataclass
 class _Sight:
+    """The settings and steps that both similarity agents share: seeing the fit with errors, and placing by it."""
+
     noise: Annotated[
         float,
         Field(ge=0, le=1000, description="0 to 1000: the error in each fit that a seat sees, fresh each round"),
@@ -45,7 +47,7 @@ class _Sight:
     )
 
     def _see(self, view: View, rng: Rng, offsets: range) -> Floats:
-        """(players, table, games): the fit as pooled by the seats that sit these many places after the guide."""
+        """Return the fit (players, table, games) as pooled by the seats that sit `offsets` places after the guide."""
         # The mean of several seats' errors is one normal draw with less spread.
         spread = max(self.noise / len(offsets) ** 0.5, _TIE_BREAK)
         seen = rng.normal((view.players, view.table_size)).transpose(1, 2, 0)
@@ -98,7 +100,7 @@ class SimilarityGuesser(_Sight, Guesser):
         return Guess(games_first(votes), placement)
 
     def _confidence(self, members: int) -> float:
-        """What turns the fit that the team sees into log weights.
+        """Return the factor that turns the fit that the team sees into log weights.
 
         The team takes the guide to err as much as a member does, and no less than by default: a sharp team that
         trusted a noisy guide would waste its tiles.

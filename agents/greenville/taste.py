@@ -12,7 +12,7 @@ _VALUES_AT_ONCE = 2**19  # keeps the draws in the processor's cache, however man
 
 
 def bias(view: View, rng: Rng, offsets: range) -> Floats:
-    """(players, table, games): what a taste of 1 adds to the fit, as the mean over some seats.
+    """Return what a taste of 1 adds to the fit, averaged over some seats, as (players, table, games).
 
     The seats sit `offsets` places after the guide. The draws come from a lasting stream, so that a seat has
     the same taste in every round, as the guide and in the team.

@@ -30,6 +30,7 @@ _NOTICEABLE = 1 + 2e-5  # a smaller factor on the win chance may be rounding
 
 
 def best_uses(view: GuessView) -> Use:
+    """Return the tile that each game should use next and its target, or NO_TILE where it is better to wait."""
     tile, target = filled(len(view), NO_TILE, np.int32), np.zeros(len(view), np.int32)
     urgent = urgent_tiles(view)
     rows = rows_where(np.logical_or.reduce(urgent))
@@ -132,7 +133,10 @@ def _in_reveal_order(placement: Ints, order: Ints) -> None:
 
 @helper
 def _gnome_or_not(now: float, reached: float, goes_on: float, later: float, odds: float) -> tuple[float, bool]:
-    """Kept, the gnome wins at the start of the next reveal, if this one reaches its goal and kills nobody."""
+    """Return the win chance with the better of using and keeping the gnome, and whether that is to use it.
+
+    A kept gnome wins at the start of the next reveal, if this one reaches its goal and no pawn runs out of path.
+    """
     used = now + with_reserve(goes_on, later, odds * _GNOME_WASTED)
     kept = reached + with_reserve(goes_on, later, odds * _RESERVE[GNOME])
     return (used, True) if used > kept * _NOTICEABLE else (kept, False)

@@ -11,7 +11,10 @@ _SURE = np.float32(12)  # the lead in score that puts a token beyond doubt
 
 
 def urgent_tiles(view: GuessView) -> Bools:
-    """(tiles, games) Weighing in all games instead changes a tile's worth by about 0.1 points."""
+    """Return which usable tiles are worth weighing now, as (tiles, games).
+
+    Weighing them in all games instead changes a tile's worth by about 0.1 points.
+    """
     rules = view.rules
     if rules.rounds_in_deck < rules.longest_game:  # the deck is a danger too
         return view.usable.T.copy()
@@ -56,7 +59,10 @@ def _find_doubts(scores: Floats, placement: Ints, lives: Ints, scratch: Floats, 
 
 @helper
 def own_and_rival(value: Floats, placement: Ints, card: int, own: Floats, rival: Floats) -> None:
-    """Over all cards, this finds the value of the one that a token lies on, and the best of the others."""
+    """Fold one card's value into `own` where the token lies on that card, and elsewhere into the maximum `rival`.
+
+    Once it is called for every card, they hold the value of the token's card and the best of the others.
+    """
     for game in range(len(value)):
         placed = placement[game] == np.int32(card)
         own[game] = select(placed, value[game], own[game])

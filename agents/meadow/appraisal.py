@@ -59,7 +59,7 @@ class Taste(Record):
 
 
 class Line(Record):
-    """Where some moves of this turn would lead."""
+    """The position to which some moves of this turn would lead."""
 
     tableau: Tableau
     spent: Wide  # the places of the hand that were played or discarded
@@ -89,7 +89,10 @@ class Mind(Record):
 
 @routine
 def appraise(line: Line, mind: Mind, table: Table, box: Box) -> float:
-    """It leaves each hand card's own worth in `mind.worths`."""
+    """Return what a line is worth in points: its score, and what its meadow, hand and goals promise.
+
+    While turns are left, it also writes each hand card's own worth to `mind.worths`.
+    """
     tableau, taste, left = line.tableau, mind.taste, mind.left
     if not left:
         return float(tableau.score)
@@ -105,7 +108,7 @@ def appraise(line: Line, mind: Mind, table: Table, box: Box) -> float:
 
 @routine
 def _gifts(line: Line, mind: Mind, box: Box) -> int:
-    """The symbols of the hand cards that could be played now. `mind.hoped` is the tableau with those added."""
+    """Return the symbols of the hand cards that could be played now, and set `mind.hoped` to the tableau with them."""
     tableau, hoped, gifts = line.tableau, mind.hoped, 0
     hoped.vacant = tableau.vacant
     for place in range(mind.size):
@@ -123,7 +126,10 @@ def _gifts(line: Line, mind: Mind, box: Box) -> int:
 
 @routine
 def _hand(line: Line, mind: Mind, box: Box, fade: float) -> float:
-    """A turn plays about one card and brings one, so the best few count most."""
+    """Return what the hand promises in points.
+
+    A turn plays about one card and brings one, so the best few count most.
+    """
     tableau, taste, left = line.tableau, mind.taste, mind.left
     first = second = third = total = 0.0
     count = 0
@@ -136,16 +142,20 @@ def _hand(line: Line, mind: Mind, box: Box, fade: float) -> float:
             lacks = lacking(mind.hoped, box, card) if left > 1 else mind.lacks[place]
             share = taste.chained if not lacks else taste.near if lacks == 1 else taste.far
         if face.kind == LANDSCAPE and not tableau.roads:
-            share *= taste.baseless * (left > 1)
+            share = share * taste.baseless if left > 1 else 0.0
         elif face.kind == DISCOVERY and not tableau.vacant:
-            share = min(share, taste.chained) if mind.hoped.vacant and left > 1 else share * taste.baseless * (left > 2)
-        worth = share * (face.points + taste.card_base * fade * (face.kind == OBSERVATION))
+            if mind.hoped.vacant and left > 1:
+                share = min(share, taste.chained)
+            else:
+                share = share * taste.baseless if left > 2 else 0.0
+        base = taste.card_base * fade if face.kind == OBSERVATION else 0.0
+        worth = share * (face.points + base)
         if face.kind == GROUND:
-            worth = (worth + taste.ground_card * fade) * (tableau.columns < MOST_COLUMNS)
+            worth = worth + taste.ground_card * fade if tableau.columns < MOST_COLUMNS else 0.0
         mind.worths[place] = worth
         third, second = max(third, min(second, worth)), max(second, min(first, worth))
         first, total, count = max(first, worth), total + worth, count + 1
-    others = taste.third * third * (left > 2) + taste.rest * (total - first - second - third) * fade
+    others = (taste.third * third if left > 2 else 0.0) + taste.rest * (total - first - second - third) * fade
     return first + taste.second * second * (1.0 if left > 1 else 0.5) + others + taste.fodder * min(count, 8)
 
 

@@ -47,6 +47,10 @@ _LAST_TURNS = 3
 
 @kernel
 def judge(positions: Any, boxes: Any, minds: Any, left: int, worths: Floats) -> None:
+    """Fill `worths` (games, options) with each option's worth in points, or -inf where it is not legal.
+
+    `left` is the number of the seat's turns after this one.
+    """
     mind, box = minds[0], boxes[0]
     for row in range(len(worths)):
         position = positions[row]
@@ -60,6 +64,7 @@ def judge(positions: Any, boxes: Any, minds: Any, left: int, worths: Floats) -> 
 
 @kernel
 def appraise_all(positions: Any, boxes: Any, minds: Any, left: int, worths: Floats) -> None:
+    """Fill `worths` (games,) with each position's worth in points as it stands, with `left` turns to come."""
     for row in range(len(worths)):
         worths[row] = _take_stock(positions[row], boxes[0], minds[0], left)
 
@@ -101,8 +106,10 @@ def _judge(position: Position, box: Box, mind: Mind, option: int) -> float:
         if option != PASS:
             _claim(line, box, option - 1)
         worth = appraise(line, mind, table, box)
+        if question.plays:
+            worth = max(worth, _best_play(line, mind, table, box))
         # Waiting seems as good as claiming first, and a claim in hand is the safer of the two.
-        return (max(worth, _best_play(line, mind, table, box)) if question.plays else worth) + 1e-6 * (option != PASS)
+        return worth if option == PASS else worth + 1e-6
     if decision == DISCARD:
         worth, columns = _WORST, question.columns if box.faces[question.card].kind == OBSERVATION else 1
         while columns:
@@ -121,7 +128,7 @@ def _judge(position: Position, box: Box, mind: Mind, option: int) -> float:
 
 @routine
 def _finish_play(position: Position, where: int, spent: int, mind: Mind, box: Box) -> float:
-    """The worth of laying the card that is under way, with a second play if one is allowed."""
+    """Return the worth of laying the card that is under way, with a second play if one is allowed."""
     line = mind.first
     mind.first = mind.now
     line.spent = spent
@@ -141,7 +148,10 @@ def _judge_placings(position: Position, box: Box, mind: Mind, worths: Floats, ro
     for use in (0, 4, 1, 5, 2, 6, 3, 7):
         cost = 0.0
         if tokens & tokens - 1:
-            cost = taste.wild if TOKEN[use] == WILD else taste.four * (NUMBER[use] == PLAY_TWO and table.campfire > 0)
+            if TOKEN[use] == WILD:
+                cost = taste.wild
+            elif NUMBER[use] == PLAY_TWO and table.campfire > 0:
+                cost = taste.four
         for option in range(use, worths.shape[1], 8):
             spot, number, worth = SPOT[option], NUMBER[option], _WORST
             if legal[option] and spot < NOTCHES:
@@ -154,7 +164,7 @@ def _judge_placings(position: Position, box: Box, mind: Mind, worths: Floats, ro
                 if number != number_judged:
                     at_campfire = _judge_action(0 if denied >> number & 1 else number, mind, table, box)
                     number_judged = number
-                worth = at_campfire - cost * (TOKEN[option] == WILD)
+                worth = at_campfire - cost if TOKEN[option] == WILD else at_campfire
             elif legal[option] and spot == BENCH:
                 worth = at_bench - cost - 1e-6
             worths[row, option] = worth
@@ -162,7 +172,10 @@ def _judge_placings(position: Position, box: Box, mind: Mind, worths: Floats, ro
 
 @routine
 def _keep_best_plays(mind: Mind, table: Table, box: Box) -> tuple[float, int]:
-    """The worth of the best play from the hand, or of none. The two best plays go to `mind.kept`, and are counted."""
+    """Put the two best plays from the hand into `mind.kept`.
+
+    Return the worth of the best choice, which may be to play nothing, and how many plays were kept.
+    """
     best, second = _WORST, _WORST
     for place in range(mind.size):
         worth = _play(mind.now, place, mind.first, mind, table, box, True)
@@ -184,16 +197,17 @@ def _take_and_play(card: int, kept: int, mind: Mind, table: Table, box: Box) -> 
     for line in range(kept):
         worth = max(worth, appraise(mind.kept[line], mind, table, box))
     worth = max(worth, appraise(mind.now, mind, table, box))
-    for place in range(mind.held * (1 - mind.held % 2)):
-        if 2 * to_waive(mind.now.tableau, box, mind.hand[place]) == mind.held:  # the new card completes its discards
-            worth = max(worth, _play(mind.now, place, mind.first, mind, table, box, True))
+    if mind.held % 2 == 0:  # discards come in pairs, so only then can the new card complete another card's
+        for place in range(mind.held):
+            if 2 * to_waive(mind.now.tableau, box, mind.hand[place]) == mind.held:
+                worth = max(worth, _play(mind.now, place, mind.first, mind, table, box, True))
     mind.size -= 1
     return worth
 
 
 @routine
 def _judge_action(number: int, mind: Mind, table: Table, box: Box) -> float:
-    """0 is an action that does nothing."""
+    """Return the worth of taking special action `number` at the campfire. 0 is an action that does nothing."""
     line = mind.second
     mind.second = mind.now
     line.may_claim = 1
@@ -220,7 +234,7 @@ def _judge_action(number: int, mind: Mind, table: Table, box: Box) -> float:
 
 @routine
 def _judge_deck(deck: int, mind: Mind, table: Table, box: Box) -> float:
-    """About the best of three of its cards: their mean, and as much of their spread as that gives."""
+    """Estimate the worth of the best of three cards from a deck, from the mean and the spread of all its cards."""
     count, total, squares = 0, 0.0, 0.0
     for card in range(box.cards):
         if box.faces[card].deck == deck and box.faces[card].shuffled:
@@ -262,7 +276,10 @@ def _best_play(line: Line, mind: Mind, table: Table, box: Box) -> float:
 
 @routine
 def _play(line: Line, place: int, after: Line, mind: Mind, table: Table, box: Box, thrifty: bool) -> float:
-    """The worth of playing that card where it is best, which `after` then shows. Its cheapest cards pay for waivers."""
+    """Return the worth of playing the hand card at `place` where it is best, and write that line to `after`.
+
+    The hand's cheapest cards pay for missing symbols.
+    """
     card, trial, spent = mind.hand[place], mind.trial, line.spent | 1 << place
     face = box.faces[card]
     missing = to_waive(line.tableau, box, card)
@@ -271,9 +288,11 @@ def _play(line: Line, place: int, after: Line, mind: Mind, table: Table, box: Bo
     if thrifty and mind.left >= _LAST_TURNS and face.points < mind.taste.thrift * missing:
         return _WORST
     owed = 2 * missing
-    for rank in range(mind.size * (owed > 0)):
+    for rank in range(mind.size):
+        if not owed:
+            break
         other = mind.cheapest[rank] if rank < mind.held else rank
-        if owed and not spent >> other & 1:
+        if not spent >> other & 1:
             spent, owed = spent | 1 << other, owed - 1
     if owed:
         return _WORST

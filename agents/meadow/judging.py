@@ -21,6 +21,8 @@ from boardlab.sim.rng import Rng
 
 
 class _Judge(Player):
+    """The base of players that value each option in points, by their `weights`, and take the best."""
+
     assumption = UNFITTED
     weights: ClassVar[Mapping[str, float]]  # fields of `Taste`; the others are 0
 
@@ -28,13 +30,13 @@ class _Judge(Player):
         return best(self.worths(view), view, rng)
 
     def worths(self, view: View) -> Floats:
-        """(games, options) in points, and -inf where an option is not legal."""
+        """Return each option's worth in points, as (games, options), with -inf where it is not legal."""
         worths = np.empty(view.legal.shape)
         judge(*view.packed, self._mind(view), view.turns_left - (view.decision == "place"), worths)
         return worths
 
     def worth(self, view: View) -> Floats:
-        """(games,) of each position as it stands, in points."""
+        """Return each position's worth in points as it stands, as (games,)."""
         worth = np.empty(len(view))
         appraise_all(*view.packed, self._mind(view), view.turns_left, worth)
         return worth

@@ -15,58 +15,61 @@ UNFITTED = "The agents are not fitted to people. Players who think otherwise may
 
 
 class Player(Agent, ABC):
-    """Each method gives an option for each game, one that `view.legal` allows. Unless overridden, it asks `choose`."""
+    """The base of Meadow's agents, with a method for each decision.
+
+    Each method returns an option for each game, one that `view.legal` allows. Unless overridden, it asks `choose`.
+    """
 
     @abstractmethod
     def choose(self, view: View, rng: Rng) -> ArrayLike:
-        """Any decision; `view.decision` names it."""
+        """Choose an option for any decision that has no method of its own. `view.decision` names the decision."""
 
     def draft(self, view: View, rng: Rng) -> ArrayLike:
-        """A row of the market."""
+        """Choose the row of the market for the opening hand."""
         return self.choose(view, rng)
 
     def side(self, view: View, rng: Rng) -> ArrayLike:
-        """A side of the starting card."""
+        """Choose a side of the starting card."""
         return self.choose(view, rng)
 
     def place(self, view: View, rng: Rng) -> ArrayLike:
-        """A path token and its spot. `SPOT`, `TOKEN` and `NUMBER` say what each option is."""
+        """Choose a path token and its spot. `SPOT`, `TOKEN` and `NUMBER` say what each option is."""
         return self.choose(view, rng)
 
     def take(self, view: View, rng: Rng) -> ArrayLike:
-        """For token 1, a slot of the market."""
+        """Choose the market slot whose card to take, for token 1 at the campfire."""
         return self.choose(view, rng)
 
     def browse(self, view: View, rng: Rng) -> ArrayLike:
-        """For token 3, a deck: W, S, E or N."""
+        """Choose the deck to look at, for token 3 at the campfire: W, S, E or N."""
         return self.choose(view, rng)
 
     def keep(self, view: View, rng: Rng) -> ArrayLike:
-        """One of its top three cards."""
+        """Choose which of that deck's top three cards to keep."""
         return self.choose(view, rng)
 
     def bury(self, view: View, rng: Rng) -> ArrayLike:
-        """Which of the other two goes under the deck first."""
+        """Choose which of the two cards that were not kept goes under the deck first."""
         return self.choose(view, rng)
 
     def claim(self, view: View, rng: Rng) -> ArrayLike:
-        """PASS, or 1 + a space of the ring."""
+        """Choose a goal to claim: PASS, or 1 + a space of the ring."""
         return self.choose(view, rng)
 
     def play(self, view: View, rng: Rng) -> ArrayLike:
-        """PASS, or 1 + a place in the hand."""
+        """Choose a card to play: PASS, or 1 + a place in the hand."""
         return self.choose(view, rng)
 
     def discard(self, view: View, rng: Rng) -> ArrayLike:
-        """Toward a missing symbol: 1 + a place in the hand."""
+        """Choose a card to discard toward a missing symbol: 1 + a place in the hand."""
         return self.choose(view, rng)
 
     def column(self, view: View, rng: Rng) -> ArrayLike:
-        """For an observation, from the left."""
+        """Choose the column for an observation, counted from the left."""
         return self.choose(view, rng)
 
     def end(self, view: View, rng: Rng) -> ArrayLike:
-        """For a ground: 0 at the left, 1 at the right."""
+        """Choose the end of the meadow for a ground: 0 at the left, 1 at the right."""
         return self.choose(view, rng)
 
 
@@ -82,7 +85,10 @@ class RandomPlayer(Player):
 
 
 def best(worths: ArrayLike, view: View, rng: Rng) -> Ints:
-    """(games,) the legal option of the highest worth, from worths of shape (games, options). Ties fall at random."""
+    """Return the legal option of the highest worth, as (games,).
+
+    `worths` is (games, options), or (options,) for all games. Ties fall at random.
+    """
     values = np.asarray(worths, np.float64)
     if values.shape != view.legal.shape:
         if values.shape != view.legal.shape[1:]:

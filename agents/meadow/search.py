@@ -56,7 +56,7 @@ class Search(Player):
 
 
 def _candidates(worths: Floats) -> Ints:
-    """(games, candidates) the best options with different aims. Where there are too few, the first is repeated."""
+    """Return the best options with different aims, as (games, candidates). If there are too few, the first repeats."""
     found, rows = np.empty((len(worths), _CANDIDATES), np.int32), np.arange(len(worths))
     for rank in range(_CANDIDATES):
         top = worths.argmax(axis=1)

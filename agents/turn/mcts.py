@@ -17,7 +17,7 @@ _SCORE_WEIGHT = 0.1  # of the lead in a playout's worth; it steers where all pla
 
 @dataclass(slots=True)
 class _Node:
-    """An action of one seat, after the actions that lead to it, in whatever deal."""
+    """A node of the search tree: one seat's action after the actions that lead to it, counted over all deals."""
 
     seat: int
     visits: int = 0
@@ -48,11 +48,14 @@ class Mcts(TurnAgent):
 
 
 class _Search:
+    """The search tree for one move, which grows by a node with each playout."""
+
     def __init__(self, exploration: float, rng: Random) -> None:
         self.root, self._exploration, self._rng = _Node(0), exploration, rng
         self._least, self._most = inf, -inf  # of the leads so far, which puts any game's scores on one scale
 
     def playout(self, state: TurnGame, moves_left: int) -> None:
+        """Play `state` down the tree and then at random, and credit the result to the nodes on the way."""
         rng, path = self._rng, [self.root]
         in_tree = True
         while moves_left > 0 and not state.over():
@@ -72,6 +75,7 @@ class _Search:
             node.lead += lead[node.seat]
 
     def worth(self, node: _Node) -> float:
+        """Return a node's mean result for its seat, from 0 to 1: mostly its wins, and a little its lead in score."""
         lead = (node.lead / node.visits - self._least) / (self._most - self._least or 1)
         return (1 - _SCORE_WEIGHT) * node.wins / node.visits + _SCORE_WEIGHT * lead
 

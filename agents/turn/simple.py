@@ -16,7 +16,7 @@ class TurnAgent(Agent, ABC):
 
     @abstractmethod
     def act(self, view: TurnView, rng: Random) -> Hashable:
-        """One of `view.actions`."""
+        """Return the action to play, which must be one of `view.actions`."""
 
 
 class RandomPlayer(TurnAgent):
@@ -39,6 +39,7 @@ class Greedy(TurnAgent):
         imagined, luck = view.sample(rng), rng.getrandbits(64)
 
         def worth(action: Hashable) -> tuple[float, float, float]:
+            """Rank an action by the win or loss that it brings, then by the lead in score, then by lot."""
             state = imagined.copy()
             state.play(action, Random(luck))  # the same dice for every action
             ending = win_shares(state)[view.seat] - 0.5 if state.over() else 0
@@ -48,14 +49,14 @@ class Greedy(TurnAgent):
 
 
 def win_shares(state: TurnGame) -> list[float]:
-    """For each seat of a game that is over."""
+    """Return each seat's share of the win in a finished game. In a cooperative game every winner gets 1."""
     winners = state.winners()
     share = 1 if state.cooperative else 1 / max(len(winners), 1)
     return [share if seat in winners else 0 for seat in range(state.players)]
 
 
 def leads(state: TurnGame) -> list[float]:
-    """Each seat's score over its best rival's. Without rivals it is the team's."""
+    """Return each seat's score minus its best rival's. Without rivals, every seat gets the team's mean score."""
     scores = seat_scores(state)
     if state.cooperative or len(scores) == 1:
         return [sum(scores) / len(scores)] * len(scores)

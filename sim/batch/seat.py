@@ -15,6 +15,8 @@ _INDEX = np.dtype(np.int32)
 
 
 class Seat:
+    """An agent in one role of a batch game, with its own random streams and the checks on its moves."""
+
     def __init__(self, role: str, agent: Any, seed: int) -> None:
         self.role, self.agent = role, agent
         self.peeks = bool(agent.peeks)
@@ -22,7 +24,7 @@ class Seat:
         self._lasting_key = block_key(seed, "lasting")
 
     def ask(self, method: str, view: BatchView, *moment: int) -> Any:
-        """Call `agent.method(view, rng)`. Each method and moment of a game has its own stream."""
+        """Call `agent.method(view, rng)` and return its answer. Each method and moment has its own random stream."""
         rng = Rng(block_key(self._key, method, *moment), view.game, self._lasting_key)
         heartbeat.mark(self.role)
         try:
@@ -34,11 +36,14 @@ class Seat:
             view._expire()
 
     def glimpse(self, hidden: Array) -> Array | None:
-        """Hidden state as this seat's view may hold it: not at all, unless the agent declares that it peeks."""
+        """Return the hidden state for this seat's view if the agent declares that it peeks, and else None."""
         return hidden if self.peeks else None
 
     def numbers(self, move: Any, what: str, game: Ints, *axes: int) -> NDArray[Any]:
-        """`move` as an array of numbers with a row for each game. One number alone stands for all games."""
+        """Return `move` as an array of numbers of shape (games, *axes), or refuse it.
+
+        Without `axes`, a single number stands for all games.
+        """
         shape = (len(game), *axes)
         try:
             array = np.asarray(move)
@@ -49,12 +54,12 @@ class Seat:
         if array.ndim == 0 and not axes:
             return np.full(shape, array)
         if array.shape != shape:
-            hint = " (`rng` adds the games' axis itself)" * (array.shape[1:] == shape)
+            hint = " (`rng` adds the games' axis itself)" if array.shape[1:] == shape else ""
             self.refuse(f"{what} must have the shape {shape}, one row a game, not {array.shape}{hint}", game)
         return array
 
     def indices(self, move: Any, what: str, game: Ints, *axes: int) -> Ints:
-        """Like `numbers`, for whole numbers. They come back as int32, and none wraps around."""
+        """Return `move` as `numbers` does, but as int32, and refuse fractions. Huge values are clipped, not wrapped."""
         if type(move) is int and not axes and abs(move) < 2**31:
             return filled(len(game), move, np.int32)
         if type(move) is np.ndarray and move.dtype is _INDEX and move.shape == (len(game), *axes):
@@ -67,9 +72,11 @@ class Seat:
         return array.astype(np.int32, copy=False)
 
     def require(self, legal: Bools, rule: str, game: Ints, move: NDArray[Any]) -> None:
+        """Refuse the move of the first game in which `legal` is False, if there is one."""
         if np.count_nonzero(legal) < len(legal):
             row = int(legal.argmin())
             self.refuse(f"{rule}, but the move was {move[row].tolist()}", game[row:])
 
     def refuse(self, rule: str, game: Ints) -> NoReturn:
+        """Raise `IllegalMove` for breaking `rule` in the first of these games."""
         raise IllegalMove(self.role, rule, int(game[0]))

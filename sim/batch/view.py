@@ -31,7 +31,7 @@ class BatchView:
         raise AttributeError(f"a view is read-only, so `{name}` cannot be set; keep notes on the agent")
 
     def subset(self, rows: ArrayLike | slice) -> Self:
-        """The view of some of these rows, given as indices, a mask or a slice."""
+        """Return a view of some of these rows, given as indices, a mask or a slice."""
         picked = np.ascontiguousarray(np.arange(len(self.game))[rows if isinstance(rows, slice) else np.asarray(rows)])
         kind: type = type(self)
         part, fetched = object.__new__(type(self)), _seen_names(kind)
@@ -44,9 +44,10 @@ class BatchView:
         return part
 
     def _fetch(self, state: NDArray[Any]) -> NDArray[Any]:
-        """A read-only copy of this view's games. Bytes are widened, so that an agent's sums do not wrap.
+        """Return a read-only copy of `state` for this view's games, with the games on the first axis.
 
-        With up to two axes, its `.T` is what `games_last` would give, at a fifth of the cost.
+        Bytes are widened, so that an agent's sums do not wrap. With up to two axes, the copy's `.T` is what
+        `games_last` would give, at a fifth of the cost.
         """
         wide = _WIDE if state.dtype is _BYTE else None
         if self._rows is not None:

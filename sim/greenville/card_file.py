@@ -16,11 +16,14 @@ _UNREAD_PICTURES = (".heic", ".avif", ".svg", ".psd")
 
 @dataclass(frozen=True)
 class CardFile:
+    """A deck's table as it was read, and the cards' picture files if it has any."""
+
     table: UserTable  # for a folder without one, just the names
     pictures: tuple[Path, ...] = ()  # by card
 
 
 def read_cards(path: Path) -> CardFile:
+    """Read a deck from a table or a folder, and check that it has enough cards, each with a name of its own."""
     cards = _read_folder(path) if path.is_dir() else CardFile(read_table(path, "name", MAX_CARDS))
     table = cards.table
     lines: dict[str, int] = {}
@@ -38,6 +41,7 @@ def read_cards(path: Path) -> CardFile:
 
 
 def end_of(cards: CardFile) -> str:
+    """Return the place of the deck's last card for a message, or just the file or folder if it has no lines."""
     table = cards.table
     return table.place(table.rows[-1]) if table.rows and table.rows[-1].line else table.source
 
@@ -77,5 +81,5 @@ def _read_folder(folder: Path) -> CardFile:
 
 
 def _natural_order(file: Path) -> list[tuple[int, str]]:
-    """card2 before card10, and the same on every system."""
+    """Return a sort key that puts card2 before card10, and is the same on every system."""
     return [(int(digits or 0), text) for text, digits in re.findall(r"(\D*)(\d{0,18})", file.name)]

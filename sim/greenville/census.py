@@ -9,7 +9,10 @@ from boardlab.sim.kernels.arrays import Ints
 
 
 class Census(Chronicle):
-    """A card lies on the table at most once in a game, so each of its counts is a count of independent games."""
+    """A chronicle that counts the rounds by their matches and, if asked, what becomes of each card.
+
+    A card lies on the table at most once in a game, so each of its counts is a count of independent games.
+    """
 
     def __init__(self, rules: Rules) -> None:
         cards = len(rules.deck)

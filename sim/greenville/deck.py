@@ -41,7 +41,11 @@ class Deck:
 
 
 def load_deck(file: str | None = None, kind: Kind | None = None, model: str | None = None) -> Deck:
-    """Left alone: the stand-in, seen in the most natural way, and through the default model if it takes one."""
+    """Read a deck, and work out its cards' features and how alike each pair is.
+
+    By default it reads the stand-in, by the most natural kind of feature, and with that kind's default model if it
+    takes one.
+    """
     path = STAND_IN if file is None else Path(file)
     cards = read_cards(path)
     table, offered = cards.table, kinds_of(cards)

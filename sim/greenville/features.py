@@ -18,7 +18,7 @@ _NOT_FEATURES = ["name", "text", "id"]
 
 
 def kinds_of(cards: CardFile) -> list[Kind]:
-    """The ways in which these cards can be seen, the most natural first."""
+    """Return the kinds of feature that these cards offer, the most natural first."""
     table = cards.table
     # One column of numbers beside texts is more likely a cost or a count than what the cards are about.
     offered: dict[Kind, object] = {
@@ -31,7 +31,7 @@ def kinds_of(cards: CardFile) -> list[Kind]:
 
 
 def features_of(cards: CardFile, kind: Kind, model: str | None) -> tuple[Floats, str]:
-    """(cards, features), and how the file was read for them."""
+    """Return the cards' vectors, as (cards, features), and a phrase that says how the file was read for them."""
     table = cards.table
     if kind in DEFAULT_MODELS:
         model = model or DEFAULT_MODELS[kind]
@@ -46,11 +46,13 @@ def features_of(cards: CardFile, kind: Kind, model: str | None) -> tuple[Floats,
         reading = f"with {len(names)} {'tags' if kind == 'tags' else 'features'} ({_some(names)})"
         used = [tags] if kind == "tags" else names
     unused = [column for column in table.columns if column not in used + _NOT_FEATURES]
-    reading = f"{len(features)} cards {reading}" + f", without the columns {_some(unused)}" * bool(unused)
+    reading = f"{len(features)} cards {reading}"
+    if unused:
+        reading += f", without the columns {_some(unused)}"
     if kind == "numbers":
-        reading += '; set features = "text" to use its texts instead' * ("text" in table.columns) + _swamping(
-            used, features
-        )
+        if "text" in table.columns:
+            reading += '; set features = "text" to use its texts instead'
+        reading += _swamping(used, features)
     return features, reading
 
 
@@ -71,7 +73,10 @@ def _texts(table: UserTable) -> list[str]:
 
 
 def _tag_features(table: UserTable, column: str) -> tuple[list[str], Floats]:
-    """One feature for each tag. Tags are single words, unless the deck separates them by punctuation."""
+    """Return the tags, and (cards, tags) with a 1 where a card has the tag.
+
+    Tags are single words, unless the deck separates them by punctuation.
+    """
     cells = [row.cells[column].casefold() for row in table.rows]
     punctuated = [row for row, cell in zip(table.rows, cells, strict=True) if re.search(r"[,;|]", cell)]
     spaced = sum(" " in cell and not re.search(r"[,;|]", cell) for cell in cells)
@@ -107,13 +112,13 @@ def _numeric_features(table: UserTable) -> tuple[list[str], Floats]:
 
 
 def _numbers_the_cards(values: Floats) -> bool:
-    """Whole numbers, each once, and with few gaps where cards were cut."""
+    """Return whether a column looks like card numbers: whole, each once, and with few gaps where cards were cut."""
     steps = np.diff(np.sort(values))
     return bool((values % 1 == 0).all() and steps.min() >= 1 and (steps == 1).mean() > 0.7)
 
 
 def _swamping(names: list[str], features: Floats) -> str:
-    """A remark if one column of numbers nearly sets every card's direction by itself."""
+    """Return a remark if one column of numbers nearly sets every card's direction by itself, and else ""."""
     sizes = np.abs(features).mean(axis=0)
     others = np.delete(sizes, sizes.argmax())
     if not len(others) or sizes.max() < 10 * others.max():
@@ -122,7 +127,8 @@ def _swamping(names: list[str], features: Floats) -> str:
 
 
 def _some(names: list[str]) -> str:
-    return ", ".join(name[:30] for name in names[:4]) + ", ..." * (len(names) > 4)
+    listed = ", ".join(name[:30] for name in names[:4])
+    return f"{listed}, ..." if len(names) > 4 else listed
 
 
 def _check_width(table: UserTable, features: int) -> None:

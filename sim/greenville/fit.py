@@ -11,7 +11,10 @@ SHORTEST_STORY = 1e-3
 
 
 def fit_of_stories(rules: Rules, story: Ints, intent: Ints, table: Ints) -> Floats:
-    """(players, table, games), from the deck's cosines, so a game's result never depends on its block."""
+    """Return how well each card on the table fits each story, as (players, table, games).
+
+    It is computed from the deck's cosines, so a game's result never depends on its block.
+    """
     deck = rules.deck
     fit = np.empty((len(story), len(table), story.shape[1]), np.float32)
     numbers = np.float32(rules.intent), np.float32(deck.mean), np.float32(1 / deck.deviation)

@@ -55,7 +55,7 @@ class Greenville(Game[GreenvilleSettings, Rules]):
         return resolve(rules, *self._decks(rules))
 
     def _decks(self, rules: GreenvilleSettings) -> tuple[Deck, Deck]:
-        """As the team sees the cards, and as the guide does."""
+        """Return the deck as the team sees it, and as the guide does."""
         team = self._load(rules.deck, rules.features, rules.model)
         kind = rules.guide_features or team.kind
         if kind == team.kind and not rules.guide_model:
@@ -129,5 +129,6 @@ class Greenville(Game[GreenvilleSettings, Rules]):
         if any(getattr(agents[role], "reads_cards", True) for role in ("guesser", "tactics")):
             return {}
         keys = ["intent", "assigner", "features", "model", "guide_features", "guide_model"]
-        keys += ["deck"] * (setup.rounds_in_deck >= setup.longest_game)
+        if setup.rounds_in_deck >= setup.longest_game:
+            keys.append("deck")
         return dict.fromkeys(keys, "the guesser does not look at the cards")

@@ -15,6 +15,7 @@ _ANSWERED = len(TILES)  # after each tile's users, the games that used any of th
 
 
 def deliberate(games: Games, seats: Seats, table: Table, secret: Ints, chronicle: Chronicle) -> Talk:
+    """Let the team guess, use tiles and revise its guess, and return the talk as it stands before the reveal."""
     board, guesser, tactics = games.board, seats.guesser, seats.tactics
     scores, placement = guesser.guess(View(board, table, guesser.glimpse(secret)))
     talk = Talk(games.rules, scores, placement, len(board.game))
@@ -44,7 +45,10 @@ def deliberate(games: Games, seats: Seats, table: Table, secret: Ints, chronicle
 
 
 def _use(games: Games, talk: Talk, secret: Ints, rows: Ints, tile: Ints, target: Ints) -> Ints | None:
-    """It gives the games that got an answer, or None if no game uses a tile."""
+    """Spend the chosen tiles and apply their effects.
+
+    Return the games that got an answer, or None if no game uses a tile.
+    """
     users, targets = np.empty((_ANSWERED + 1, len(rows)), np.int64), np.empty((len(TILES), len(rows)), np.int32)
     counts = np.zeros(_ANSWERED + 1, np.int64)
     _spend(rows, tile, target, games.board.held, games.board.used, users, targets, counts)
@@ -59,7 +63,7 @@ def _use(games: Games, talk: Talk, secret: Ints, rows: Ints, tile: Ints, target:
 def _spend(
     rows: Ints, tile: Ints, target: Ints, held: Ints, used: Ints, users: Ints, targets: Ints, counts: Ints
 ) -> None:
-    """It lists the games that use each tile, with their targets."""
+    """Move each chosen tile from `held` to `used`, and list the games that use each tile, with their targets."""
     for index in range(len(rows)):
         game, kind = rows[index], tile[index]
         if kind != NO_TILE:
@@ -73,7 +77,7 @@ def _spend(
 
 @kernel
 def _list_deciding(rows: Ints, tile: Ints, held: Ints, allowed: Ints, left: Ints) -> int:
-    """Those that used a tile and may use another."""
+    """List in `left` the games that used a tile and may use another, and return their number."""
     count = 0
     for index in range(len(rows)):
         game = np.uint64(rows[index])

@@ -34,12 +34,21 @@ class Use(NamedTuple):
 
 
 class Assigner(Seat):
+    """The guide's seat."""
+
     def assign(self, view: View) -> Ints:
+        """Ask for the secret placement, and return it checked, as (players, games)."""
         return _placement(self, self.ask("assign", view, view.round), view)
 
 
 class Guesser(Seat):
+    """The team's seat, which lays and moves the tokens."""
+
     def guess(self, view: View) -> tuple[Floats | None, Ints | None]:
+        """Ask for the guess, and return its scores (players, table, games) and its placement (players, games).
+
+        One of the two is None if the agent gave only the other.
+        """
         move = self.ask("guess", view, view.round)
         if isinstance(move, tuple) and len(move) == 2:
             scores, placement = move
@@ -53,9 +62,11 @@ class Guesser(Seat):
         )
 
     def place(self, view: GuessView) -> Ints:
+        """Ask for the first placement after a guess that gave only scores, and return it as (players, games)."""
         return _placement(self, self.ask("place", view, view.round), view)
 
     def revise(self, view: GuessView, turn: int) -> Ints:
+        """Ask for the placement after the guide's answer, and return it checked, as (players, games)."""
         return _placement(self, self.ask("revise", view, view.round, turn), view)
 
     def _scores(self, move: Any, view: View) -> Floats:
@@ -71,7 +82,10 @@ class Guesser(Seat):
 
 
 class Tactics(Seat):
+    """The seat that chooses paths and uses tiles."""
+
     def choose_path(self, view: PathView) -> Ints:
+        """Ask which path each pawn takes from the centre, and return the checked paths as (games,)."""
         path = self.indices(self.ask("choose_path", view, view.round, view.position), "paths", view.game)
         path, paths = games_last(path), len(view.rules.paths)
         if _any_outside(path, paths):
@@ -79,6 +93,7 @@ class Tactics(Seat):
         return path
 
     def use_object(self, view: GuessView, turn: int) -> tuple[Ints, Ints]:
+        """Ask which tile each game uses next, and return the checked tiles and targets, each (games,)."""
         usable = view.usable
         move = self.ask("use_object", view, view.round, turn)
         tile, target = move if isinstance(move, tuple) and len(move) == 2 else (move, 0)
@@ -96,6 +111,8 @@ class Tactics(Seat):
 
 
 class Seats:
+    """The three seats of a block, each with its agent."""
+
     def __init__(self, agents: Mapping[str, Any], seed: int) -> None:
         self.assigner = Assigner("assigner", agents["assigner"], seed)
         self.guesser = Guesser("guesser", agents["guesser"], seed)
@@ -148,7 +165,7 @@ def _first_illegal_use(tile: Ints, target: Ints, usable: Bools, players: int, ta
 
 @kernel
 def _check_placement(given: Ints, table_size: int, placement: Ints, legal: Bools) -> bool:
-    """Whether any game's is illegal."""
+    """Copy `given` to `placement`, mark the games in which it is `legal`, and return whether any is illegal."""
     for game in range(len(legal)):
         legal[game] = True
     for seat in range(len(given)):

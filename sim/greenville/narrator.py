@@ -25,7 +25,7 @@ from boardlab.sim.kernels.arrays import Ints
 
 
 class Narrator(Chronicle):
-    """Follows a block of one game."""
+    """A chronicle that tells each moment as events. Its block must hold just one game."""
 
     _before: Board  # as it stood before the card that is being revealed
     _placement: list[int]  # the team's tokens as last told
@@ -139,7 +139,7 @@ class Narrator(Chronicle):
         return f'"{self._rules.deck.names[card]}"'
 
     def _tokens(self, placement: list[int]) -> str:
-        """Card by card, as in `P2, ectoplasm, P1`."""
+        """List the tokens card by card, as in `P2, ectoplasm, P1`."""
         on_card = {position: seat for seat, position in enumerate(placement)}
         tokens = (on_card.get(position, ECTOPLASM) for position in range(self._rules.table_size))
         return _listed("ectoplasm" if token == ECTOPLASM else _player(token) for token in tokens)

@@ -19,6 +19,7 @@ def _token_on(card: int, placement: Ints, game: int) -> int:
 
 
 def duck(games: Games, talk: Talk, secret: Ints, rows: Ints, character: Ints) -> None:
+    """Have the guide show which card belongs to the named character."""
     _show_card(rows, character, secret, talk.duck_character, talk.duck_card)
 
 
@@ -29,7 +30,10 @@ def _show_card(rows: Ints, character: Ints, secret: Ints, asked: Ints, card: Int
 
 
 def cube(games: Games, talk: Talk, secret: Ints, rows: Ints, card: Ints) -> None:
-    """The guide helps: a wrong token is swapped with a misplaced one of the kind that belongs there."""
+    """Have the guide put the right token on the card that the team points at.
+
+    A wrong token is swapped with a misplaced one of the kind that belongs there.
+    """
     talk.cube_card[rows] = card
     lot, answers = games.luck("cube").subset(rows).random(), (talk.cube_card, talk.cube_token, talk.cube_swap)
     _swap(rows, games.rules.table_size, secret, lot, talk.placement, *answers)
@@ -61,6 +65,7 @@ def _swap(
 
 
 def simon(games: Games, talk: Talk, secret: Ints, rows: Ints, target: Ints) -> None:
+    """Have the guide count the tokens that lie right, ectoplasm included."""
     _count_right(rows, games.rules.table_size, secret, talk.placement, talk.simon_count, talk.simon_placement)
 
 
@@ -76,11 +81,13 @@ def _count_right(rows: Ints, table_size: int, secret: Ints, placement: Ints, cou
 
 
 def gnome(games: Games, talk: Talk, secret: Ints, rows: Ints, target: Ints) -> None:
+    """Let the team win with one player short of cards, and end the round's questions."""
     talk.gnome[rows] = True
     talk.allowed[rows] = _AFTER_QUESTIONS
 
 
 def d20(games: Games, talk: Talk, secret: Ints, rows: Ints, path: Ints) -> None:
+    """Keep the pawns on one path from moving in this reveal, and end the round's questions."""
     talk.shield[rows] = path
     talk.allowed[rows] = _AFTER_QUESTIONS
 

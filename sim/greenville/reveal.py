@@ -14,6 +14,7 @@ _NOBODY = -1
 
 
 def reveal(games: Games, table: Table, secret: Ints, talk: Talk, tactics: Tactics, chronicle: Chronicle) -> None:
+    """Reveal the table card by card: award matched cards, move the pawns that missed, and mark wins and losses."""
     rules, board = games.rules, games.board
     path_lives, object_spaces = np.array(rules.path_lives), np.array(rules.object_spaces)
     mover, short = np.empty((2, len(board.game)), np.int8)
@@ -85,7 +86,7 @@ def _award_card(position: int, card: Ints, secret: Ints, guess: Ints, ending: In
 
 @helper
 def _find_mover(position: int, secret: Ints, guess: Ints, ending: Ints, path: Ints, shield: Ints, mover: Ints) -> None:
-    """The character whose guess token lies wrongly on this card, unless the d20 protects their pawn."""
+    """Set `mover` to the character whose token lies wrongly on this card, unless the d20 protects their pawn."""
     here = np.int8(position)
     for game in range(len(mover)):
         mover[game] = _NOBODY
@@ -151,7 +152,7 @@ def _count_matches(guess: Ints, secret: Ints, matched: Ints) -> None:
 
 @kernel
 def _find_wins(cards: Ints, cards_to_win: int, gnome: Bools, short: Ints, ending: Ints) -> None:
-    """A running game is won when no player is short of cards, or with the gnome at most one."""
+    """Mark a running game as won if no player is short of cards, or with the gnome at most one."""
     for game in range(len(ending)):
         short[game] = 0
     for seat in range(len(cards)):

@@ -37,6 +37,8 @@ Tiles = Annotated[
 
 
 class GreenvilleSettings(Settings):
+    """The rule settings of Greenville 1989 that a study can change."""
+
     players: int = Field(4, ge=2, le=MAX_PLAYERS, description="2 to 8; outside 3 to 6 it is a house rule")
     variant: Literal["easy", "standard", "hard"] = Field(
         "standard", description="easy (a path's last space is safe), standard, or hard (no tiles)"
@@ -134,31 +136,40 @@ class Rules:
 
     @cached_property
     def _hash(self) -> int:
-        """Agents look tables up by the rules at every move. It is pickled along, so no text's own hash is in it."""
+        """The hash, kept because agents look tables up by the rules at every move.
+
+        It is pickled along, so it leaves out Python's hash of texts, which differs from process to process.
+        """
         words = ascii((self.variant, self.objects, self.starting_objects, self.gnome_lasts, self.deck.digest))
         numbers = self.players, self.decoys, self.cards_to_win, self.paths, self.object_spaces, self.intent
         return hash((crc32(words.encode()), numbers))
 
     @cached_property
     def table_size(self) -> int:
+        """The number of cards laid out in a round: one for each player, and the decoys."""
         return self.players + self.decoys
 
     @cached_property
     def path_lives(self) -> tuple[int, ...]:
-        """For each path, the move that loses the game."""
+        """For each path, the number of moves on it that loses the game."""
         return tuple(length + (self.variant == "easy") for length in self.paths)
 
     @cached_property
     def longest_game(self) -> int:
-        """In rounds. Each one gives every player a card or a move, but for the d20's."""
+        """The most rounds that a game can last.
+
+        Every round gives each player a card or a move, except for the one in which the d20 is used.
+        """
         return self.cards_to_win - 2 + max(self.path_lives) + ("d20" in self.objects + self.starting_objects)
 
     @cached_property
     def rounds_in_deck(self) -> int:
+        """The number of rounds for which the deck has cards, once the starting cards are dealt."""
         return (len(self.deck) - self.players) // self.table_size
 
 
 def resolve(settings: GreenvilleSettings, deck: Deck, guide_deck: Deck) -> Rules:
+    """Return the rules that the settings put in force, or raise `SettingsClash` if the deck cannot fill a round."""
     spaces = settings.object_spaces or tuple(
         min(2 if path else 1, length - 1) for path, length in enumerate(settings.paths)
     )

@@ -19,7 +19,10 @@ ANSWERS = 6  # the rows of `Talk.answers` that hold one number a game
 
 
 class Board:
-    """The parts that fit a byte are rows of one array, so that few games can be fetched in one step."""
+    """The pawns, card counts and tiles of the running games.
+
+    The parts that fit a byte are rows of one array, so that a view of few games can fetch them all in one step.
+    """
 
     cards: Ints  # (players, games) how many each player has
     path: Ints  # (players, games) or CENTRE
@@ -39,6 +42,7 @@ class Board:
         self._name(np.zeros((4 * len(story) + paths + 4, len(game)), np.int8))
 
     def keep(self, rows: Ints) -> None:
+        """Drop all games but those in `rows`."""
         self.game, self.story, self.matched = take(self.game, rows), take(self.story, rows), take(self.matched, rows)
         self._name(take(self.bytes, rows))
 
@@ -57,13 +61,15 @@ def _rows(players: int, paths: int) -> dict[str, slice | int]:
 
 
 class Stories:
+    """One round's stories: the card that each player describes, and the card toward which the story leans."""
+
     def __init__(self, rules: Rules, card: Ints, luck: Rng) -> None:
         self.card = card  # (players, games) the card that is described
         self._rules, self._luck = rules, luck
 
     @cached_property
     def intent(self) -> Ints:
-        """(players, games) the card that each story leans toward, drawn when somebody first listens."""
+        """(players, games) The card that each story leans toward, drawn when it is first read."""
         rules = self._rules
         return games_last(self._luck.integers(len(rules.deck), rules.players)) if rules.intent else self.card
 
@@ -79,11 +85,12 @@ class Table:
 
     @cached_property
     def fit(self) -> Floats:
-        """(players, table, games)"""
+        """(players, table, games) How well each card continues each story."""
         return frozen(fit_of_stories(self.rules, self.stories.card, self.stories.intent, self.cards))
 
     @property
     def for_guide(self) -> "Table":
+        """The table as the guide sees it, which differs if the guide has features of its own for the cards."""
         deck = self.rules.guide_deck
         return self if deck is None else replace(self, rules=replace(self.rules, deck=deck, guide_deck=None))
 
@@ -107,13 +114,13 @@ class Talk:
         self.simon_count, self.simon_placement = self.answers[5], self.answers[ANSWERS:]
 
     def usable(self, board: Board) -> Ints:
-        """(games,) a bit for each tile that may be used now."""
+        """Return the tiles that may be used now, as (games,) with a bit for each tile."""
         usable: Ints = np.bitwise_and(board.held, self.allowed)
         return usable
 
     @cached_property
     def scores(self) -> Floats:
-        """(players, table, games) Unless the guesser gave scores, 1 for the pairs that it placed first."""
+        """(players, table, games) The guesser's scores or, if it gave none, 1 for the pairs that it placed first."""
         positions = np.arange(len(self.revealed))[:, None]
         return frozen(np.array(self.first_placement[:, None, :] == positions, np.float32))
 
@@ -136,13 +143,15 @@ class Games:
 
     @property
     def running(self) -> bool:
+        """Whether any game of the block is still in play."""
         return len(self.slot) > 0
 
     def luck(self, stream: str) -> Rng:
-        """This round's stream of that name, for the running games."""
+        """Return this round's random stream of that name, for the running games."""
         return self._luck(self.board.game, stream)
 
     def put_away_finished(self) -> None:
+        """Move the games that have ended from `board` to `finished`."""
         over = self.board.ending != RUNNING
         if np.count_nonzero(over):
             self.finished.add(self.board, self.slot, rows_where(over), self.round)
@@ -154,7 +163,10 @@ class Games:
         return Rng(block_key(self.seed, "rules", stream, self.round), numbers)
 
     def _draw_tiles(self, numbers: Ints) -> Ints:
-        """The draw's tiles in random order go to the object spaces in random order, until either runs out."""
+        """Return the tile on each path, or NO_TILE, as (paths, games).
+
+        The draw's tiles in random order go to the object spaces in random order, until either runs out.
+        """
         rules = self.rules
         tiles = filled((len(rules.paths), len(numbers)), NO_TILE, np.int8)
         if rules.objects:
@@ -177,6 +189,7 @@ class Finished:
         self.matched = np.zeros(games, np.int32)
 
     def add(self, board: Board, slot: Ints, rows: Ints, rounds: int) -> None:
+        """Record the board's games in `rows`, which ended after `rounds` rounds, at their slots in the block."""
         slots = take(slot, rows)
         self.rounds[slots] = rounds
         for name in ("ending", "held", "used", "matched"):

@@ -41,27 +41,27 @@ class View(BatchView):
 
     @seen
     def fit(self) -> Floats:
-        """(games, players, table) how well each card continues each story"""
+        """(games, players, table) How well each card continues each story."""
         return self._fetch(self._table.fit)
 
     @seen
     def table(self) -> Ints:
-        """(games, table) the cards that lie there"""
+        """(games, table) The cards that lie there."""
         return self._fetch(self._table.cards)
 
     @seen
     def story(self) -> Ints:
-        """(games, players) the card that each player described"""
+        """(games, players) The card that each player described."""
         return self._fetch(self._table.stories.card)
 
     @seen
     def intent(self) -> Ints:
-        """(games, players) the card that each story leans toward"""
+        """(games, players) The card that each story leans toward."""
         return self._fetch(self._table.stories.intent)
 
     @seen
     def story_features(self) -> Floats:
-        """(games, players, features) of length 1, like the rows of `rules.deck.features`"""
+        """(games, players, features) Each story as a vector of length 1, like the rows of `rules.deck.features`."""
         features, lean = self.rules.deck.features, np.float32(self.rules.intent)
         mixed = (1 - lean) * features[self.story] + lean * features[self.intent]
         length = np.linalg.norm(np.ascontiguousarray(mixed), axis=2, keepdims=True)
@@ -69,47 +69,47 @@ class View(BatchView):
 
     @seen
     def guide(self) -> Ints:
-        """(games,) the guide's seat"""
+        """(games,) The guide's seat."""
         return frozen(np.asarray((self._fetch(self._board.first_guide) + (self.round - 1)) % self.players))
 
     @seen
     def cards(self) -> Ints:
-        """(games, players) how many cards each player has"""
+        """(games, players) How many cards each player has."""
         return self._of_board("cards")
 
     @seen
     def path(self) -> Ints:
-        """(games, players) each pawn's path, or CENTRE"""
+        """(games, players) Each pawn's path, or CENTRE."""
         return self._of_board("path")
 
     @seen
     def space(self) -> Ints:
-        """(games, players) how often each pawn has moved"""
+        """(games, players) How often each pawn has moved."""
         return self._of_board("space")
 
     @seen
     def lives(self) -> Ints:
-        """(games, players) the moves that would lose the game; in the centre, on a longest path"""
+        """(games, players) How many more moves of each pawn would lose the game; in the centre, on a longest path."""
         return self._of_board("lives")
 
     @seen
     def tiles(self) -> Ints:
-        """(games, paths) the tile that still lies on each path, or NO_TILE"""
+        """(games, paths) The tile that still lies on each path, or NO_TILE."""
         return self._of_board("tiles")
 
     @seen
     def held(self) -> Bools:
-        """(games, 5) the tiles that the team holds"""
+        """(games, 5) The tiles that the team holds."""
         return self._by_tile(self._board.held)
 
     @seen
     def used(self) -> Bools:
-        """(games, 5) the tiles that it has used"""
+        """(games, 5) The tiles that the team has used."""
         return self._by_tile(self._board.used)
 
     @seen
     def secret(self) -> Ints:
-        """(games, players) the guide's placement; only for an agent that declares `peeks = True`"""
+        """(games, players) The guide's placement; only for an agent that declares `peeks = True`."""
         if self._secret is None:
             raise AttributeError("`secret` is hidden: only a guesser or tactics with `peeks = True` sees it")
         return self._fetch(self._secret)
@@ -151,32 +151,33 @@ class GuessView(View):
 
     @seen
     def scores(self) -> Floats:
-        """(games, players, table) the guesser's scores in this round"""
+        """(games, players, table) The guesser's scores in this round."""
         return self._fetch(self._talk.scores)
 
     @seen
     def placement(self) -> Ints:
-        """(games, players) the table position on which each character's token lies now"""
+        """(games, players) The table position on which each character's token lies now."""
         return self._fetch(self._talk.placement)
 
     @seen
     def answers(self) -> Answers:
+        """What the guide has answered to the duck, the cube and the simon in this round."""
         rows = self._fetch(self._talk.answers).T
         return Answers(rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[ANSWERS:].T)
 
     @seen
     def usable(self) -> Bools:
-        """(games, 5) the tiles that may be used now; the gnome and the d20 end the questions"""
+        """(games, 5) The tiles that may be used now; the gnome and the d20 end the questions."""
         return self._by_tile(self._talk.usable(self._board))
 
     @seen
     def gnome(self) -> Bools:
-        """(games,) whether all players but one are enough in this reveal"""
+        """(games,) Whether all players but one are enough in this reveal."""
         return self._fetch(self._talk.gnome)
 
     @seen
     def shield(self) -> Ints:
-        """(games,) the path that the d20 protects in this reveal, or NO_PATH"""
+        """(games,) The path that the d20 protects in this reveal, or NO_PATH."""
         return self._fetch(self._talk.shield)
 
 
@@ -201,15 +202,15 @@ class PathView(GuessView):
 
     @seen
     def seat(self) -> Ints:
-        """(games,) whose pawn moves"""
+        """(games,) The seat whose pawn moves."""
         return self._fetch(self._mover)
 
     @seen
     def revealed(self) -> Ints:
-        """(games, table) the guide's token on each card: a seat, ECTOPLASM, or HIDDEN after `position`"""
+        """(games, table) The guide's token on each card: a seat, ECTOPLASM, or HIDDEN after `position`."""
         return self._fetch(self._talk.revealed)
 
     @seen
     def usable(self) -> Bools:
-        """(games, 5) all False: no tile is used during a reveal"""
+        """(games, 5) All False: no tile is used during a reveal."""
         return frozen(np.zeros((len(self), len(TILES)), np.bool_))

@@ -30,11 +30,15 @@ _FIRST_LAST = [(*range(axes)[1:], *range(axes)[:1]) for axes in range(65)]
 
 
 def games_first(array: NDArray[Any]) -> NDArray[Any]:
+    """Return a view of the array with its last axis, the games, moved to the front."""
     return array.transpose(_LAST_FIRST[array.ndim])
 
 
 def games_last(array: ArrayLike, dtype: DTypeLike | None = None) -> NDArray[Any]:
-    """Always read-only, so that a kernel is compiled once for views' arrays and for fresh ones."""
+    """Return a contiguous array with the first axis, the games, moved to the end.
+
+    It is always read-only, so that a kernel is compiled once for views' arrays and for fresh ones.
+    """
     rows = array if type(array) is np.ndarray else np.asarray(array)
     columns = np.ascontiguousarray(rows.transpose(_FIRST_LAST[rows.ndim]), dtype)
     columns.setflags(False)  # type: ignore[call-arg]  # `frozen`, without its call
@@ -42,24 +46,25 @@ def games_last(array: ArrayLike, dtype: DTypeLike | None = None) -> NDArray[Any]
 
 
 def frozen(array: Array) -> Array:
+    """Make the array read-only, and return it."""
     array.setflags(False)  # type: ignore[call-arg]  # by keyword it takes twice as long
     return array
 
 
 def filled(shape: int | tuple[int, ...], value: float | np.generic, dtype: DTypeLike) -> NDArray[Any]:
-    """`np.full`"""
+    """Return a new array that holds `value` throughout, like `np.full` with less overhead."""
     array = np.empty(shape, dtype)
     array.fill(value)
     return array
 
 
 def rows_where(mask: NDArray[Any]) -> Ints:
-    """`np.flatnonzero`, for one axis."""
+    """Return the indices at which a mask of one axis is set, like `np.flatnonzero` with less overhead."""
     return mask.nonzero()[0]
 
 
 def take(array: NDArray[Any], columns: Ints, dtype: DTypeLike | None = None) -> NDArray[Any]:
-    """`array[..., columns]`, several times faster. The columns must exist, and be int64."""
+    """Return `array[..., columns]`, several times faster than numpy. The columns must exist, and be int64."""
     shape, count = array.shape, len(columns)
     if count * array.size < _FEW * shape[-1]:
         return array.take(columns, -1) if dtype is None else array.take(columns, -1).astype(dtype)
@@ -80,7 +85,7 @@ def _take(source: NDArray[Any], width: int, columns: Ints, taken: NDArray[Any]) 
 
 @kernel
 def put(array: NDArray[Any], columns: Ints, values: NDArray[Any]) -> None:
-    """`array[:, columns] = values`"""
+    """Write `values` into some columns of a two-axis array: `array[:, columns] = values`."""
     for row in range(len(array)):
         for place in range(len(columns)):
             array[row, np.uint64(columns[place])] = values[row, place]

@@ -47,6 +47,7 @@ class SharedCache(FunctionCache):  # type: ignore[misc]
         self.lock_file = folder / "lock"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """Return the cached code for a signature, or None. A damaged cache is emptied."""
         try:
             return super().load_overload(signature, context)
         except Exception:  # unpickling a damaged file can raise anything
@@ -55,6 +56,7 @@ class SharedCache(FunctionCache):  # type: ignore[misc]
             return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
+        """Save compiled code under the folder's lock, or do nothing if it cannot be written."""
         # Unlocked, two workers could file different signatures under one number.
         with suppress(OSError), FileLock(self.lock_file, timeout=30):
             super().save_overload(signature, compiled)

@@ -28,7 +28,7 @@ def kernel(function: Function) -> Function:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def select(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
-    """In a kernel, `if_true if condition else if_false` in the type of `if_false`, and never a branch.
+    """Return `if_true if condition else if_false` in the type of `if_false`, without a branch. For kernels only.
 
     LLVM turns `x[i] = new if condition else x[i]` into a store of only what changes. For bytes that does not
     vectorise, and on AMD processors it is far slower than a plain store. An xor with a zero that the compiler
@@ -36,6 +36,7 @@ def select(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     """
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        """Generate the LLVM instructions of the choice."""
         chosen = builder.select(values[0], context.cast(builder, values[1], if_true, if_false), values[2])
         word, bits = ir.IntType(64), ir.IntType(if_false.bitwidth)
         with builder.goto_entry_block():
@@ -46,7 +47,7 @@ def select(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
 
 
 def helper(function: Function) -> Function:
-    """A function that only kernels call. It is compiled into them, and cached with them.
+    """Compile a function that only kernels call. It is inlined into them, and cached with them.
 
     A loop that reads one row of an array and writes another vectorises only in a helper that takes the rows.
     """
@@ -54,11 +55,15 @@ def helper(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    """Like `helper`, for rules that branch and have many callers: compiled once, with whole numbers as int64."""
+    """Compile a function that only kernels call, once for all its callers, with whole numbers as int64.
+
+    Use it in place of `helper` for rules that branch and have many callers.
+    """
     compiled = numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
     resolve = compiled.get_call_template
 
     def widened(arguments: tuple[Any, ...], keywords: Any) -> Any:
+        """Resolve a call with its whole numbers as int64, and its constants as plain types."""
         # numba would compile it again for each width and for each constant.
         wide = (
             numba.int64 if isinstance(one, numba.types.Integer) else numba.types.unliteral(one) for one in arguments
@@ -71,11 +76,11 @@ def routine(function: Function) -> Function:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def bit_count(context: Any, bits: Any) -> Any:
-    """In a kernel, `int.bit_count`."""
+    """Return how many bits are set, like `int.bit_count`. For kernels only."""
     return numba.int64(numba.int64), lambda _, builder, __, values: builder.ctpop(values[0])
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def lowest_bit(context: Any, bits: Any) -> Any:
-    """In a kernel, the number of the lowest bit that is set."""
+    """Return the index of the lowest bit that is set. For kernels only."""
     return numba.int64(numba.int64), lambda _, builder, __, values: builder.cttz(values[0], ir.IntType(1)(0))

@@ -15,11 +15,15 @@ _PLAIN: dict[Any, Any] = {int: np.int32, float: np.float64}
 
 
 class Record:
-    """A field is an int (of 32 bits), a `Wide`, a float, a record, or `Annotated[..., type of an item, *shape]`."""
+    """The base of classes whose annotations declare a numpy record.
+
+    A field is an int (of 32 bits), a `Wide`, a float, a record, or `Annotated[..., type of an item, *shape]`.
+    """
 
 
 @cache
 def layout(record: type) -> np.dtype[np.void]:
+    """Return the aligned numpy dtype that a `Record` class declares."""
     fields = []
     for name, hint in get_type_hints(record, include_extras=True).items():
         item, *shape = get_args(hint)[1:] if get_origin(hint) is Annotated else (hint,)
@@ -31,24 +35,28 @@ def layout(record: type) -> np.dtype[np.void]:
 
 
 def zeros(record: type, count: int) -> Records:
+    """Return an array of `count` records, filled with zeros."""
     kind = layout(record)
     return np.frombuffer(np.zeros(count * kind.itemsize, np.uint8), kind)
 
 
 def empty(record: type, count: int) -> Records:
+    """Return an array of `count` records, not initialised."""
     kind = layout(record)
     return np.frombuffer(np.empty(count * kind.itemsize, np.uint8), kind)
 
 
 def copied(records: Records, rows: NDArray[Any] | None = None) -> Records:
+    """Return a copy of the records, or of only those in `rows`."""
     content = np.ndarray((len(records), records.itemsize), np.uint8, records)
     return np.frombuffer(content.copy() if rows is None else content.take(rows, 0), records.dtype)
 
 
 def writers(records: Records, *path: str) -> Any:
-    """For each plain field of the first record, or of the one at `path` in it, a function that sets that field.
+    """Return a namespace with a setter for each plain field of the first record, or of the one at `path` in it.
 
-    They are several times faster than numpy's assignment. An array's takes a flat sequence, which may be too short.
+    The setters are several times faster than numpy's assignment. An array's setter takes a flat sequence, which may
+    be shorter than the array.
     """
     kind, start, content = records.dtype, 0, records.view(np.uint8).data
     for name in path:

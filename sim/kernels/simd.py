@@ -17,7 +17,7 @@ _INDEX = ir.IntType(32)
 
 
 class _OctetType(types.Type):  # type: ignore[misc]
-    pass
+    """The numba type of an octet: eight float32 values in one register."""
 
 
 _OCTET = _OctetType("octet")
@@ -35,9 +35,10 @@ def _is_flat_float32(array: Any) -> bool:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def load(context: Any, array: Any, start: Any) -> Any:
-    """`array.ravel()[start : start + 8]` of a contiguous float32 array."""
+    """Return the octet `array.ravel()[start : start + 8]` of a contiguous float32 array."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        """Generate the LLVM vector load."""
         return builder.load(_address(context, builder, array, values), align=4)
 
     return (_OCTET(array, types.intp), emit) if _is_flat_float32(array) else None
@@ -45,9 +46,10 @@ def load(context: Any, array: Any, start: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def store(context: Any, array: Any, start: Any, octet: Any) -> Any:
-    """The opposite of `load`."""
+    """Write an octet to `array.ravel()[start : start + 8]` of a contiguous float32 array."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        """Generate the LLVM vector store."""
         builder.store(values[2], _address(context, builder, array, values), align=4)
 
     return (types.void(array, types.intp, _OCTET), emit) if _is_flat_float32(array) else None
@@ -55,9 +57,10 @@ def store(context: Any, array: Any, start: Any, octet: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def spread(context: Any, number: Any) -> Any:
-    """One number eight times."""
+    """Return an octet that holds one number eight times."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        """Generate the LLVM instructions that copy the number to every place."""
         first = builder.insert_element(_VECTOR(ir.Undefined), values[0], _INDEX(0))
         return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, WIDTH)([0] * WIDTH))
 
@@ -66,7 +69,7 @@ def spread(context: Any, number: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def part(context: Any, octet: Any, index: Any) -> Any:
-    """`octet[index]`."""
+    """Return one of an octet's eight values: `octet[index]`."""
     return types.float32(octet, types.int32), lambda context, builder, _, values: builder.extract_element(*values)
 
 

@@ -33,6 +33,8 @@ class Way(Record):
 
 
 class Face(Record):
+    """One card as kernels read it. Its ways are `Box.ways[first_way:last_way]`."""
+
     kind: int
     deck: int
     points: int
@@ -47,6 +49,8 @@ class Face(Record):
 
 
 class Box(Record):
+    """All that stays the same through a game: the rules in force, and the cards."""
+
     players: int
     rounds: int
     tokens: int
@@ -71,12 +75,13 @@ class Box(Record):
 
 
 def bits(members: Iterable[int]) -> int:
+    """Return a set of small numbers as one number, with a bit for each."""
     return sum(1 << member for member in set(members))
 
 
 @lru_cache(maxsize=8)
 def box_of(rules: Rules) -> Records:
-    """An array of one record."""
+    """Return the rules and their cards as a read-only array of one `Box`."""
     boxes, deck = copied(_with_cards(rules.deck)), rules.deck
     box: Any = boxes[0]
     for name in ("players", "rounds", "tokens", "hourglass", "random_row", "goals", "campfire_notches", "benches"):
@@ -94,6 +99,7 @@ def box_of(rules: Rules) -> Records:
 
 @lru_cache(maxsize=8)
 def cards_of(rules: Rules) -> Cards:
+    """Return the cards of these rules as arrays for agents."""
     return Cards.of(rules.deck, rules.in_play)
 
 

@@ -46,6 +46,8 @@ _ENVELOPE_NAMES = {"": "", "-": "", "none": "", "base": ""} | {name.lower(): nam
 
 @dataclass(frozen=True)
 class _Line:
+    """One row of the table, with its type and with its cells under the usual headings."""
+
     table: UserTable
     row: Row
     headings: dict[str, str]  # the file's own, for each of the usual ones
@@ -53,15 +55,18 @@ class _Line:
     kind: int
 
     def problem(self, column: str, cause: str, fix: str) -> BadInput:
+        """Return the error for a cell, which names the column by the file's own heading."""
         return self.table.cell_problem(self.row, self.headings.get(column) or column, cause, fix)
 
     def wishes(self, column: str, known: set[str]) -> list[Wish]:
+        """Return the symbols or requirements that a cell lists, or raise `BadInput` if it cannot be read."""
         try:
             return read_needs(self.cells[column], known)
         except Unreadable as error:
             raise self.problem(column, error.cause, error.fix) from None
 
     def choice(self, column: str, choices: dict[str, object], listed: tuple[str, ...]) -> object:
+        """Return the value in `choices` that a cell names, or raise `BadInput` that offers the `listed` words."""
         word = re.sub(rf"^{column}\s+|\s+{column}$", "", self.cells[column].lower())
         if word not in choices:
             raise self.problem(
@@ -70,12 +75,17 @@ class _Line:
         return choices[word]
 
     def number(self, column: str, least: int, most: int, blank: int | None) -> int:
+        """Return a cell as a whole number from `least` to `most`. An empty cell gives `blank`, unless that is None."""
         if blank is not None and self.cells[column] in ("", "-"):
             return blank
         return self.table.whole_number(self.row, self.headings[column], least, most)
 
 
 def load_deck(file: str | None = None) -> Deck:
+    """Read and check a table of cards, by default the stand-in.
+
+    The stand-in also supplies the starting card and the goal tokens, if the table has none.
+    """
     table = read_table(Path(file) if file else STAND_IN, "name", 2 * MOST_CARDS)
     lines, borrowed = _lines(table), []
     for kind, what in ((_START, "starting card"), (_GOAL, "goal tokens")):
@@ -131,7 +141,7 @@ def _lines(table: UserTable) -> list[_Line]:
 
 
 class _Symbols:
-    """Numbers the symbols as they come. Each keeps the name under which it is first given."""
+    """A deck's symbols, numbered as they come. Each keeps the name under which it is first given."""
 
     def __init__(self, lines: list[_Line]) -> None:
         self.names: list[str] = []
@@ -148,6 +158,7 @@ class _Symbols:
                 self.given(line)
 
     def number(self, name: str, line: _Line, column: str) -> int:
+        """Return a symbol's number, and give it the next one if it is new."""
         if (key := symbol_key(name)) not in self.numbers:
             if len(self.names) == MOST_SYMBOLS:
                 raise line.problem(
@@ -158,7 +169,7 @@ class _Symbols:
         return self.numbers[key]
 
     def given(self, line: _Line) -> tuple[tuple[int, ...], tuple[int, ...]]:
-        """A card's ground symbols, and its others."""
+        """Return the symbols that a card gives: its ground symbols, and its others."""
         found: dict[int, bool] = {}
         for column in ("ground", "gives"):
             for (name, beside), *others in line.wishes(column, self.known):
@@ -170,6 +181,7 @@ class _Symbols:
         return tuple(one for one in found if found[one]), tuple(one for one in found if not found[one])
 
     def needed(self, line: _Line) -> tuple[Need, ...]:
+        """Return a card's requirements, without the road or the landscape that its type implies."""
         implied = {LANDSCAPE: ["road"], DISCOVERY: ["landscape"]}.get(line.kind, [])
         needs = []
         for wish in line.wishes("needs", self.known | {"road", "landscape"}):
@@ -214,7 +226,7 @@ def _card(line: _Line, symbols: _Symbols) -> Card:
 
 
 def _goal(line: _Line, symbols: _Symbols) -> Goal:
-    """Its symbol stands under `gives` or `needs`, or else is its name."""
+    """Return a row's goal token. Its symbol stands under `gives`, `needs` or `ground`, or else is its name."""
     column = next((column for column in ("gives", "needs", "ground") if line.cells[column]), "name")
     wishes = line.wishes(column, symbols.known)
     if len(wishes) != 1 or len(wishes[0]) != 1:

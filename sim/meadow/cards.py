@@ -22,6 +22,8 @@ Need = tuple[Side, ...]
 
 
 class Card(NamedTuple):
+    """One card, or one side of the starting card, with its symbols as numbers."""
+
     name: str
     kind: int
     deck: int  # NO_DECK for a side of the starting card
@@ -33,13 +35,15 @@ class Card(NamedTuple):
 
 
 class Goal(NamedTuple):
+    """A goal token: its symbol, and the envelope that it comes in, if any."""
+
     symbol: int
     envelope: str
 
 
 @dataclass(frozen=True)
 class Deck:
-    """Decks with the same content are equal."""
+    """All cards, goal tokens and symbols of a file. Decks with the same content are equal."""
 
     cards: tuple[Card, ...] = field(compare=False, repr=False)  # the starting card's two sides come last
     goals: tuple[Goal, ...] = field(compare=False, repr=False)
@@ -56,19 +60,24 @@ class Deck:
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        """Of the cards that can be in a hand, by name."""
+        """The number of each card that can be in a hand, by its name."""
         return {card.name: number for number, card in enumerate(self.cards) if card.deck != NO_DECK}
 
     def shuffled_in(self, envelopes: tuple[str, ...]) -> list[int]:
+        """Return the numbers of the cards that are in the four decks when these envelopes are opened."""
         return [number for number in self.numbers.values() if self.cards[number].envelope in ("", *envelopes)]
 
     def goal_pool(self, envelopes: tuple[str, ...]) -> list[int]:
+        """Return the symbols of the goal tokens that can be drawn when these envelopes are opened."""
         return [goal.symbol for goal in self.goals if goal.envelope in ("", *envelopes)]
 
 
 @dataclass(frozen=True, eq=False)
 class Cards:
-    """Every array has a row for each card, and one more at the end, so that NO_CARD reads as nothing."""
+    """A deck as read-only arrays for agents, indexed by card number.
+
+    Every array has a row for each card, and one more at the end, so that NO_CARD reads as nothing.
+    """
 
     names: tuple[str, ...]
     symbols: tuple[str, ...]
@@ -81,6 +90,7 @@ class Cards:
 
     @classmethod
     def of(cls, deck: Deck, in_play: list[int]) -> "Cards":
+        """Build the arrays for a deck, of which the cards numbered `in_play` are in the game."""
         gives, needs = (np.zeros((len(deck.cards) + 1, len(deck.symbols)), kind) for kind in (bool, float))
         for number, card in enumerate(deck.cards):
             gives[number, [*card.ground, *card.gives]] = True

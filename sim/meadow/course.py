@@ -31,7 +31,7 @@ _ANY = 2**31 - 1
 
 @routine
 def set_up(state: State, box: Box) -> None:
-    """Of a state that is all zeros but for its luck and its first seat."""
+    """Set up a game, up to its first decision. The state must be all zeros, but for its luck and its first seat."""
     table = state.table
     _shuffle(state, box)
     _lay_out_goals(state, box)
@@ -55,7 +55,7 @@ def set_up(state: State, box: Box) -> None:
 
 @routine
 def _shuffle(state: State, box: Box) -> None:
-    """By sorting on a random number for each card, so that one card more leaves the others in their order."""
+    """Shuffle the decks by sorting on a random number for each card, so that an added card reorders no others."""
     for card in range(box.cards):
         face = box.faces[card]
         if face.shuffled:
@@ -69,7 +69,10 @@ def _shuffle(state: State, box: Box) -> None:
 
 @routine
 def _deal_named_cards(state: State, box: Box) -> None:
-    """The bottom card takes the place of each, so that all the others come as they would have."""
+    """Give seat 1 the cards that the setting `dealt` names.
+
+    The bottom card of the deck takes the place of each, so that all the others come as they would have.
+    """
     for card in range(box.cards):
         if box.faces[card].dealt:
             deck = box.faces[card].deck
@@ -101,6 +104,7 @@ def _lay_out_goals(state: State, box: Box) -> None:
 
 @routine
 def begin_turn(state: State, decision: int, seat: int) -> None:
+    """Start a new turn, in which `seat` first faces `decision`."""
     question = state.question
     state.table.turn += 1
     question.decision, question.seat, question.card = decision, seat, NO_CARD
@@ -122,6 +126,7 @@ def _next_draft(state: State, box: Box) -> None:
 
 @routine
 def draft_row(state: State, box: Box, row: int) -> None:
+    """Give the drafting seat a row of the market and an N card, and go on with the set-up."""
     seat = state.question.seat
     for slot in range(4 * row, 4 * row + 4):
         give(state, box, seat, take(state, slot))
@@ -132,6 +137,7 @@ def draft_row(state: State, box: Box, row: int) -> None:
 
 @routine
 def choose_side(state: State, box: Box, side: int) -> None:
+    """Lay the seat's starting card with that side up, and go on to the next seat or the first round."""
     table, seat = state.table, state.question.seat
     lay(table.areas[seat].tableau, box, box.cards + side, 0)
     note_played(table, seat, box.cards + side)
@@ -155,6 +161,7 @@ def _begin_round(state: State, box: Box) -> None:
 
 @routine
 def end_turn(state: State, box: Box) -> None:
+    """Count the turn as done, and go on to the next one or to the end of the round."""
     state.table.done += 1
     _next_turn(state, box)
 
@@ -172,6 +179,10 @@ def _next_turn(state: State, box: Box) -> None:
 
 @routine
 def end_round(state: State, box: Box) -> None:
+    """Count the stale market cards, and end the game or begin the next round.
+
+    Before a new round the hourglass turns or a row is refreshed, if the rules say so.
+    """
     table = state.table
     if table.round - (box.hourglass if table.late else 0) >= 2:
         for slot in range(SLOTS):

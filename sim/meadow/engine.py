@@ -18,16 +18,19 @@ SEAT_ROLES = tuple(f"seat{seat + 1}" for seat in range(MOST_PLAYERS))
 
 
 def seats_of(agents: Mapping[str, Any], seed: int) -> list[Seat]:
+    """Return a `Seat` for each seat that has an agent, from seat 1 on."""
     return [Seat(role, agents[role], seed) for role in SEAT_ROLES if role in agents]
 
 
 def play(games: Games, seats: Sequence[Seat]) -> None:
+    """Play every game of the block to its end."""
     while (moment := games.earliest()) != FINISHED:
         rows = rows_where(games.moments == moment)
         games.act(rows, ask(games, rows, seats, moment))
 
 
 def ask(games: Games, rows: Ints, seats: Sequence[Seat], moment: int) -> Ints:
+    """Put the decision of `moment` to its seat, and return its option for each game in `rows`, checked to be legal."""
     decision, number = asked_at(moment)
     seat, method, view = seats[number], DECISIONS[decision], View(games, rows, number)
     options = np.ascontiguousarray(seat.indices(seat.ask(method, view, moment), f"`{method}`'s answer", view.game))

@@ -22,7 +22,10 @@ FINISHED = 2**31 - 1
 
 
 class Games:
-    """A game passes over every decision that leaves no choice, unless it is to `pause` there for a replay."""
+    """A block of games in play, each waiting for a decision or finished.
+
+    A game passes over every decision that leaves no choice, unless it is to `pause` there for a replay.
+    """
 
     def __init__(self, rules: Rules, numbers: Ints, states: Records, pause: bool = False) -> None:
         self.rules, self.numbers, self.states, self.pause = rules, numbers, states, pause
@@ -33,6 +36,7 @@ class Games:
 
     @classmethod
     def new(cls, rules: Rules, numbers: Ints, seed: int, pause: bool = False) -> Self:
+        """Set up the games with these numbers, and bring each to its first decision."""
         numbers = np.array(numbers, np.int64)
         games = cls(rules, numbers, zeros(State, len(numbers)), pause)
         games.states["luck"] = game_keys(Rng(block_key(seed, "rules", "luck"), numbers))
@@ -44,30 +48,36 @@ class Games:
 
     @classmethod
     def imagined(cls, rules: Rules, positions: Records, luck: Ints) -> Self:
-        """For each position and each of its row of numbers, a game with the hidden cards dealt by that number."""
+        """Return a game for each position and each number in its row of `luck`, which deals the hidden cards."""
         games = cls(rules, luck.ravel(), zeros(State, luck.size))
         _imagine(positions, games.box, games.numbers, games.states)
         return games
 
     def earliest(self) -> int:
+        """Return the moment of the games that have come least far, or FINISHED if all are over."""
         return int(self.moments[self.moments.argmin()])
 
     def positions(self, rows: Ints, seat: int) -> Records:
+        """Return what `seat` knows of each game in `rows`, as read-only `Position` records."""
         positions = empty(Position, len(rows))
         _look(self.states, rows, seat, positions)
         return frozen(positions)
 
     def first_illegal(self, rows: Ints, options: Ints) -> int | None:
+        """Return the index of the first option that is not legal in its game, or None if all are legal."""
         index = _first_illegal(self.states, rows, frozen(options.view()))
         return index if index < len(rows) else None
 
     def act(self, rows: Ints, options: Ints, answered: bool = True) -> None:
-        """Without an answer, it only works out what these games wait for."""
+        """Carry out an option in each game of `rows`, and play on to its next decision.
+
+        If `answered` is False, the options are ignored, and it only works out what these games wait for.
+        """
         _act(self.states, self.box, rows, frozen(options.view()), answered, self.pause, self.moments)
 
 
 def asked_at(moment: int) -> tuple[int, int]:
-    """The decision and the seat."""
+    """Return the decision that a moment stands for, and the seat that is asked."""
     return moment >> 6 & 15, moment & 3
 
 

@@ -10,7 +10,10 @@ from boardlab.sim.rng import keyed
 
 @routine
 def imagine(position: Position, box: Box, luck: int, state: State) -> None:
-    """The cards that the seat cannot see go at random to the other hands, by their backs, and to their decks."""
+    """Fill a zeroed `state` with a game that agrees with the position.
+
+    The cards that the seat cannot see go at random to the other hands, according to their backs, and to their decks.
+    """
     state.table, state.question, state.luck = position.table, position.question, luck
     table = state.table
     _flag_seen_cards(position, state)
@@ -28,7 +31,9 @@ def imagine(position: Position, box: Box, luck: int, state: State) -> None:
         hand = state.hands[seat]
         for place in range(MOST_IN_HAND):
             hand.cards[place] = NO_CARD
-        for deck in range(4 * (seat != position.seat)):
+        if seat == position.seat:
+            continue
+        for deck in range(4):
             for _ in range(table.areas[seat].backs[deck]):
                 hand.cards[hand.size] = draw(state, deck)
                 hand.size += 1

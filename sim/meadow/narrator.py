@@ -21,7 +21,7 @@ _ACTIONS = {1: "take any market card", 2: "gain roads", 3: "look at three cards"
 
 
 def play_aloud(games: Games, seats: Sequence[Seat], tell: Callable[[Event], None]) -> None:
-    """`games` is one game that pauses."""
+    """Play a game to its end, and tell each step as events. `games` must be one game, made with `pause`."""
     narrator, row = _Narrator(games), np.zeros(1, np.int64)
     for kind, text, facts in narrator.opening():
         tell(Event(0, kind, text, facts))
@@ -40,17 +40,21 @@ def play_aloud(games: Games, seats: Sequence[Seat], tell: Callable[[Event], None
 
 
 def notch_name(notch: int) -> str:
+    """Return where a notch lies in words, such as "left of row 2"."""
     side, place = divmod(notch, 4)
     return [f"left of row {place + 1}", f"below column {place + 1}", f"right of row {4 - place}"][side]
 
 
 class _Narrator:
+    """A teller of one game, which describes each step as a kind of event, a text and facts."""
+
     def __init__(self, games: Games) -> None:
         self.rules, self.deck = games.rules, games.rules.deck
         self.state: Any = games.states[0]  # it follows the game
         self.table = self.state["table"]
 
     def opening(self) -> _Told:
+        """Yield the events of the set-up: the start player, the goals, the market and any dealt hands."""
         first = int(self.table["first"]) + 1
         if self.rules.players > 1:
             yield "start", f"Seat {first} is the start player.", {"seat": first}
@@ -62,10 +66,12 @@ class _Narrator:
                 yield "deal", f"Seat {seat + 1} is dealt {self._listed(hand)}.", self._facts(seat, hand)
 
     def market(self) -> tuple[str, str, dict[str, Any]]:
+        """Return the event that lists the market's cards, row by row."""
         rows = [[self._name(card) for card in row] for row in self.table["market"].reshape(4, 4)]
         return "market", f"The market, row by row: {'; '.join(', '.join(row) for row in rows)}.", {"market": rows}
 
     def step(self, before: Any, option: int) -> _Told:
+        """Yield the events of the step in which `option` led from the state `before` to the present one."""
         decision, seat = int(before["question"]["decision"]), int(before["question"]["seat"])
         who, held = f"Seat {seat + 1}", self._hand(before, seat)
         gained = self._hand(self.state, seat)[len(held) :]
@@ -102,7 +108,7 @@ class _Narrator:
             did = "at the campfire, and is denied its action"
         elif number == pieces.TWO_ROADS:
             roads = int(before["table"]["roads"] - self.table["roads"])
-            did = f"at the campfire, and gains {roads} road{'s' * (roads != 1)}"
+            did = f"at the campfire, and gains {roads} road{'' if roads == 1 else 's'}"
         else:
             did = f"at the campfire, to {_ACTIONS[number]}"
         facts = self._facts(seat, gained) | {"spot": spot, "number": number, "wild": bool(wild)}
@@ -182,11 +188,16 @@ class _Narrator:
 
     def _described(self, number: int) -> str:
         card, symbols = self.deck.cards[number], self.deck.symbols
-        parts = [KINDS[card.kind] * (card.kind != pieces.OBSERVATION)]
-        parts += [f"{card.points} point{'s' * (card.points != 1)}" * bool(card.points)]
-        parts += [f"needs {' + '.join(map(self._need, card.needs))}" * bool(card.needs)]
-        parts += [f"gives {' + '.join(symbols[one] for one in gives)}" for gives in [card.ground + card.gives] if gives]
-        return f"{card.name} ({'; '.join(filter(None, parts))})"
+        parts = []
+        if card.kind != pieces.OBSERVATION:
+            parts.append(KINDS[card.kind])
+        if card.points:
+            parts.append("1 point" if card.points == 1 else f"{card.points} points")
+        if card.needs:
+            parts.append(f"needs {' + '.join(map(self._need, card.needs))}")
+        if gives := card.ground + card.gives:
+            parts.append(f"gives {' + '.join(symbols[one] for one in gives)}")
+        return f"{card.name} ({'; '.join(parts)})"
 
     def _need(self, need: Need) -> str:
-        return "/".join("next to " * side.beside + self.deck.symbols[side.symbol] for side in need)
+        return "/".join(("next to " if side.beside else "") + self.deck.symbols[side.symbol] for side in need)

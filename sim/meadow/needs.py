@@ -42,11 +42,11 @@ _BESIDE = re.compile(
 
 
 class Unreadable(BadInput):
-    """Says what is wrong with a text, and how to write it."""
+    """A text of symbols that cannot be read. The error says what is wrong, and how to write it."""
 
 
 def symbol_key(name: str) -> str:
-    """Equal for the names of one symbol, in any case, singular or plural."""
+    """Return a key that is equal for all names of one symbol: in any case, singular or plural, or a known synonym."""
     words = re.split(r"[\s_-]+", unicodedata.normalize("NFKC", name).casefold().strip())
     singular = " ".join(re.sub(r"(?<=\w\w)ie$", "y", _stem(word)) for word in words)
     return _SAME.get(singular, singular)
@@ -57,7 +57,10 @@ def _stem(word: str) -> str:
 
 
 def read_needs(text: str, known: Collection[str] = ()) -> list[Wish]:
-    """A requirement for each copy. Names with only spaces between them are told apart by their `known` keys."""
+    """Return the requirements that a text lists, one for each copy, or raise `Unreadable`.
+
+    Names with only spaces between them are told apart by their `known` keys.
+    """
     if len(text) > _MOST_CHARACTERS:
         raise Unreadable(f"is longer than the limit of {_MOST_CHARACTERS} characters.", "Shorten it")
     text = unicodedata.normalize("NFKC", text).lower().strip().removesuffix(".").replace("[", "(").replace("]", ")")
@@ -127,7 +130,7 @@ def _name(text: str) -> str:
 
 
 def _split(text: str, separator: str) -> list[str]:
-    """Only outside brackets."""
+    """Split the text at each separator that stands outside brackets."""
     parts, start, depth = [], 0, 0
     for found in re.finditer(rf"[()]|{separator}", text):
         depth += {"(": 1, ")": -1}.get(found[0], 0)
@@ -142,7 +145,7 @@ def _split(text: str, separator: str) -> list[str]:
 
 
 def _bare(text: str) -> str:
-    """Without brackets round the whole."""
+    """Return the text without any brackets that enclose all of it."""
     text = text.strip()
     while re.fullmatch(r"\((?:[^()]|\([^()]*\))*\)", text):
         text = text[1:-1].strip()

@@ -36,14 +36,14 @@ from boardlab.sim.meadow.state import Position, State
 
 
 def option_counts(rules: Rules) -> tuple[int, ...]:
-    """For each decision. Those of a hand and of the ring begin with PASS."""
+    """Return the number of options of each decision. The counts for a hand and for the ring include one for PASS."""
     hand = 1 + rules.most_in_hand
     return 4, 2, PLACINGS, SLOTS, 4, 3, 2, 1 + rules.goals, hand, hand, MOST_COLUMNS, 2, 0, 0, 0, 0
 
 
 @routine
 def legal_options(state: State, box: Box) -> int:
-    """As a set, for every decision but PLACE."""
+    """Return the legal options of the pending decision, with a bit for each. For PLACE, use `mark_placings`."""
     table, question = state.table, state.question
     decision, hand, tableau = question.decision, state.hands[question.seat], table.areas[question.seat].tableau
     legal = 0
@@ -76,6 +76,7 @@ def legal_options(state: State, box: Box) -> int:
 
 @routine
 def mark_placings(state: State) -> None:
+    """Mark in `question.legal` the spots and tokens that the seat may choose for PLACE."""
     table, legal = state.table, state.question.legal
     tokens = table.areas[state.question.seat].tokens
     uses = tokens & 0b1111 | (0b11110000 if tokens >> WILD else 0)
@@ -91,6 +92,7 @@ def mark_placings(state: State) -> None:
 
 @routine
 def mark(state: State, options: int) -> None:
+    """Write a set of options, with a bit for each, into `question.legal`."""
     legal = state.question.legal
     for option in range(PLACINGS):
         legal[option] = 0
@@ -102,6 +104,7 @@ def mark(state: State, options: int) -> None:
 
 @routine
 def card_of(position: Position, box: Box, option: int) -> int:
+    """Return the card that an option of the pending decision is about, or NO_CARD."""
     decision = position.question.decision
     card: int = NO_CARD
     if decision == PLACE and SPOT[option] < NOTCHES:

@@ -13,6 +13,7 @@ _WRAP = MOST_IN_DECK - 1
 
 @routine
 def draw(state: State, deck: int) -> int:
+    """Remove the top card of a deck and return it, or return NO_CARD if the deck is empty."""
     if not state.table.piles[deck]:
         return NO_CARD
     top = state.tops[deck]
@@ -24,7 +25,7 @@ def draw(state: State, deck: int) -> int:
 
 @routine
 def bury(state: State, box: Box, card: int) -> None:
-    """Under its own deck, active or not."""
+    """Put a card under its own deck, whether or not that deck feeds the market now. NO_CARD is ignored."""
     if card != NO_CARD:
         deck = box.faces[card].deck
         state.piles[deck, (state.tops[deck] + state.table.piles[deck]) & _WRAP] = card
@@ -33,18 +34,20 @@ def bury(state: State, box: Box, card: int) -> None:
 
 @routine
 def feeding(table: Table, column: int) -> int:
+    """Return the deck that refills a column of the market."""
     return WEST if column == 0 else EAST if column == 3 else NORTH if table.late else SOUTH
 
 
 @routine
 def fill(state: State, slot: int) -> None:
+    """Put the top card of its column's deck into a market slot, and note the round."""
     state.table.market[slot] = draw(state, feeding(state.table, slot & 3))
     state.table.laid[slot] = state.table.round
 
 
 @routine
 def take(state: State, slot: int) -> int:
-    """An empty slot gives nothing, and stays empty."""
+    """Return the card in a market slot, and refill the slot. An empty slot gives NO_CARD, and stays empty."""
     card: int = state.table.market[slot]
     if card != NO_CARD:
         fill(state, slot)
@@ -53,6 +56,7 @@ def take(state: State, slot: int) -> int:
 
 @routine
 def give(state: State, box: Box, seat: int, card: int) -> None:
+    """Add a card to the end of a seat's hand. NO_CARD is ignored."""
     if card != NO_CARD:
         hand = state.hands[seat]
         hand.cards[hand.size] = card
@@ -62,6 +66,7 @@ def give(state: State, box: Box, seat: int, card: int) -> None:
 
 @routine
 def pull(state: State, box: Box, seat: int, place: int) -> int:
+    """Remove the card at `place` from a seat's hand and return it. The later cards move up."""
     hand = state.hands[seat]
     card: int = hand.cards[place]
     hand.size -= 1
@@ -74,6 +79,7 @@ def pull(state: State, box: Box, seat: int, place: int) -> int:
 
 @routine
 def note_played(table: Table, seat: int, card: int) -> None:
+    """Add a card to the list of those that a seat has played, or that Rover has collected."""
     area = table.areas[seat]
     area.played[area.cards] = card
     area.cards += 1
@@ -81,6 +87,7 @@ def note_played(table: Table, seat: int, card: int) -> None:
 
 @routine
 def turn_hourglass(state: State, box: Box) -> None:
+    """Put the market's cards under their decks in random order, and deal it anew with deck N in place of S."""
     market = state.table.market
     for slot in range(SLOTS):
         other = slot + keyed(state.luck, HOURGLASS, slot, SLOTS - slot)
@@ -93,6 +100,7 @@ def turn_hourglass(state: State, box: Box) -> None:
 
 @routine
 def refresh_row(state: State, box: Box) -> None:
+    """Put one market row under the decks and refill it: the oldest row, or a random one if the rules say so."""
     table, chosen, oldest = state.table, 0, 999
     for row in range(4):
         laid = table.laid[4 * row] + table.laid[4 * row + 1] + table.laid[4 * row + 2] + table.laid[4 * row + 3]

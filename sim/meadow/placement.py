@@ -21,7 +21,7 @@ def _lacks(tableau: Tableau, way: Way) -> int:
 
 @routine
 def lacking(tableau: Tableau, box: Box, card: int) -> int:
-    """The fewest requirements that stay unmet, when each visible icon serves one."""
+    """Return the fewest of a card's requirements that stay unmet, when each visible symbol serves only one."""
     face, least = box.faces[card], MOST_NEEDS
     for way in range(face.first_way, face.last_way):
         least = min(least, _lacks(tableau, box.ways[way]))
@@ -30,7 +30,10 @@ def lacking(tableau: Tableau, box: Box, card: int) -> int:
 
 @routine
 def open_columns(tableau: Tableau, box: Box, card: int, missing: int) -> int:
-    """For an observation that lacks so many. A way that would waive more than those allows no column."""
+    """Return the columns, a bit for each, that can take an observation that lacks `missing` symbols.
+
+    A way of meeting its requirements that would waive more than those allows no column.
+    """
     face, onto, beside, allowed, blocked = box.faces[card], 0, 0, 0, 0
     for way in range(face.first_way, face.last_way):
         if _lacks(tableau, box.ways[way]) == missing:
@@ -49,7 +52,7 @@ def open_columns(tableau: Tableau, box: Box, card: int, missing: int) -> int:
 
 @routine
 def to_waive(tableau: Tableau, box: Box, card: int) -> int:
-    """How many symbols must be paid for with two discards each, or NEVER."""
+    """Return how many symbols must be paid for, with two discards each, to play the card, or NEVER."""
     face = box.faces[card]
     if face.kind == GROUND:
         return 0 if tableau.columns < MOST_COLUMNS else NEVER
@@ -63,7 +66,10 @@ def to_waive(tableau: Tableau, box: Box, card: int) -> int:
 
 @routine
 def lay(tableau: Tableau, box: Box, card: int, where: int) -> None:
-    """`where` is an observation's column, or for a ground 0 at the left end and 1 at the right."""
+    """Add a card to the tableau and score its points.
+
+    `where` is an observation's column, or for a ground 0 at the left end and 1 at the right.
+    """
     face = box.faces[card]
     tableau.score += face.points
     if face.kind == LANDSCAPE:
@@ -89,6 +95,7 @@ def lay(tableau: Tableau, box: Box, card: int, where: int) -> None:
 
 @routine
 def add_visible(tableau: Tableau, symbols: int) -> None:
+    """Count one more copy of each of these symbols in `tableau.seen`."""
     for level in range(MOST_NEEDS):
         before = tableau.seen[level]
         tableau.seen[level] = before | symbols
@@ -97,7 +104,7 @@ def add_visible(tableau: Tableau, symbols: int) -> None:
 
 @routine
 def claimable(tableau: Tableau, table: Table, box: Box) -> int:
-    """The free spaces whose two symbols are visible, while a bonus token is left."""
+    """Return the ring's free spaces whose two symbols are visible, a bit for each, or 0 if no bonus token is left."""
     spaces = 0
     if tableau.bonuses < box.bonus_count:
         for space in range(box.goals):
@@ -108,5 +115,6 @@ def claimable(tableau: Tableau, table: Table, box: Box) -> int:
 
 @routine
 def place_bonus(tableau: Tableau, box: Box) -> None:
+    """Use the tableau's next bonus token, and score its points."""
     tableau.score += box.bonuses[tableau.bonuses]
     tableau.bonuses += 1

@@ -12,6 +12,7 @@ ALL_TOKENS = (1 << 15) - 1
 
 @routine
 def rover_drafts(state: State, box: Box) -> None:
+    """Give Rover its opening cards: the market's top row and an N card."""
     for slot in range(4):
         _collect(state.table, box, take(state, slot))
     _collect(state.table, box, draw(state, NORTH))
@@ -19,6 +20,10 @@ def rover_drafts(state: State, box: Box) -> None:
 
 @routine
 def rover_moves(state: State, box: Box) -> None:
+    """Draw one of Rover's tokens, and play it.
+
+    A number takes a market notch and its card. A "?" blocks a campfire notch.
+    """
     table = state.table
     left = table.rover_tokens
     for _ in range(keyed(state.luck, ROVER_TOKENS, table.turn, bit_count(left))):

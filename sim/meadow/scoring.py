@@ -36,7 +36,10 @@ METRICS = (
 
 
 def win_shares(scores: Ints, discoveries: Ints, players: int) -> Ints:
-    """(games, players), in SHARE_UNIT. In the solo game `scores` holds Rover's too, and a tie is a win."""
+    """Return each seat's share of the win in SHARE_UNIT, as (games, players).
+
+    Discoveries break ties. In the solo game `scores` holds Rover's too, and a tie is a win.
+    """
     if players == 1:
         return (SHARE_UNIT * (scores[:, :1] >= scores[:, ROVER, None])).astype(np.int32)
     ranks = 100 * scores + discoveries
@@ -46,6 +49,7 @@ def win_shares(scores: Ints, discoveries: Ints, players: int) -> Ints:
 
 
 def outcomes(games: Games) -> Outcomes:
+    """Return the wins and the counts behind `METRICS` for a block of finished games, by seat and in total."""
     rules, table = games.rules, games.states["table"]
     players, count = rules.players, len(table)
     areas = table["areas"][:, : max(players, ROVER + 1)]
@@ -56,6 +60,7 @@ def outcomes(games: Games) -> Outcomes:
     rating = np.digitize(scores[:, 0], list(RATINGS.values())) - 1
 
     def of_seat(seat: int) -> Outcomes:
+        """Return one seat's share of each win, and its counts."""
         turns, lessened = areas["turns"][:, seat].astype(np.int32), scores.copy()
         lessened[:, seat] -= last[:, seat] * sum(rules.bonuses[-1:])
         without = win_shares(lessened, areas["discoveries"], players)
@@ -64,7 +69,7 @@ def outcomes(games: Games) -> Outcomes:
             "turns": turns.sum(axis=1, dtype=np.int32),
             "unfinished": np.zeros(count, np.bool_),
             "bonus": bonus_points[placed[:, seat]],
-            "rover": scores[:, ROVER] * np.int32(players == 1),
+            "rover": scores[:, ROVER].copy() if players == 1 else np.zeros(count, np.int32),
             "solo": np.full(count, players == 1),
             "stale": table["stale"].copy(),
             "aged": table["aged"].copy(),

@@ -24,7 +24,7 @@ _ENOUGH_BENCHES = 16
 
 
 def _listed(value: Any) -> Any:
-    """One value stands for a list of it."""
+    """Return a setting as a tuple: "none" is the empty one, and a single value is a tuple of one."""
     return () if value == "none" else value if isinstance(value, tuple) else (value,)
 
 
@@ -44,6 +44,8 @@ _Points = Annotated[int, Field(ge=0, le=50)]
 
 
 class MeadowSettings(Settings):
+    """The rule settings of Meadow that a study can change."""
+
     players: int = Field(4, ge=1, le=MOST_PLAYERS, description="1 to 4; one plays against Rover")
     rotate: bool = Field(
         False, description="whether each seat starts equally many games, to compare agents; else seat 1 starts"
@@ -132,23 +134,27 @@ class Rules:
 
     @property
     def tokens(self) -> int:
-        """For each player. Four play without the "?"."""
+        """The number of path tokens that each player has. Four players play without the "?"."""
         return 4 if self.players == 4 else 5
 
     @property
     def turns(self) -> int:
+        """The number of turns that each player has in a game."""
         return self.tokens * self.rounds
 
     @property
     def most_in_hand(self) -> int:
+        """The most cards that a hand can hold: the opening five, those dealt by name, and one a turn."""
         return 5 + len(self.dealt) + self.turns
 
     @property
     def in_play(self) -> list[int]:
+        """The numbers of the cards in the game, sorted: those in the decks, and those dealt to seat 1."""
         return sorted({*self.deck.shuffled_in(self.envelopes), *self.dealt})
 
 
 def resolve(given: MeadowSettings, deck: Deck) -> Rules:
+    """Return the rules that the settings put in force, or raise `SettingsClash` if they do not fit together."""
     players = given.players
     rounds = given.rounds or ROUNDS[players - 1]
     hourglass = (rounds + 1) // 2 % rounds if given.hourglass is None else given.hourglass
@@ -181,6 +187,7 @@ def resolve(given: MeadowSettings, deck: Deck) -> Rules:
 
 
 def envelopes_of(deck: Deck) -> tuple[str, ...]:
+    """Return the envelopes for which the deck has a card or a goal token."""
     used = {card.envelope for card in deck.cards} | {goal.envelope for goal in deck.goals}
     return tuple(name for name in ENVELOPES if name in used)
 

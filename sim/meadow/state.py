@@ -47,6 +47,8 @@ class Area(Record):
 
 
 class Table(Record):
+    """All that every seat knows: the seats' areas, the market, the campfire, the goals and how far play has come."""
+
     areas: Annotated[list[Area], Area, MOST_PLAYERS]
     first: int  # the seat that starts the game
     round: int  # 0 in the set-up
@@ -71,6 +73,8 @@ class Table(Record):
 
 
 class Hand(Record):
+    """The cards that one seat holds, which only that seat sees."""
+
     size: int
     cards: Annotated[Ints, np.int16, MOST_IN_HAND]  # in the order in which they came
 
@@ -92,6 +96,8 @@ class Question(Record):
 
 
 class State(Record):
+    """One whole game, with its hidden parts: the hands, the order of the decks, and its luck."""
+
     table: Table
     question: Question
     hands: Annotated[list[Hand], Hand, MOST_PLAYERS]
@@ -101,6 +107,8 @@ class State(Record):
 
 
 class Position(Record):
+    """All that one seat knows of a game."""
+
     table: Table
     question: Question  # blank, unless this seat is asked
     hand: Hand

@@ -11,13 +11,22 @@ _MOST_WARNINGS = 10
 
 
 def unsupplied(deck: Deck, in_play: list[int], envelopes: tuple[str, ...]) -> list[str]:
+    """Return warnings about needs and goals that no card in play supplies, and about likely misspelt symbols.
+
+    After ten warnings, one more counts the rest.
+    """
     notes = list(_notes(deck, in_play, envelopes))
+    if len(notes) <= _MOST_WARNINGS:
+        return notes
     more = f"{deck.source}: {len(notes) - _MOST_WARNINGS} more cards or goals have such faults."
-    return notes[:_MOST_WARNINGS] + [more] * (len(notes) > _MOST_WARNINGS)
+    return [*notes[:_MOST_WARNINGS], more]
 
 
 def _notes(deck: Deck, in_play: list[int], envelopes: tuple[str, ...]) -> Iterator[str]:
-    """A card supplies its symbols only if it can itself be played, so two that need each other are both found."""
+    """Yield a warning for each card or goal whose symbols are not supplied or seem misspelt.
+
+    A card supplies its symbols only if it can itself be played, so two that need each other are both found.
+    """
     supply = Counter({symbol for card in deck.cards[-2:] for symbol in (*card.ground, *card.gives)})
     waiting, count = list(in_play), -1
     while len(waiting) != count:
@@ -54,7 +63,7 @@ def _notes(deck: Deck, in_play: list[int], envelopes: tuple[str, ...]) -> Iterat
 
 
 def _short(deck: Deck, number: int, supply: Counter[int]) -> int | None:
-    """A symbol of which the card needs more than there is."""
+    """Return a symbol of which the card needs more than `supply` has, or None."""
     needs = deck.cards[number].needs
     for need in needs:
         symbols = {side.symbol for side in need}

@@ -22,7 +22,10 @@ _IMAGINED = block_key(0, "imagined")
 
 
 class View(BatchView):
-    """All rows are at the same decision of the same seat and turn. It holds no other hand, and no deck's order."""
+    """What one seat knows of some games, which leaves out the other hands and the order of the decks.
+
+    All rows are at the same decision of the same seat and turn.
+    """
 
     seat: int  # from 0
     cards: Cards
@@ -41,35 +44,42 @@ class View(BatchView):
 
     @property
     def decision(self) -> str:
+        """The name of the decision that is asked, which is also the `Player` method's, or else "over"."""
         return DECISIONS[self._decision] if self._decision < len(DECISIONS) else "over"
 
     @property
     def players(self) -> int:
+        """The number of seats, without Rover."""
         return self._rules.players
 
     @property
     def round(self) -> int:
+        """The current round, from 1. It is 0 during the set-up."""
         return int(self._positions["table"]["round"][0])
 
     @property
     def rounds(self) -> int:
+        """The number of rounds in the game."""
         return self._rules.rounds
 
     @property
     def late(self) -> bool:
+        """Whether the hourglass has turned, so that deck N feeds the market in place of S."""
         return bool(self._positions["table"]["late"][0])
 
     @property
     def turns_left(self) -> int:
-        """The tokens that this seat has yet to place."""
+        """The number of tokens that this seat has yet to place in the game."""
         return self._rules.turns - sum(self._positions["table"]["areas"]["turns"][0, self.seat].tolist())
 
     @property
     def bonuses(self) -> tuple[int, ...]:
+        """The points of each seat's bonus tokens, in the order in which they are placed."""
         return self._rules.bonuses
 
     @property
     def denied(self) -> tuple[int, ...]:
+        """The special actions, 1 to 4, that do nothing for this seat."""
         return () if self.seat else self._rules.denied
 
     @property
@@ -80,113 +90,116 @@ class View(BatchView):
 
     @seen
     def legal(self) -> Bools:
-        """(games, options)"""
+        """(games, options) Whether each option of this decision is allowed."""
         return self._own(self._positions["question"]["legal"][:, : self._options], bool)
 
     @seen
     def offered(self) -> Ints:
-        """(games, options) the card that each option is about, or NO_CARD."""
+        """(games, options) The card that each option is about, or NO_CARD."""
         cards = np.empty(self.legal.shape, np.int32)
         _offered(*self.packed, cards)
         return frozen(cards)
 
     @seen
     def hand(self) -> Ints:
-        """(games, most cards) filled up with NO_CARD."""
+        """(games, most cards) This seat's cards, filled up with NO_CARD."""
         return self._own(self._positions["hand"]["cards"][:, : self._rules.most_in_hand])
 
     @seen
     def card(self) -> Ints:
-        """(games,) the one that is being played."""
+        """(games,) The card that is being played, or NO_CARD."""
         return self._own(self._positions["question"]["card"])
 
     @seen
     def plays_left(self) -> Ints:
-        """(games,) in this turn."""
+        """(games,) The number of cards that may still be played in this turn, counting one that is under way."""
         return self._own(self._positions["question"]["plays"])
 
     @seen
     def market(self) -> Ints:
-        """(games, 4, 4)"""
+        """(games, 4, 4) The market's cards by row and column, with NO_CARD in an empty slot."""
         return self._own(self._positions["table"]["market"]).reshape(-1, 4, 4)
 
     @seen
     def deck_sizes(self) -> Ints:
-        """(games, 4)"""
+        """(games, 4) The number of cards left in the decks W, S, E and N."""
         return self._own(self._positions["table"]["piles"])
 
     @seen
     def free_notches(self) -> Bools:
-        """(games, 12)"""
+        """(games, 12) Whether each notch round the market is free."""
         return self._members(~self._positions["table"]["notches"], NOTCHES)
 
     @seen
     def free_campfire(self) -> Ints:
-        """(games,)"""
+        """(games,) The number of free campfire notches."""
         return self._own(self._positions["table"]["campfire"])
 
     @seen
     def goals(self) -> Ints:
-        """(games, goals) the symbols round the ring. Space n lies between the goals n and n + 1."""
+        """(games, goals) The symbols round the ring. Space n lies between the goals n and n + 1."""
         return self._own(self._positions["table"]["goals"][:, : self._rules.goals])
 
     @seen
     def claimed(self) -> Ints:
-        """(games, goals) the seat that holds each space, or NOBODY."""
+        """(games, goals) The seat that holds each space of the ring, or NOBODY."""
         return self._own(self._positions["table"]["claimed"][:, : self._rules.goals])
 
     @seen
     def can_claim(self) -> Bools:
-        """(games,) whether a campfire notch would bring this seat a goal as its meadow stands."""
+        """(games,) Whether a campfire notch would bring this seat a goal as its meadow stands."""
         found = np.empty(len(self), np.bool_)
         _can_claim(*self.packed, found)
         return frozen(found)
 
     @seen
     def scores(self) -> Ints:
-        """(games, seats) In the solo game Rover's comes second."""
+        """(games, seats) Each seat's points so far. In the solo game Rover's come second."""
         return self._own(self._positions["table"]["areas"]["tableau"]["score"][:, : max(self.players, ROVER + 1)])
 
     @seen
     def tokens(self) -> Bools:
-        """(games, seats, 5) those still to be placed in this round: 1 to 4, and "?"."""
+        """(games, seats, 5) Whether each token is still to be placed in this round: 1 to 4, and "?"."""
         return self._members(self._areas["tokens"], 5)
 
     @seen
     def hand_sizes(self) -> Ints:
-        """(games, seats)"""
+        """(games, seats) The number of cards in each hand."""
         return self._own(self._areas["backs"].sum(axis=2))
 
     @seen
     def columns(self) -> Bools:
-        """(games, seats, 10, symbols) what each column shows, from the left."""
+        """(games, seats, 10, symbols) The symbols that each column shows, from the left."""
         tableaus = self._areas["tableau"]
         return self._members(tableaus["ground"] | tableaus["top"], len(self._rules.deck.symbols))
 
     @seen
     def visible(self) -> Ints:
-        """(games, seats, symbols) how often."""
+        """(games, seats, symbols) The number of columns that show each symbol."""
         return frozen(np.asarray(self.columns.sum(axis=2, dtype=np.int32)))
 
     @seen
     def roads(self) -> Ints:
-        """(games, seats) unused."""
+        """(games, seats) The number of each seat's unused roads."""
         return self._own(self._areas["tableau"]["roads"])
 
     @seen
     def vacant(self) -> Ints:
-        """(games, seats) landscapes without a discovery."""
+        """(games, seats) The number of each seat's landscapes without a discovery."""
         return self._own(self._areas["tableau"]["vacant"])
 
     @seen
     def played(self) -> Ints:
-        """(games, seats, most cards) in order, filled up with NO_CARD. In the solo game Rover's come second."""
+        """(games, seats, most cards) Each seat's played cards in order, filled up with NO_CARD.
+
+        In the solo game Rover's come second.
+        """
         areas = self._positions["table"]["areas"][:, : max(self.players, ROVER + 1)]
         most = self._rules.most_in_hand + 1
         return self._own(np.where(np.arange(most) < areas["cards"][..., None], areas["played"][..., :most], NO_CARD))
 
     def missing(self, cards: ArrayLike) -> Ints:
-        """For cards of shape (games, ...): the symbols that this seat lacks to play each now, or NEVER."""
+        """Return how many symbols this seat lacks to play each card now, or NEVER. Both shapes are (games, ...)."""
         asked = self._by_game(cards, "missing(cards)")
         if not ((asked >= NO_CARD) & (asked < len(self._rules.deck.cards))).all():
             raise ValueError("view.missing(cards) takes the numbers of cards, or NO_CARD")

@@ -27,14 +27,20 @@ _METHOD = 1  # raise it when the same content and model give another vector
 
 
 def embed_texts(texts: Sequence[str], model: str) -> Floats:
+    """Return the model's vector for each text, as (texts, features)."""
+
     def embed(index: int) -> Any:
+        """Run the model on one text."""
         return _text_model(model).encode(texts[index], show_progress_bar=False)
 
     return _cached("text", model, [hashlib.sha256(text.encode()).hexdigest() for text in texts], embed)
 
 
 def embed_pictures(files: Sequence[Path], model: str) -> Floats:
+    """Return the model's vector for each picture file, as (pictures, features)."""
+
     def embed(index: int) -> Any:
+        """Run the model on one picture."""
         picture = squared(open_picture(files[index]))  # models crop to a square, which would cut a card's ends off
         processor, network = _picture_model(model)
         with needed("torch", "embed", "A deck of pictures").inference_mode():
@@ -47,7 +53,10 @@ def embed_pictures(files: Sequence[Path], model: str) -> Floats:
 
 
 def _cached(kind: str, model: str, digests: Sequence[str], embed: Callable[[int], Any]) -> Floats:
-    """One at a time, since a batch would change each vector's last bits with its neighbours."""
+    """Return each digest's vector from the cache, and embed and save those that are missing.
+
+    They are embedded one at a time, since in a batch a vector's last bits would depend on its neighbours.
+    """
     identity = digest_of(Path(model)) if Path(model).is_absolute() else model
     folder = cache_home() / "embeddings" / hashlib.sha256(f"{_METHOD} {kind} {identity}".encode()).hexdigest()[:16]
     vectors = []

@@ -14,12 +14,13 @@ _MARK = "\ufeff"
 
 
 def shown(path: Path) -> str:
-    """A path as a message names it: from the working folder, if it lies below that."""
+    """Return a path as messages name it: relative to the working folder, if it lies below that."""
     here = Path.cwd()
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
+    """Return a file's content, or raise `BadInput` if it cannot be read or has more than `limit` bytes."""
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)
@@ -36,7 +37,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Its own files, without those that systems and office programs leave behind."""
+    """Return the files directly in a folder, sorted, without those that systems and office programs leave behind."""
     try:
         return sorted(file for file in folder.iterdir() if file.is_file() and not _is_litter(file.name))
     except OSError as error:
@@ -48,7 +49,7 @@ def _is_litter(name: str) -> bool:
 
 
 def digest_of(path: Path) -> str:
-    """The SHA-256 of a file, or of the names and contents of a folder's files."""
+    """Return the SHA-256 of a file, or of the names and contents of a folder's files."""
     if path.is_dir():
         return hashlib.sha256(
             "".join(f"{file.name} {digest_of(file)}\n" for file in files_in(path)).encode(errors="replace")
@@ -61,11 +62,12 @@ def digest_of(path: Path) -> str:
 
 
 def cache_home() -> Path:
+    """Return boardlab's cache folder: `BOARDLAB_CACHE` if that is set, and else the user's usual one."""
     return Path(os.environ.get("BOARDLAB_CACHE") or user_cache_path("boardlab"))
 
 
 def read_text(path: Path, limit: int) -> str:
-    """The text, with plain line feeds, from UTF-8, UTF-16 or Windows-1252."""
+    """Return the text of a file in UTF-8, UTF-16 or Windows-1252, with plain line feeds."""
     content = read_bytes(path, limit)
     if not (encoding := _encoding(content)):
         raise BadInput.at(shown(path), "is not a text file.", "Save it as plain text in UTF-8.")
@@ -73,11 +75,16 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def encoded_like(text: str, original: bytes) -> bytes:
-    """The text with the encoding, the byte-order mark and the line ends of the file that it was read from."""
+    """Encode the text with the encoding, byte-order mark and line ends of `original`, the file that it came from.
+
+    A text that does not fit that encoding is written in UTF-8.
+    """
     encoding = _encoding(original) or "utf-8"
     before = original.decode(encoding)
     line_end = next((end for end in ("\r\n", "\n", "\r") if end in before), "\n")
-    text = _MARK * before.startswith(_MARK) + text.replace("\n", line_end)
+    text = text.replace("\n", line_end)
+    if before.startswith(_MARK):
+        text = _MARK + text
     try:
         return text.encode(encoding)
     except UnicodeEncodeError:

@@ -16,11 +16,12 @@ _LONGEST_SIDE = 1_024  # far more than any model looks at
 
 
 def read_picture(path: Path) -> bytes:
+    """Return the bytes of a picture file, or raise `BadInput` if it is unreadable or over `MAX_BYTES`."""
     return read_bytes(path, MAX_BYTES)
 
 
 def open_picture(path: Path) -> Image.Image:
-    """Upright, in RGB, and on white where it is transparent."""
+    """Return a file's picture upright, in RGB, on white where it is transparent, and scaled down if it is large."""
     content = io.BytesIO(read_picture(path))
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(content) as opened:
@@ -39,11 +40,12 @@ def open_picture(path: Path) -> Image.Image:
 
 
 def squared(picture: Image.Image) -> Image.Image:
+    """Return the picture padded with grey to a square."""
     return ImageOps.pad(picture, (max(picture.size),) * 2, color="grey")
 
 
 def thumbnail(path: Path) -> bytes:
-    """A small JPEG."""
+    """Return a file's picture as a JPEG of at most 160 pixels a side."""
     picture = open_picture(path)
     picture.thumbnail((160, 160))
     picture.save(content := io.BytesIO(), "jpeg", quality=80)

@@ -22,12 +22,16 @@ _NUMBER_LIKE = re.compile(r"\W*\d[\d.,'\s]*(?:[eE][-+]?\d+)?\W*")
 
 @dataclass(frozen=True)
 class Row:
+    """One row of a user's table, with the number of its line in the file."""
+
     line: int
     cells: dict[str, str]  # by column
 
 
 @dataclass(frozen=True)
 class UserTable:
+    """A table from a user's file: its cells as texts, and the means to read numbers and to name a faulty cell."""
+
     source: str
     columns: list[str]  # in lower case, with underscores for spaces
     rows: list[Row]
@@ -36,6 +40,7 @@ class UserTable:
     separator: str = ""
 
     def place(self, row: Row) -> str:
+        """Return the file and the line or row, as a message names them."""
         return f"{self.source}, {self.unit} {row.line}"
 
     def problem(self, row: Row, cause: str, fix: str) -> BadInput:
@@ -49,6 +54,7 @@ class UserTable:
         return self.problem(row, f"{found} {cause}", fix)
 
     def whole_number(self, row: Row, column: str, least: int, most: int) -> int:
+        """Return a cell as a whole number from `least` to `most`, or raise `BadInput`."""
         text = row.cells[column]
         is_number = re.fullmatch(r"\d+(?:[.,]\d\d?)?(?:[eE]\+?\d\d?)?", text)  # three decimals may be thousands
         value = float(text.replace(",", ".")) if is_number else -1.0
@@ -58,12 +64,12 @@ class UserTable:
         return int(value)
 
     def is_prose(self, column: str) -> bool:
-        """Whether most of what the column holds is no number, as with remarks or dates."""
+        """Return whether the column is empty or holds mostly other things than numbers, such as remarks or dates."""
         cells = [cell for row in self.rows if (cell := row.cells[column])]
         return 2 * sum(bool(_NUMBER_LIKE.fullmatch(cell)) for cell in cells) < len(cells) or not cells
 
     def numbers(self, columns: list[str]) -> list[list[float]]:
-        """Those columns as numbers, with a decimal point or a decimal comma throughout."""
+        """Return these columns as numbers, row by row. All must use a decimal point, or all a decimal comma."""
         marks = Counter(
             mark
             for row in self.rows
@@ -103,7 +109,7 @@ class UserTable:
 
 
 def read_table(path: Path, key_column: str, max_rows: int) -> UserTable:
-    """The rows under the first header that names `key_column`. Empty rows and columns are passed over."""
+    """Read the table under the header that names `key_column`. Empty rows and columns are passed over."""
     source, ending, separator = shown(path), path.suffix.lower(), ""
     if ending in (".xls", ".ods", ".numbers"):
         raise BadInput.at(source, "this kind of workbook cannot be read.", "Save it as xlsx or CSV.")
@@ -130,7 +136,9 @@ def read_table(path: Path, key_column: str, max_rows: int) -> UserTable:
         # A nameless first column is the row index that pandas and R write.
         named = [True, *map(bool, header[1:]), *[False] * (len(cells) - len(header))]
         if stray := next((cell for cell, known in zip(cells, named, strict=True) if cell and not known), None):
-            fix = "Name that column" + ", or put quotes around a cell that holds the separator" * (unit == "line")
+            fix = "Name that column"
+            if unit == "line":
+                fix += ", or put quotes around a cell that holds the separator"
             raise table.problem(row, f'"{stray[:40]}" stands under no heading.', f"{fix}.")
         if len(table.rows) == max_rows:
             raise table.problem(row, f"the limit is {max_rows:,} rows.", "Use a shorter table.")
@@ -143,7 +151,10 @@ def _headings(cells: list[str]) -> list[str]:
 
 
 def _find_header(records: list[tuple[int, list[str]]], key_column: str) -> int | None:
-    """A title such as "Name | Ann" may hold the word too, so of those that do, the first fullest row counts."""
+    """Return the index of the header: the fullest record that names `key_column`, and the first of equals.
+
+    The fullest one counts because a title such as "Name | Ann" may hold the word too.
+    """
     widths = {at: sum(map(bool, cells)) for at, (_, cells) in enumerate(records) if key_column in _headings(cells)}
     return max(widths, key=widths.__getitem__, default=None)
 
@@ -182,7 +193,7 @@ def _no_header(source: str, key_column: str) -> BadInput:
 
 
 def _records(text: str, source: str, delimiter: str, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
-    """Each record with the line on which it starts."""
+    """Yield each record of a CSV text as the line on which it starts, and its cells."""
     lines = (line.rstrip(" \n") + "\n" for line in io.StringIO(text))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = 1

@@ -19,7 +19,7 @@ class Number(str):
 
 
 def sheets(content: bytes, source: str) -> Iterator[tuple[str, Records]]:
-    """Each visible sheet's name, and its rows with their numbers."""
+    """Yield each visible sheet's name, and its rows with their numbers."""
     import openpyxl  # slow to load
 
     try:
@@ -68,9 +68,9 @@ def _records(sheet: Any, written: Any, source: str) -> Records:
 
 
 def _merged_down(sheet: Any) -> dict[int, list[tuple[int, int]]]:
-    """By their first row: the column, from 0, and the last row of cells that are merged over several rows.
+    """Return the cells that are merged over several rows, as {first row: [(column from 0, last row), ...]}.
 
-    Such a cell holds for each of them. openpyxl does not tell of them while it streams.
+    Such a cell's value holds for each of its rows. openpyxl does not report merged cells while it streams.
     """
     from openpyxl.utils.cell import range_boundaries
 

@@ -36,17 +36,20 @@ _AGENT = "boardlab.agents.turn:TurnAgent"
 
 @dataclass(frozen=True)
 class TurnSetup:
+    """A turn game's settings and number of seats. Set-ups with the same `key` and `players` are equal."""
+
     key: str
     players: int
     values: dict[str, Any] = field(compare=False)
 
     @property
     def essence(self) -> object:
-        """For a key that outlives the process, which the addresses in `key` do not."""
+        """The settings' values, for a fingerprint that outlives the process. `key` may hold addresses, which do not."""
         return self.values
 
 
 def seat_roles(default: str, family: str, seats: int) -> dict[str, Role]:
+    """Return the role "all", and a role for each seat that follows it unless it is given its own agent."""
     own = {name: Role("", _AGENT, "that seat alone", family=family, follows="all") for name in SEAT_ROLES[:seats]}
     return {"all": Role(default, _AGENT, "every seat that is given no agent of its own", family=family), **own}
 
@@ -55,7 +58,8 @@ class TurnBased(Game[Rules, Setup]):
     """A game that is played move by move on a `TurnGame`."""
 
     @abstractmethod
-    def new_state(self, setup: Setup) -> TurnGame: ...
+    def new_state(self, setup: Setup) -> TurnGame:
+        """Return a new game with these settings, not yet started."""
 
     def roles_in(self, setup: Setup) -> Sequence[str]:
         return ["all", *SEAT_ROLES[: self.seats(setup)]]
@@ -65,6 +69,8 @@ class TurnBased(Game[Rules, Setup]):
 
 
 class TurnAdapter(TurnBased[Settings, TurnSetup]):
+    """The `Game` that plays a user's `TurnGame`. `adapted` makes a subclass for each one."""
+
     state: ClassVar[type[TurnGame]]
     roles: ClassVar[Mapping[str, Role]] = seat_roles("greedy", "turn", MAX_SEATS)
     metrics = (
@@ -115,11 +121,11 @@ class TurnAdapter(TurnBased[Settings, TurnSetup]):
 
     def assumptions(self, rules: Settings) -> list[str]:
         open_handed = f"{self.title} declares no hidden state, so agents see all of it, even a shuffled deck's order."
-        return [self.state.assumption, *[open_handed] * (not hides_state(self.state))]
+        return [self.state.assumption] if hides_state(self.state) else [self.state.assumption, open_handed]
 
 
 def _outcomes(endings: Sequence[Ending], competitive: bool) -> Outcomes:
-    """Arrays are (games, seats) here, or (games,) where all seats fare alike."""
+    """Turn the games' endings into outcomes. Arrays are (games, seats) here, or (games,) where all seats fare alike."""
     turns = np.array([one.turns for one in endings], np.int64)
     scores = np.array([one.scores for one in endings], float)
     shares = np.zeros(turns.shape, np.int64)
@@ -128,6 +134,7 @@ def _outcomes(endings: Sequence[Ending], competitive: bool) -> Outcomes:
     rounds, unfinished = turns.max(axis=1), np.array([one.unfinished for one in endings])
 
     def outcomes(won: Any, score: Any, moves: Ints, units: dict[str, int], seats: Sequence[Outcomes] = ()) -> Outcomes:
+        """Return the outcomes of one seat or of the whole table, with the scores as whole numbers."""
         counts = {"score": np.rint(score * _SCORE_UNIT).astype(np.int64), "turns": moves, "unfinished": unfinished}
         return Outcomes(won, rounds, counts, {"score": _SCORE_UNIT, **units}, seats)
 
@@ -140,6 +147,7 @@ def _outcomes(endings: Sequence[Ending], competitive: bool) -> Outcomes:
 
 @cache
 def adapted(state: type[TurnGame]) -> type[TurnAdapter]:
+    """Return the `Game` class for a `TurnGame` class, or raise `BadInput` if that is declared wrongly."""
     _check_declared(state)
     declared = {
         "state": state,
@@ -177,6 +185,7 @@ def _check_declared(state: type[TurnGame]) -> None:
 
 def _components(declared: Mapping[str, Mapping[str, Any]]) -> Components | None:
     def settings(names: tuple[str, ...]) -> dict[str, Any]:
+        """Return the changes of settings that put these components into play."""
         return {key: value for name in names for key, value in declared[name].items()}
 
     apart = not any(one.keys() & other.keys() for one, other in combinations(declared.values(), 2))

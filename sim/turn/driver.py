@@ -28,6 +28,8 @@ _WHOLE, _UNORDERED = (int, Integral), (set, frozenset)
 
 @dataclass(frozen=True)
 class Ending:
+    """How one turn game ended. It is `unfinished` if it was stopped at the turn limit."""
+
     winners: Sequence[int]
     scores: Sequence[float]
     turns: Sequence[int]  # by seat
@@ -44,7 +46,7 @@ class Table:
         self._check_start()
 
     def _check_start(self) -> None:
-        """Slips that would otherwise give a wrong table, or an error that blames an agent."""
+        """Raise `BrokenGame` for slips that would otherwise give wrong results, or an error that blames an agent."""
         state = self.state
         for name, value in vars(state).items():
             if isinstance(value, Random | np.random.Generator):
@@ -63,9 +65,11 @@ class Table:
 
     @property
     def running(self) -> bool:
+        """Whether the game is neither over nor at its turn limit."""
         return not self.state.over() and sum(self.turns) < self.state.turn_limit
 
     def actions(self) -> tuple[Hashable, ...]:
+        """Return the legal actions of the seat to move, or raise `BrokenGame` if they or the seat are unusable."""
         seat, actions = self.state.seat, self.state.actions()
         if not isinstance(seat, _WHOLE) or not 0 <= int(seat) < len(self.turns):
             raise self._broken(f"`seat` is {seat!r}", f"Keep it between 0 and {len(self.turns) - 1}.")
@@ -80,10 +84,12 @@ class Table:
         return actions
 
     def play(self, action: Hashable) -> None:
+        """Count a move for the seat whose turn it is, and carry out its action."""
         self.turns[self.state.seat] += 1
         self.state.play(action, self._luck)
 
     def ending(self) -> Ending:
+        """Return the game's checked winners and scores. A game that is not over has no winners."""
         state, seats = self.state, range(len(self.turns))
         scores, named = self._scores(), state.winners() if state.over() else []
         winners = list(named) if isinstance(named, Iterable) else [named, named]  # one seat alone is no list
@@ -106,6 +112,7 @@ class Table:
 
 
 def play_game(make: Callable[[], TurnGame], agents: Sequence[Any], number: int, seed: int, tell: Tell | None) -> Ending:
+    """Play one game with an agent for each seat, and return how it ended. With `tell`, report its events."""
     heartbeat.mark("", number)
     try:
         table = Table(make(), number, seed)

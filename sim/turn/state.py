@@ -37,50 +37,53 @@ class TurnGame(ABC):
 
     @abstractmethod
     def actions(self) -> Sequence[Hashable]:
-        """What `self.seat` may do now: numbers, texts or tuples, always in the same order."""
+        """Return what `self.seat` may do now: numbers, texts or tuples, always in the same order."""
 
     @abstractmethod
     def play(self, action: Any, rng: Random) -> None:
         """Carry out the action, and set `self.seat` to whoever moves next."""
 
     @abstractmethod
-    def over(self) -> bool: ...
+    def over(self) -> bool:
+        """Return whether the game has ended."""
 
     @abstractmethod
     def scores(self) -> Sequence[float] | float:
-        """Each seat's score as the game stands; more is better. A cooperative game may give one number."""
+        """Return each seat's score as the game stands; more is better. A cooperative game may give one number."""
 
     def winners(self) -> Sequence[int]:
-        """The seats that share the win when it is over. Left alone, those with the highest score."""
+        """Return the seats that share the win of a finished game. By default, those with the highest score."""
         if self.cooperative:
             return range(self.players) if self.won() else ()
         scores = seat_scores(self)
         return [seat for seat, score in enumerate(scores) if score == max(scores)]
 
     def won(self) -> bool:
-        """Whether a cooperative game that is over is won."""
+        """Return whether a finished cooperative game is won."""
         raise NotImplementedError
 
     def observe(self, seat: int) -> Any:
-        """All that this seat knows, as plain data. Left alone, nothing is hidden."""
+        """Return all that this seat knows, as plain data. By default, nothing is hidden."""
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def redeal(self, seat: int, rng: Random) -> None:  # noqa: B027 (a game without hidden state has nothing to do)
         """Shuffle anew all that this seat does not know. It is called on copies, which agents then play on."""
 
     def describe(self, action: Any) -> str:
-        """The action in a replay's words. It is asked before the action is played."""
+        """Return the action in words, for a replay. It is called before the action is played."""
         return str(action)
 
     def all_actions(self) -> Sequence[Hashable] | None:
-        """Every action that can ever be legal, for an environment. Left alone, random games find them."""
+        """Return every action that can ever be legal, for an environment. By default, random games find them."""
         return None
 
     def copy(self) -> Self:
+        """Return a deep copy of the game, for an agent to play on."""
         return copied(self)
 
 
 def copied(value: Value) -> Value:
+    """Return a deep copy of the value, made by pickling where that is possible."""
     try:
         twin: Value = pickle.loads(pickle.dumps(value, pickle.HIGHEST_PROTOCOL))  # several times faster
     except (pickle.PicklingError, AttributeError, TypeError):
@@ -89,9 +92,11 @@ def copied(value: Value) -> Value:
 
 
 def seat_scores(state: TurnGame) -> Sequence[float]:
+    """Return a score for each seat, also where the game gives one number for all."""
     scores: Any = state.scores()
     return scores if hasattr(scores, "__len__") else [scores] * state.players
 
 
 def hides_state(game: type[TurnGame]) -> bool:
+    """Return whether the game has hidden state, which it declares by defining `redeal`."""
     return game.redeal is not TurnGame.redeal

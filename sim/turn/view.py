@@ -8,7 +8,7 @@ from boardlab.sim.turn.state import TurnGame, copied
 
 
 class TurnView:
-    """One seat's move. Whatever it hands out is a copy, so nothing that an agent does reaches the game."""
+    """What a seat sees at one move. It hands out only copies, so nothing that an agent does reaches the game."""
 
     game: int  # the game's number
     seat: int  # from 0
@@ -33,14 +33,14 @@ class TurnView:
         return copied(self._now().observe(self.seat))
 
     def sample(self, rng: Random) -> TurnGame:
-        """A game to play on, which agrees with all that the seat knows. The rest is dealt anew."""
+        """Return a game to play on, which agrees with all that the seat knows. The rest is dealt anew."""
         state = self._now().copy()
         state.redeal(self.seat, rng)
         return state
 
     @property
     def secret(self) -> TurnGame:
-        """The game as it is; only for an agent that declares `peeks = True`."""
+        """A copy of the game with its hidden state; only for an agent that declares `peeks = True`."""
         if not self._peeks:
             raise AttributeError("`secret` is hidden: only an agent with `peeks = True` sees it")
         return self._now().copy()

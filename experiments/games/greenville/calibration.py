@@ -32,7 +32,7 @@ _MODEL_GAMES = 20_000
 
 
 class Calibration:
-    """All bad input is found on making it, before any play."""
+    """The fit of one kind of agent to a playtest log. The constructor finds all bad input, before any play."""
 
     logs: ClassVar[Mapping[str, Path]] = {
         name: Path(__file__).parent / f"logs/{name}.csv" for name in ("blank", "sample")
@@ -54,6 +54,11 @@ class Calibration:
         self._check_one_model()
 
     def tables(self, session: Session) -> Tables:
+        """Fit the agent and play the study with it.
+
+        Return the tables "results" (the fits), "distribution" (rounds by matches, observed and fitted) and
+        "predictions" (win rates).
+        """
         cache, groups = TallyCache(self.plan, session), self._groups()
         model = self._model(TallyCache(self.plan, session, "calibration"))
         overall = model.fit_over(list(groups.values()))
@@ -70,7 +75,7 @@ class Calibration:
             for matched, (seen, due) in enumerate(zip(observed[players], expected[players], strict=True))
         )
         about = predictions.attrs | {
-            "sample": f"{self._agent} fitted to {self._name}" + " (simulated)" * self._log.simulated,
+            "sample": f"{self._agent} fitted to {self._name}" + (" (simulated)" if self._log.simulated else ""),
             "fitted": fitted,
             "passed_over": self._log.passed_over,
             "unfitted_groups": sorted({one.group for one in self._log.rounds} - groups.keys()),
@@ -151,7 +156,7 @@ class Calibration:
         return {"group": name, "parameter": self._parameter, **columns("estimate", fit), **counts, "left_out": left_out}
 
     def _note(self, fit: Estimate) -> str:
-        source = f"the {'simulated ' * self._log.simulated}log {self._name}"
+        source = f"the simulated log {self._name}" if self._log.simulated else f"the log {self._name}"
         figures = f"{fit.value:.3g} (95% interval {fit.low:.3g} to {fit.high:.3g})"
         if self._parameter == "skill":
             return f"The oracle's skill of {figures} is fitted to {source}."
@@ -161,11 +166,15 @@ class Calibration:
         return f"One noise of {figures} for all seats is fitted to {source}, {why}."
 
     def _predictions(self, cache: TallyCache, fit: Estimate) -> pd.DataFrame:
-        """A win rate moves one way with the value, so the ends of the value's interval give the ends of its own."""
+        """Return each cell's win rate at the fitted value, with an interval that includes the fit's.
+
+        A win rate moves one way with the value, so the ends of the value's interval give the ends of its own.
+        """
         cells = [[self._at(cell, value) for value in fit] for cell in self.plan.cells]
         tallies = iter(cache.tallies([(cell, self.plan.study.games) for three in cells for cell in three]))
 
         def rows() -> Iterator[tuple[Cell, dict[str, Any]]]:
+            """Yield each cell with its win rate, and the span of the intervals at its three values."""
             for three in cells:
                 rates = [win_rate(next(tallies)) for _ in three]
                 span = Estimate(rates[0].value, min(rate.low for rate in rates), max(rate.high for rate in rates))

@@ -25,6 +25,7 @@ MOST_PAIRS = 20_000_000  # counted over all cells, at 16 bytes each
 
 
 def card_tables(plan: Plan, session: Session) -> Tables:
+    """Play the plan, and return a table of its cards, one of the most confused pairs, and any thumbnails."""
     source = plan.study.source
     if sum(len(_rules(cell).deck) ** 2 for cell in plan.matches.values()) > MOST_PAIRS:
         raise BadInput.at(source, f"has over {MOST_PAIRS:,} pairs of cards in all its cells.", "Sweep fewer cells.")
@@ -52,7 +53,7 @@ def card_tables(plan: Plan, session: Session) -> Tables:
 
 
 def counted(cell: Cell, census: str) -> Cell:
-    """The same games, with a census taken."""
+    """Return a cell that plays the same games and takes a census of "rounds" or of "cards"."""
     return replace(cell, match=replace(cell.match, setup=replace(_rules(cell), census=census)))
 
 
@@ -66,14 +67,20 @@ def _rate(count: int, among: int) -> Estimate:
 
 
 def _cards(cell: Cell, tally: Tally) -> Iterator[Row]:
-    """Least matched first. A flag takes an interval, for all cards together, that leaves out the deck's rate."""
+    """Return a row for each card, the least matched first.
+
+    A card is flagged if its interval, widened to hold for all cards together, leaves out the deck's rate.
+    """
     deck = _rules(cell).deck
     laid_out, assigned, matched = (tally.sums[name].tolist() for name in ("laid_out", "assigned", "matched"))
     usual_match, usual_decoy = sum(matched) / sum(assigned), 1 - sum(assigned) / sum(laid_out)
     risk, rows = RISK / len(deck), []
     for name, laid, given, right in zip(deck.names, laid_out, assigned, matched, strict=True):
-        flags = ["often missed"] * (clopper_pearson(right, given, risk)[1] < usual_match)
-        flags += ["often the decoy"] * (clopper_pearson(laid - given, laid, risk)[0] > usual_decoy)
+        flags = []
+        if clopper_pearson(right, given, risk)[1] < usual_match:
+            flags.append("often missed")
+        if clopper_pearson(laid - given, laid, risk)[0] > usual_decoy:
+            flags.append("often the decoy")
         rows.append(
             {"card": name, "laid_out": laid, "assigned": given, "matched": right}
             | columns("assigned_rate", _rate(given, laid), "assigned")
@@ -85,7 +92,10 @@ def _cards(cell: Cell, tally: Tally) -> Iterator[Row]:
 
 
 def _pairs(cell: Cell, tally: Tally) -> Iterator[Row]:
-    """Ranked by the interval's lower end, so that a pair that met twice does not lead by luck."""
+    """Yield a row for each of the most confused pairs.
+
+    They are ranked by the interval's lower end, so that a pair that met twice does not lead by luck.
+    """
     deck: Deck = _rules(cell).deck
     first, second = np.nonzero(tally.sums["together"])
     together, confused = (tally.sums[name][first, second] for name in ("together", "confused"))

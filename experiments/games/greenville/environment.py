@@ -24,7 +24,7 @@ GUIDE, TEAM = "guide", "team"
 
 
 class _Laying:
-    """One game's tokens, as one of the two lays them."""
+    """One round's tokens in one game, as the guide or the team lays them one by one."""
 
     def __init__(self, fit: Floats, order: Ints, cards: Ints, lives: Ints) -> None:
         self._order = order  # the table position of each card as it is shown
@@ -34,13 +34,16 @@ class _Laying:
 
     @property
     def done(self) -> bool:
+        """Whether every character's token is laid."""
         return len(self.laid) == self._players
 
     @property
     def placement(self) -> Ints:
+        """The table position of each token that is laid so far."""
         return self._order[self.laid]
 
     def observation(self, may_act: bool = True) -> Observation:
+        """Return the fit, cards, lives, laid tokens and next character as one vector, and a mask of free cards."""
         tokens, turn = np.zeros((self._players, len(self._order)), np.float32), np.zeros(self._players, np.float32)
         tokens[range(len(self.laid)), self.laid] = 1
         turn[len(self.laid) : len(self.laid) + 1] = 1
@@ -54,7 +57,7 @@ def _layings(view: View, rng: Rng, noise: float) -> list[_Laying]:
 
 
 class _Placing:
-    """Answers with a policy's placement."""
+    """The base of agents that let a policy lay their tokens, one at a time."""
 
     def __init__(self, policy: Policy, noise: float) -> None:
         self._policy, self._noise = policy, noise
@@ -82,7 +85,7 @@ class PolicyTeam(_Placing, Guesser):
 
 
 class _Laid(Assigner, Guesser):
-    """Hands the engine the tokens that were laid in the environment."""
+    """A stand-in for both agents, which hands the engine the tokens that were laid in the environment."""
 
     def __init__(self, layings: dict[str, _Laying]) -> None:
         self._layings = layings
@@ -95,7 +98,10 @@ class _Laid(Assigner, Guesser):
 
 
 class GreenvilleEnvironment(MaskedEnvironment):
-    """Both get a reward of 1 for a win. Paths and tiles are left to the cell's tactics."""
+    """An environment for the agents "guide" and "team", which both get a reward of 1 for a win.
+
+    Paths and tiles are left to the cell's tactics.
+    """
 
     def __init__(self, match: Match, seed: int) -> None:
         assert isinstance(match.setup, Rules)
@@ -108,10 +114,11 @@ class GreenvilleEnvironment(MaskedEnvironment):
         super().__init__("greenville", [GUIDE, TEAM], 2 * seats * table + 3 * seats, table, seed)
 
     def observe(self, agent: str) -> Observation:
+        """Return what the agent sees. Its action mask is empty unless it is the one to act."""
         return self._layings[agent].observation(agent == self.agent_selection)
 
     def agent(self, policy: Policy, role: str = TEAM) -> Assigner | Guesser:
-        """The policy as an `assigner`, if `role` is "guide", or as a `guesser`, if it is "team"."""
+        """Wrap the policy as an `assigner` if `role` is "guide", or as a `guesser` if it is "team"."""
         if role not in self._noise:
             raise BadInput.at(f'role="{role}"', "is not an agent of this environment.", 'Use "guide" or "team".')
         return (PolicyGuide if role == GUIDE else PolicyTeam)(policy, self._noise[role])

@@ -22,6 +22,7 @@ from boardlab.sim.kernels.arrays import Floats, Ints
 
 
 def solve(rules: Rules, agents: Mapping[str, Any]) -> dict[str, float]:
+    """Return the exact win rate, mean rounds and rates of both losses, or raise `BadInput` if they are not known."""
     guesser, tactics = agents["guesser"], agents["tactics"]
     if type(guesser) not in (RandomGuesser, OracleGuesser):
         raise BadInput(
@@ -49,10 +50,11 @@ def solve(rules: Rules, agents: Mapping[str, Any]) -> dict[str, float]:
 
 
 def miss_chances(players: int, table: int, skill: float) -> Floats:
-    """By k: the chance that k named characters miss in a round, and all the others match."""
+    """Return, for each k, the chance that k named characters miss in a round and all the others match."""
     knows = Fraction(skill)
 
     def binomial(known: int, among: int) -> Fraction:
+        """Return the chance that the guesser knows exactly `known` out of `among` characters."""
         return comb(among, known) * knows**known * (1 - knows) ** (among - known)
 
     # Named characters all match if those that are not known get the right ones of the cards left.
@@ -106,7 +108,9 @@ _Step = tuple[int, Ints, Ints, Floats]  # how many miss; the states before and a
 
 @lru_cache(maxsize=8)
 def _states(players: int, levels: int) -> tuple[Ints, list[list[_Step]]]:
-    """A state says how many players have 0, 1, ... misses. Gives each one's most misses, and the steps by level.
+    """Return the most misses of any player in each state, and the steps between states, level by level.
+
+    A state says how many players have 0, 1, ... misses.
 
     The highest level comes first, so that nobody misses twice in a round. No step leaves the top: that is a loss.
     """
@@ -116,6 +120,7 @@ def _states(players: int, levels: int) -> tuple[Ints, list[list[_Step]]]:
     order = codes.argsort()
 
     def steps(level: int) -> Iterator[_Step]:
+        """Yield the steps in which 1, 2, ... of the players with `level` misses miss again."""
         here = (misses == level).sum(axis=1)
         for missed in range(1, players + 1):
             source = np.flatnonzero(here >= missed)

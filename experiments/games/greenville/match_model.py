@@ -19,7 +19,10 @@ _MOST_BLUR, _PLAYED_BLURS = 0.99, 19
 
 
 def oracle_model(table_sizes: Mapping[int, int]) -> Model:
-    """Exact: some characters are known, and the others are laid at random on the cards that are left."""
+    """Return the exact chances of each number of matches, by skill, for each player count in `table_sizes`.
+
+    Some characters are known, and the others are laid at random on the cards that are left.
+    """
     skill, chances = np.linspace(0, 1, _GRID), {}
     for players, table in table_sizes.items():
         chances[players] = np.zeros((_GRID, players + 1))
@@ -32,7 +35,10 @@ def oracle_model(table_sizes: Mapping[int, int]) -> Model:
 
 
 def similarity_model(cache: TallyCache, cell_at: Callable[[int, float], Cell], counts: list[int], games: int) -> Model:
-    """Played at a few noises on shared luck, and interpolated between them."""
+    """Return the chances of each number of matches, by noise, for each player count in `counts`.
+
+    Games are played at a few noises on shared luck, and the chances are interpolated between them.
+    """
     played, blur = np.linspace(0, _MOST_BLUR, _PLAYED_BLURS), np.linspace(_MOST_BLUR, 0, _GRID)
     cells = [counted(cell_at(players, one / (1 - one)), "rounds") for players in counts for one in played.tolist()]
     tallies = iter(cache.tallies([(cell, games) for cell in cells]))

@@ -22,6 +22,8 @@ _SOME_TILE = {"yes", "ja", "true", "x", "1", "2", "3", "4", "5"}
 
 @dataclass(frozen=True)
 class Round:
+    """One round of a playtest, with its place in the log for messages."""
+
     group: str
     game: str
     players: int
@@ -32,12 +34,15 @@ class Round:
 
 @dataclass(frozen=True)
 class Log:
+    """A playtest log's rounds, whether it calls itself simulated, and the columns that were not read."""
+
     rounds: list[Round]
     simulated: bool
     passed_over: list[str]  # columns
 
 
 def read_log(path: Path) -> Log:
+    """Read a playtest log, and raise `BadInput` at the first row or column that is faulty."""
     table = read_table(path, "matched", MAX_ROUNDS)
     _check_columns(table)
     rounds: list[Round] = []
@@ -87,7 +92,10 @@ def _check_columns(table: UserTable) -> None:
 
 
 def _filled_down(table: UserTable) -> Iterator[tuple[Row, int]]:
-    """Each row and its round. Within one game, people often leave out what stays the same, or merge those cells."""
+    """Yield each row and its round, with an empty group, game or player count filled from the row above.
+
+    Within one game, people often leave out what stays the same, or merge those cells.
+    """
     above, last = Row(0, {}), 0
     for row in table.rows:
         if not row.cells["round"]:
@@ -118,7 +126,10 @@ def _whole(table: UserTable, row: Row, column: str, low: int, high: int) -> int:
 
 
 def _answered(table: UserTable, row: Row) -> bool:
-    """A mark that does not say which tile was used may stand for one that gave answers."""
+    """Return whether a tile gave the team answers in this round.
+
+    A mark that does not say which tile was used counts, since it may stand for one that gave answers.
+    """
     text = row.cells.get("objects_used", "").casefold()
     if text in _NO_TILE | _SOME_TILE:
         return text in _SOME_TILE

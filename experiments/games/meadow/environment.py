@@ -20,6 +20,8 @@ _ROW = np.zeros(1, np.int64)
 
 
 class _Encoding:
+    """The numbering of all decisions' options as one range of actions, and the observations that go with it."""
+
     def __init__(self, rules: Rules) -> None:
         counts = option_counts(rules)[: len(DECISIONS)]
         self.starts = dict(zip(DECISIONS, accumulate(counts, initial=0), strict=False))
@@ -29,6 +31,7 @@ class _Encoding:
         self.symbols = rules.deck.symbols
 
     def observations(self, view: View) -> list[Observation]:
+        """Return each game's features, and its mask of legal actions."""
         masks = np.zeros((len(view), len(self.actions)), np.int8)
         start = self.starts.get(view.decision, 0)
         masks[:, start : start + view.legal.shape[1]] = view.legal
@@ -36,7 +39,7 @@ class _Encoding:
 
 
 def _features(view: View) -> Floats:
-    """Seats come in turn order from the viewer's own."""
+    """Return what the seat knows as (games, features). Seats come in turn order from the viewer's own."""
     cards, count = view.cards, len(view)
     looked = np.full((count, 3), NO_CARD)
     if view.decision in ("keep", "bury") and view.legal.any():
@@ -84,7 +87,7 @@ class PolicyPlayer(Player):
 
 
 class MeadowEnvironment(MaskedEnvironment):
-    """Its agents are `seat_1`, `seat_2`, ..., and each one's reward is its share of the win."""
+    """An environment for the agents `seat_1`, `seat_2`, ..., in which each one's reward is its share of the win."""
 
     def __init__(self, match: Match, seed: int) -> None:
         assert isinstance(match.setup, Rules)
@@ -96,10 +99,11 @@ class MeadowEnvironment(MaskedEnvironment):
         super().__init__("meadow", seats, features, len(self.actions), seed)
 
     def observe(self, agent: str) -> Observation:
+        """Return what the seat knows. Its action mask is empty unless it is the one to act."""
         return self._encoding.observations(View(self._games, _ROW, self.possible_agents.index(agent)))[0]
 
     def agent(self, policy: Policy) -> Player:
-        """The policy as an agent for any seat of a sweep."""
+        """Wrap the policy as an agent for any seat of a sweep."""
         return PolicyPlayer(self._rules, policy)
 
     def _start(self) -> None:
