@@ -53,7 +53,7 @@ _WORDS: dict[str, Callable[..., str]] = {
     "in": lambda kind: f"in the {kind}",
     "split": _split,
     "flock": lambda: "with a flock",
-    "task": lambda task, extra: f"the {task} task with {extra} more workers" if extra else f"the {task} task",
+    "task": lambda task, extra: f"the {task} task with {extra} more of its workers" if extra else f"the {task} task",
     "recall": lambda task: f"a worker home from the {task} task",
     "partner": lambda continent: f"the partner zoo {continent}",
     "university": lambda name: f'the university "{name}"',

@@ -110,6 +110,6 @@ class Position(Record):
     """All that one seat knows of a game."""
 
     table: Table
-    question: Question  # blank, unless this seat is asked
+    question: Question  # its `legal` and `looked` are blank, unless this seat is asked
     hand: Hand
     seat: int
