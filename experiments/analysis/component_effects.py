@@ -16,12 +16,14 @@ _MOST_IN_PAIRS = 8  # components; the pairs of more would be most of the games
 
 
 def widest_effect(tallies: Sequence[Tally]) -> float:
-    """Of the tallies of `Worth.singles`."""
+    """Return the widest half-width among the components' effects alone, from the tallies of `Worth.singles`."""
     none, *alone = tallies
     return max(contrast([(1, one), (-1, none)], len(alone)).reach for one in alone)
 
 
 class Worth:
+    """The mixes of components to play in one cell, and the rows of `impact` that their tallies give."""
+
     def __init__(self, components: Components) -> None:
         self.names = names = components.names
         self._usage = components.usage
@@ -30,13 +32,18 @@ class Worth:
         self.pairs: list[Mix] = (
             list(combinations(names, 2)) if components.combine and len(names) <= _MOST_IN_PAIRS else []
         )
-        self.tables = ["components", *["draws"] * bool(self.draws), *["pairs"] * bool(self.pairs)]
+        self.tables = ["components"]
+        if self.draws:
+            self.tables.append("draws")
+        if self.pairs:
+            self.tables.append("pairs")
 
     def needs(self, table: str) -> list[Mix]:
+        """Return the mixes that must be played for a table: "components", "draws" or "pairs"."""
         return {"components": self.singles + self.draws, "draws": self.draws, "pairs": self.singles + self.pairs}[table]
 
     def rows(self, table: str, tallies: Mapping[Mix, Tally], leads: Mapping[Mix, Tally]) -> _Rows:
-        """Highest effect first: on the lead over the rivals, if there are `leads`, and else on the win rate."""
+        """Return a table's rows, highest effect first: on the lead if there are `leads`, and else on the win rate."""
         rows = {"components": self._components, "draws": self._draws, "pairs": self._pairs}[table](tallies)
         if leads and table == "components":
             rows = [row | figures for row, figures in zip(rows, self._leads(leads), strict=True)]
@@ -53,8 +60,10 @@ class Worth:
     def _components(self, tallies: Mapping[Mix, Tally]) -> _Rows:
         none = [(1.0, tallies[()])]
         rows = _ranked("component", {mix: ([(1.0, tallies[mix])], none) for mix in self.singles[1:]})
-        for row, mix in zip(rows, self.singles[1:] * bool(self._usage), strict=False):
-            row |= {"mean_uses": tallies[mix].mean(self._usage), "used_rate": tallies[mix].mean(f"any_{self._usage}")}
+        if self._usage:
+            for row, mix in zip(rows, self.singles[1:], strict=True):
+                row["mean_uses"] = tallies[mix].mean(self._usage)
+                row["used_rate"] = tallies[mix].mean(f"any_{self._usage}")
         if self.draws:
             company: dict[Mix, tuple[Terms, Terms]] = {
                 (name,): (
@@ -74,7 +83,7 @@ class Worth:
         return _ranked("draw", {draw: ([(1.0, tallies[draw])], average) for draw in self.draws})
 
     def _pairs(self, tallies: Mapping[Mix, Tally]) -> _Rows:
-        """A pair's baseline is the win rate that it would have if its two effects simply added up."""
+        """Return a row for each pair, against the win rate that it would have if its two effects simply added up."""
         added: dict[Mix, tuple[Terms, Terms]] = {
             pair: ([(1, tallies[pair])], [(1, tallies[pair[:1]]), (1, tallies[pair[1:]]), (-1, tallies[()])])
             for pair in self.pairs

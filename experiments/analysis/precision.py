@@ -28,14 +28,17 @@ class Group:
 
 
 def play_groups(cache: TallyCache, study: Study, groups: Sequence[Group]) -> list[list[Tally]]:
-    """Each group's tallies, at the study's number of games or at its precision."""
+    """Play each group to the study's number of games or to its precision, and return its tallies."""
     if study.precision is None:
         return _look(cache, [(group, study.games) for group in groups])
     return play_to_precision(cache, [(group, study.precision) for group in groups])
 
 
 def play_to_precision(cache: TallyCache, goals: Sequence[tuple[Group, float]]) -> list[list[Tally]]:
-    """Looks fall on fixed counts and follow from the group's own sums, so nothing else can move the stop."""
+    """Play each group until its half-width is within its precision, and return its tallies.
+
+    Looks fall on fixed counts and follow from the group's own sums, so nothing else can move the stop.
+    """
     # With fewer games even a cell that is never won has too wide an interval.
     looks = {index: _next_look(normal_z() ** 2 / precision) for index, (_, precision) in enumerate(goals)}
     done: dict[int, list[Tally]] = {}
@@ -53,7 +56,7 @@ def play_to_precision(cache: TallyCache, goals: Sequence[tuple[Group, float]]) -
 
 
 def games_for(precision: float, rate: float) -> int:
-    """About how many games give a win rate near `rate` that half-width."""
+    """Return about how many games give a win rate near `rate` the half-width `precision`."""
     return _next_look(normal_z() ** 2 * max(rate * (1 - rate) / precision**2, 1 / precision))
 
 
@@ -63,7 +66,7 @@ def _look(cache: TallyCache, wanted: Sequence[tuple[Group, int]]) -> list[list[T
 
 
 def _next_look(games: float) -> int:
-    """The first of the fixed counts that is at least `games`. Each fills the lanes evenly."""
+    """Return the first of the fixed counts that is at least `games`. Each of them fills the lanes evenly."""
     rounds = ceil(games / LANES)
     step = max(2 ** int(log2(rounds)) // _LOOKS_PER_DOUBLING, 1)
     return LANES * step * ceil(rounds / step)

@@ -19,6 +19,7 @@ from boardlab.sim.readers.files import shown
 
 
 def compare_runs(first: str | PathLike[str], second: str | PathLike[str], session: Session) -> pd.DataFrame:
+    """Return the effect from the first run to the second in each cell that both have. Equal seeds are paired."""
     before, after = finished_run(first), finished_run(second)
     _check_comparable(before, after)
     old, new = before.tables["results"], after.tables["results"]
@@ -53,7 +54,7 @@ def compare_runs(first: str | PathLike[str], second: str | PathLike[str], sessio
             "win_rate": news[row].win_rate,
             **columns("effect", (difference if paired else unpaired_difference)(news[row], olds[base])),
             **(score_figures([(1, news[row])], [(1, olds[base])]) if paired else {}),
-            "paired_games": min(news[row].games, olds[base].games) * paired,
+            "paired_games": min(news[row].games, olds[base].games) if paired else 0,
             "peeks": bool(old["peeks"].iloc[base] or new["peeks"].iloc[row]),
         }
         for base, row in rows
@@ -90,12 +91,12 @@ def _check_comparable(before: Run, after: Run) -> None:
 
 
 def _settings(run: Run) -> list[dict[str, str]]:
-    """For each row, the label of every setting in force."""
+    """Return the label of every setting in force, for each of the run's rows."""
     return [json.loads(text) for text in run.tables["tallies"]["settings"]]
 
 
 def _cells(run: Run, keys: list[str], by_label: list[str]) -> list[tuple[Hashable, ...]]:
-    """Each row's values of these keys. Where only one run sweeps a key, the values in force are compared."""
+    """Return each row's values of these keys. For a key that only one run sweeps, they are the values in force."""
     table, settings = run.tables["results"], _settings(run)
     for key in keys:
         if key not in by_label and not any(key in own for own in settings):
@@ -103,6 +104,7 @@ def _cells(run: Run, keys: list[str], by_label: list[str]) -> list[tuple[Hashabl
     labels = {key: table[key].tolist() for key in by_label}
 
     def value(row: int, key: str) -> Hashable:
+        """Return what a row is matched on for one key."""
         if key in by_label:
             return label(labels[key][row]).removesuffix(".0")
         # An agent counts with its settings.
@@ -119,7 +121,8 @@ def _changes(before: Run, after: Run, rows: list[tuple[int, int]]) -> Iterator[s
         for key, now in new[row].items()
         if (was := old[base].get(key, now)) != now
     )
-    yield from (change + f" in {count:,} of the cells" * (count < len(rows)) for change, count in changes.items())
+    for change, count in changes.items():
+        yield f"{change} in {count:,} of the cells" if count < len(rows) else change
     for part, change in (("rules_version", "the rules' version"), ("code", "the code of the engine or the agents")):
         if before.manifest[part] != after.manifest[part]:
             yield change

@@ -17,7 +17,7 @@ from boardlab.experiments.text.values import label
 
 
 def sweep_tables(plan: Plan, tallies: list[Tally]) -> Tables:
-    """`tallies` has one for each cell."""
+    """Return a sweep's tables `results` and `tallies`, from one tally for each of the plan's cells."""
     numbers = {tally: number for number, tally in enumerate(dict.fromkeys(tallies))}
     figures = {tally: _figures(plan, tally) for tally in numbers}
     table = table_of(
@@ -42,6 +42,7 @@ def table_so_far(plan: Plan, played: Sequence[tuple[Cell, Tally]]) -> pd.DataFra
 
 
 def described_metrics(plan: Plan) -> list[dict[str, Any]]:
+    """Return the game's metrics as dicts, for a table's `attrs`."""
     return [asdict(metric) for metric in plan.game.metrics]
 
 

@@ -11,6 +11,7 @@ from boardlab.experiments.stats.intervals import Estimate
 from boardlab.experiments.stats.tally import SCORE, Tally
 from boardlab.experiments.study.cells import Cell
 from boardlab.experiments.study.plan import Plan
+from boardlab.experiments.text.numbers import counted
 from boardlab.experiments.text.values import label
 
 Row = tuple[Cell, Mapping[str, Any]]
@@ -18,7 +19,11 @@ Record = Mapping[Any, Any]  # a finished table's row
 
 
 def table_of(plan: Plan, rows: Iterable[Row], *, beside: Sequence[Cell] = (), **attrs: Any) -> pd.DataFrame:
-    """`beside` are further cells that the figures rest on."""
+    """Build a command's table from rows of a cell and its figures, with the swept keys in front.
+
+    `beside` are further cells that the figures rest on, whose assumptions are listed too. `attrs` add to the table's
+    `attrs`, or replace them.
+    """
     cells, figures = zip(*rows, strict=True)
     keys = {}
     for place, key in enumerate(plan.axes):
@@ -28,9 +33,10 @@ def table_of(plan: Plan, rows: Iterable[Row], *, beside: Sequence[Cell] = (), **
     rest["peeks"] = rest.pop("peeks")
     table = pd.concat([pd.DataFrame(keys, index=rest.index), rest], axis=1)
     study = plan.study
-    effort = f"{study.games:,} game{'s' * (study.games > 1)} a cell"
+    effort = f"{counted(study.games, 'game')} a cell"
     if study.precision:
-        effort = f"a precision of {100 * study.precision:g} point{'s' * (study.precision != 0.01)}"
+        unit = "point" if study.precision == 0.01 else "points"
+        effort = f"a precision of {100 * study.precision:g} {unit}"
     table.attrs = {
         "game": plan.game.title,
         "sample": f"{effort}, seed {study.seed}",
@@ -45,19 +51,22 @@ def table_of(plan: Plan, rows: Iterable[Row], *, beside: Sequence[Cell] = (), **
 
 
 def columns(name: str, estimate: Estimate, prefix: str = "ci") -> dict[str, float]:
+    """Return an estimate as three columns: `name`, and its interval's ends as `prefix` with _low and _high."""
     return {name: estimate.value, f"{prefix}_low": estimate.low, f"{prefix}_high": estimate.high}
 
 
 def varied(table: pd.DataFrame) -> list[str]:
+    """Return the swept keys that have more than one value in this table."""
     return [key for key in table.attrs["keys"] if table[key].nunique() > 1]
 
 
 def cell_name(row: Record, keys: Sequence[str]) -> str:
+    """Name a row's cell as "key=value, ..." by these keys."""
     return ", ".join(f"{key}={label(row[key])}" for key in keys)
 
 
 def tallies_table(plan: Plan, tallies: Iterable[Tally]) -> pd.DataFrame:
-    """The exact sums behind each cell, and its settings, by which a later run finds its partner."""
+    """Return a table of the exact sums behind each cell, and of its settings, by which a later run is paired."""
     return pd.DataFrame(
         {"games": one.games, **one.counts, "lane_wins": one.lane_wins, "settings": json.dumps(_in_force(plan, cell))}
         | ({"win_unit": one.units["wins"], "wins_squared": one.products["wins", "wins"]} if "wins" in one.units else {})
@@ -67,7 +76,10 @@ def tallies_table(plan: Plan, tallies: Iterable[Tally]) -> pd.DataFrame:
 
 
 def _in_force(plan: Plan, cell: Cell) -> dict[str, str]:
-    """Files go by their names alone, since their paths depend on where a run was started."""
+    """Return the label of every setting in force in a cell.
+
+    Files go by their names alone, since their paths depend on where a run was started.
+    """
     values = {key: label(value) for key, value in vars(cell.rules).items()}
     values |= {key: PurePath(values[key]).name for key in (*plan.game.file_settings, *plan.game.folder_settings)}
     for role, player in cell.match.players:
@@ -77,14 +89,14 @@ def _in_force(plan: Plan, cell: Cell) -> dict[str, str]:
 
 
 def _column_values(plan: Plan, key: str) -> list[Any]:
-    """Numbers stay numbers. All else is a label, which pandas can group by and Parquet can store."""
+    """Return an axis's values for its column: numbers as they are, or else labels, which pandas and Parquet take."""
     values = [given.value for given in plan.axes[key]]
     kinds = set(map(type, values))
     return values if kinds <= {int, float} or kinds == {bool} else plan.labels[key]
 
 
 def _labelled_values(plan: Plan, key: str) -> dict[str, Any]:
-    """The lists, tables and numbers that labels stand for, since JSON can hold them as they are."""
+    """Return the lists, tables and numbers that an axis's labels stand for, since JSON can hold them as they are."""
     return {
         text: json.loads(json.dumps(given.value, default=label))
         for text, given in zip(_column_values(plan, key), plan.axes[key], strict=True)

@@ -21,6 +21,8 @@ _AGENTS_GAMES = {"planner": 12, "search": 1}
 
 
 class _Counting(RandomPlayer):
+    """A random player that counts the decisions of all its instances."""
+
     decisions = 0
 
     def act(self, view: TurnView, rng: Random) -> Hashable:
@@ -67,7 +69,7 @@ def _decisions_a_second(games: int, seed: int) -> float:
 
 
 def _seconds_a_copy(seed: int) -> float:
-    """Over all the positions of one game."""
+    """Return the mean time to copy a position, over all the positions of one random game."""
     lab, rng, seconds, count = ArkNova(), Random(seed), 0.0, 0
     game = lab.new_state(lab.set_up(ArkNovaSettings.model_construct()))
     game.start(rng)

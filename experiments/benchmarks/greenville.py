@@ -28,6 +28,8 @@ _SIMILARITY = {"kind": "similarity", "noise": NOISE}
 
 @dataclass
 class Entry:
+    """One row of the benchmark: a way to play games, with its speed and win rate in each pass."""
+
     name: str
     games: int
     play: Callable[[int, int], float]  # the win rate, from the number of games and a seed
@@ -37,13 +39,14 @@ class Entry:
     win_rates: list[float] = field(default_factory=list)
 
     def measure(self, scale: float, seed: int) -> None:
+        """Time one pass, and note its speed and its win rate."""
         games = max(1, round(self.games * scale))
         start = time.perf_counter()
         self.win_rates.append(self.play(games, seed))
         self.speeds.append(games / (time.perf_counter() - start))
 
     def ratios(self) -> list[float]:
-        """Each against the baseline's speed in the same pass, since a machine's speed drifts."""
+        """Return each speed divided by the baseline's in the same pass, since a machine's speed drifts."""
         return [own / other for own, other in zip(self.speeds, (self.baseline or self).speeds, strict=True)]
 
 
@@ -110,6 +113,7 @@ def _lab(rules: dict[str, Any], assigner: object, guesser: object) -> Callable[[
 
 def _in_blocks(play: Callable[[int, int], float]) -> Callable[[int, int], float]:
     def play_all(games: int, seed: int) -> float:
+        """Play the games in blocks of `PLAIN_BLOCK`, and return their overall win rate."""
         blocks = [min(PLAIN_BLOCK, games - start) for start in range(0, games, PLAIN_BLOCK)]
         return sum(size * play(size, 1_000 * seed + block) for block, size in enumerate(blocks)) / games
 

@@ -9,7 +9,10 @@ from boardlab.sim.extras import needed
 
 
 def steps_a_second(games: int, seed: int) -> float:
-    """The deal's steps count too. All of its outcomes are equally likely, so they are drawn like moves."""
+    """Play random games of hearts, and return the steps a second.
+
+    The deal's steps count too. All of its outcomes are equally likely, so they are drawn like moves.
+    """
     game, choice, steps = needed("pyspiel", "bench", "This benchmark").load_game("hearts"), Random(seed).choice, 0
     start = time.perf_counter()
     for _ in range(games):
@@ -21,7 +24,7 @@ def steps_a_second(games: int, seed: int) -> float:
 
 
 def warm_up_or_exit() -> None:
-    """A missing extra is told before anything is timed or compiled."""
+    """Play one game, and exit if the extra is missing, so that this shows before anything is timed or compiled."""
     try:
         steps_a_second(1, 0)
     except BadInput as error:

@@ -35,9 +35,10 @@ def memory(scale: Scale = 1.0, records: bool = False) -> None:
     """The sum of each process's peak, for 10 and for 100 million games with two workers and --out."""
     psutil = needed("psutil", "cluster", "This benchmark")
     _warm_up()
+    flags = ["--records"] if records else []
     for games in (round(1e7 * scale), round(1e8 * scale)):
         with tempfile.TemporaryDirectory() as folder:
-            command, peaks = _command(folder, games, 2, *["--records"] * records), dict[int, int]()
+            command, peaks = _command(folder, games, 2, *flags), dict[int, int]()
             while command.poll() is None:
                 with suppress(psutil.NoSuchProcess):
                     for process in [top := psutil.Process(command.pid), *top.children(recursive=True)]:
@@ -55,6 +56,7 @@ def cores(scale: Scale = 1.0, passes: Passes = 3) -> None:
     _warm_up()
 
     def seconds(commands: int, jobs: int) -> float:
+        """Time the games, split among that many commands that run at once with `jobs` processes each."""
         with tempfile.TemporaryDirectory() as folder:
             start = time.perf_counter()
             for command in [_command(f"{folder}/{part}", games // commands, jobs) for part in range(commands)]:
@@ -108,7 +110,7 @@ def cluster(scale: Scale = 1.0) -> None:
 
 @contextmanager
 def _cluster() -> Iterator[tuple[str, Callable[[], float]]]:
-    """The scheduler's address, and a clock of its processor time."""
+    """Start a scheduler and two workers, and yield the scheduler's address and a clock of its processor time."""
     psutil, distributed = (needed(name, "cluster", "This benchmark") for name in ("psutil", "distributed"))
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "scheduler.json")

@@ -49,14 +49,14 @@ def main(
         Column("decisions\na second", [f"{median(speeds[name]) * decisions[name]:,.0f}" for name in counts]),
         Column("times\nhearts", [f"{np.median(own):.3f}" for own in ratios]),
         Column("range", [f"{own.min():.3f}-{own.max():.3f}" for own in ratios]),
-        Column("target", ["0.5" * (name == "random") for name in counts]),
+        Column("target", ["0.5" if name == "random" else "" for name in counts]),
     ]
     print(f"hearts: {median(yardstick):,.0f} steps a second\n")
     print(*tables([Column("", list(counts), right=False)], figures, 80), sep="\n\n")
 
 
 def _decisions_a_game(agent: Player, games: int) -> float:
-    """This also compiles, so that no pass pays for it."""
+    """Return the mean number of decisions in a game of this agent. It also compiles, so that no pass pays for that."""
     block = Games.new(Meadow().set_up(MeadowSettings.model_construct()), np.arange(games), 0)
     engine.play(block, engine.seats_of(dict.fromkeys(engine.SEAT_ROLES, agent), 0))
     return block.decisions / games

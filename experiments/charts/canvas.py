@@ -33,7 +33,7 @@ _STYLE: Any = {"text.parse_math": False, "text.usetex": False, "svg.fonttype": "
 
 @contextmanager
 def plain_text() -> Iterator[None]:
-    """Users' names are text, never mathematics. A letter that the font lacks is no reason for a warning."""
+    """Draw in a style that takes users' names as text, never as mathematics, and does not warn of missing letters."""
     installed = {font.name for font in font_manager.fontManager.ttflist}
     fonts: Any = {"font.family": ["sans-serif", *(name for name in _WIDE_FONTS if name in installed)]}
     with matplotlib.rc_context(_STYLE | fonts), warnings.catch_warnings():
@@ -42,15 +42,17 @@ def plain_text() -> Iterator[None]:
 
 
 def save(figure: Figure, file: Path | BinaryIO, kind: str = "png", dpi: int = 130) -> None:
-    """The same chart gives the same bytes."""
+    """Write a figure without a date or a version stamp, so that the same chart gives the same bytes."""
     unstamped = dict.fromkeys(["Software"] if kind == "png" else ["Creator", "Date", "Format", "Type"])
     with plain_text():
         figure.savefig(file, dpi=dpi, format=kind, metadata=unstamped)
 
 
 class NotebookFigure(Figure):
+    """A figure that a notebook can show without pyplot."""
+
     def _repr_png_(self) -> bytes:
-        """A notebook shows it without pyplot."""
+        """Return the PNG that a notebook shows."""
         save(self, picture := io.BytesIO(), dpi=90)
         return picture.getvalue()
 
@@ -73,8 +75,9 @@ class Canvas:
         self.columns = -(-panels // rows)
         self.width = width or max(7.5, panel[0] * self.columns + 2)
         attrs = table.attrs
-        remarks = [f"With {attrs.get('settled')}."] * bool(attrs.get("settled")) + attrs.get("assumptions", [])
-        lines = [line for one in remarks * notes for line in textwrap.wrap(printable(one), int(self.width * 15.5))]
+        settled = [f"With {attrs['settled']}."] if attrs.get("settled") else []
+        remarks = settled + attrs.get("assumptions", []) if notes else []
+        lines = [line for one in remarks for line in textwrap.wrap(printable(one), int(self.width * 15.5))]
         heading = f"{attrs['game']}: {title}" if notes and "game" in attrs else title[0].upper() + title[1:]
         heading = short(heading, int(self.width * 10.5), 4)
         height = panel[1] * rows + 0.5 + 0.2 * heading.count("\n") + 0.14 * len(lines)
@@ -92,6 +95,7 @@ class Canvas:
             axes.set_axisbelow(True)
 
     def legend(self, handles: Sequence[Any], names: Sequence[str], title: str | None = None) -> None:
+        """Add a legend above the panels, and make the figure taller to hold it."""
         texts = [short(name, 44) for name in names]
         longest = max(len(line) for text in texts for line in text.split("\n"))
         columns = min(len(texts), max(int(self.width / (0.65 + 0.08 * longest)), 1))
@@ -101,7 +105,10 @@ class Canvas:
 
 
 def varied_keys(table: pd.DataFrame, *needs: str) -> list[str]:
-    """The keys that have several values here: the columns before the first figure, and texts after the last."""
+    """Return the keys that have several values here: the columns before the first figure, and texts after the last.
+
+    It raises BadInput if the table is empty, or lacks a column in `needs`.
+    """
     if not isinstance(table, pd.DataFrame) or table.empty:
         raise BadInput(
             "a chart takes a command's table with at least one row.", "Pass one, such as boardlab.sweep(...)."
@@ -118,18 +125,22 @@ def varied_keys(table: pd.DataFrame, *needs: str) -> list[str]:
 
 
 def row_keys(table: pd.DataFrame, *needs: str) -> list[str]:
-    """The keys, and the column that tells one cell's rows apart."""
+    """Return the varied keys, and the column that tells one cell's rows apart."""
     return varied_keys(table, *needs) + [name for name in ITEMS if name in table]
 
 
 def check_one_row_each(table: pd.DataFrame, keys: Sequence[str]) -> None:
+    """Raise BadInput unless these keys tell all the table's rows apart."""
     if table.duplicated(list(keys)).any() if keys else len(table) > 1:
         fix = 'Pick some rows, or tell them apart by a column of text, as in table.assign(model="mine").'
         raise BadInput("this table has several rows for one cell.", fix)
 
 
 def with_rate_interval(table: pd.DataFrame) -> pd.DataFrame:
-    """With `ci_low` and `ci_high` only if they are the win rate's 95% interval, which in many tables they are not."""
+    """Return the table with the win rate's 95% interval as `ci_low` and `ci_high`, or else without those columns.
+
+    In many tables they hold the interval of another figure.
+    """
     if not {"effect", "estimate", "verdict"} & set(table.columns):
         return table
     others = table.drop(columns=["ci_low", "ci_high"], errors="ignore")
@@ -137,29 +148,34 @@ def with_rate_interval(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def chosen_key(table: pd.DataFrame, argument: str, key: str) -> str:
+    """Return the key that a chart's argument names, or raise BadInput if the table has no such column."""
     if key not in table:
         raise BadInput.at(f'{argument}="{key}"', "the table has no such column.", suggest(key, map(str, table.columns)))
     return key
 
 
 def parts(table: pd.DataFrame, keys: Sequence[str]) -> list[pd.DataFrame]:
+    """Split a table into one part for each combination of these keys, in the order of its rows."""
     return [part for _, part in table.groupby(list(keys), sort=False, dropna=False)] if keys else [table]
 
 
 def named(part: pd.DataFrame, keys: Sequence[str]) -> str:
-    """A panel's title."""
+    """Return a panel's title, with a line "key = value" for each key."""
     return "\n".join(short(f"{key} = {labels(part, [key])[0]}", 34) for key in keys)
 
 
 def labels(table: pd.DataFrame, keys: Sequence[str]) -> list[str]:
+    """Return a label for each row, made of its values of these keys."""
     values = [table[key].tolist() for key in keys]
     return [" · ".join(label(column[row]) for column in values) for row in range(len(table))]
 
 
 def is_number(column: pd.Series) -> bool:
+    """Return whether a column holds numbers. Booleans do not count."""
     return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
 
 
 def short(text: str, length: int, lines: int = 3) -> str:
+    """Wrap a text to lines of `length` characters, and cut it off with "..." after that many `lines`."""
     spaced = printable(text) if len(text) <= length else re.sub(r",(?!\s|\d{3}\b)", ", ", printable(text))
     return "\n".join(textwrap.wrap(spaced, length, max_lines=lines, placeholder="...", break_on_hyphens=False))

@@ -8,6 +8,7 @@ from boardlab.experiments.charts.canvas import COLOURS, GRID, Canvas, named, par
 
 @plain_text()
 def observed_and_fitted(table: pd.DataFrame, *, width: float | None = None, notes: bool = True) -> Figure:
+    """Draw how many rounds had each number of matches, in the log and by the fit, for each player count."""
     panels = parts(table, ["players"])
     canvas = Canvas(table, "matches in a round, observed and fitted", len(panels), (2.1, 2.6), width, notes)
     for axes, rows in zip(canvas.panels, panels, strict=True):

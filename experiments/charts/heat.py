@@ -22,6 +22,7 @@ MOST_ROWS, MOST_COLUMNS = 60, 24
 
 
 def fits_heat_map(table: pd.DataFrame) -> bool:
+    """Return whether the table varies at least two keys, and is small enough for a heat map."""
     keys = varied_keys(table)
     columns = table[keys[0]].nunique() if keys else 0
     return len(keys) > 1 and columns <= MOST_COLUMNS and len(table) <= MOST_ROWS * columns
@@ -36,9 +37,10 @@ def heat_map(
     width: float | None = None,
     notes: bool = True,
 ) -> Figure:
-    """The first key, or `across`, gives the columns, and the other keys the rows. Every cell states its figure.
+    """Draw a figure as a grid of colours, in which every cell states its value.
 
-    `value` is the column to show: left alone, `effect` where there is one, and else `win_rate`.
+    The first key, or `across`, gives the columns, and the other keys the rows.
+    `value` is the column to show: by default `effect` where there is one, and else `win_rate`.
     """
     keys = row_keys(table)
     value = chosen_key(table, "value", value or ("effect" if "effect" in table else "win_rate"))
@@ -77,7 +79,8 @@ def heat_map(
             axes.text(x + 0.5, y + 0.5, text, style, ha="center", va="center")
     slanted = sum(map(len, columns)) > 7 * (canvas.width - 1.6)
     texts = [short(name, 24, 2) for name in columns]
-    axes.set_xticks(np.arange(len(columns)) + 0.5, texts, rotation=40 * slanted, ha="right" if slanted else "center")
+    rotation, side = (40, "right") if slanted else (0, "center")
+    axes.set_xticks(np.arange(len(columns)) + 0.5, texts, rotation=rotation, ha=side)
     axes.set_yticks(np.arange(len(rows)) + 0.5, names)
     axes.set(xlabel=across, ylabel=short(" · ".join(others), int(11 * height)), ylim=(len(rows), 0))
     axes.spines[:].set_visible(False)

@@ -39,7 +39,7 @@ def win_rates(
     width: float | None = None,
     notes: bool = True,
 ) -> Figure:
-    """Win rates with their intervals. Left alone, the first key runs `across` and the last gives the `series`.
+    """Draw win rates with their intervals. By default the first key runs `across` and the last gives the `series`.
 
     Each combination of the other keys is a panel. Past 12 panels it shows only the spread of the cells.
     """
@@ -54,7 +54,10 @@ def skill_curve(
     width: float | None = None,
     notes: bool = True,
 ) -> Figure:
-    """Win rate against a number, with the intervals as ribbons. Left alone, `across` is an agent's swept setting."""
+    """Draw the win rate against a number, with the intervals as ribbons.
+
+    By default `across` is an agent's swept setting.
+    """
     across = across or skill_key(table)
     if across is None or not is_number(table[chosen_key(table, "across", across)]):
         raise BadInput("a skill curve needs a swept number.", "Sweep an agent's setting, or name a key with across=.")
@@ -62,6 +65,7 @@ def skill_curve(
 
 
 def skill_key(table: pd.DataFrame) -> str | None:
+    """Return the key for a skill curve: an agent's swept number, else the first swept float, else None."""
     keys = [key for key in varied_keys(table, "win_rate") if is_number(table[key])]
     smooth = (key for key in keys if pd.api.types.is_float_dtype(table[key]))
     return next((key for key in keys if "." in key), next(smooth, None))
@@ -120,13 +124,13 @@ def _ticks(axes: Axes, column: pd.Series, names: list[str], inches: float) -> No
     if not numeric or np.diff(np.sort(at)).min(initial=np.inf) >= np.ptp(at) / (_MOST_TICKS - 1):
         step, slanted = -(-len(names) // _MOST_TICKS), sum(map(len, names)) > 8 * inches
         texts = [short(name, 30) for name in names[::step]]
-        axes.set_xticks(at[::step], texts, rotation=30 * slanted, ha="right" if slanted else "center")
+        axes.set_xticks(at[::step], texts, rotation=30 if slanted else 0, ha="right" if slanted else "center")
     axes.margins(x=0.08 if numeric else 0.25)
     axes.set_xlabel(str(column.name))
 
 
 def _ranking(axes: Axes, table: pd.DataFrame) -> None:
-    """For one cell, or for more keys than panels can show."""
+    """Draw the cells in order of win rate. This serves one cell, or more keys than panels can show."""
     _points(axes, np.arange(1.0, len(table) + 1), table.sort_values("win_rate"), 0, "", ribbon=False)
     axes.set_xlabel("cells in order of win rate; the table names them" if len(table) > 1 else "the one cell")
     if len(table) == 1:

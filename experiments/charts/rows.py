@@ -43,16 +43,17 @@ def forest(
     width: float | None = None,
     notes: bool = True,
 ) -> Figure:
-    """Each effect with its interval, from `compare` or `impact`. Of very many, it shows the largest.
+    """Draw each effect from `compare` or `impact` with its interval. Of very many, it shows the largest.
 
-    `of` says on what: the win rate, or where the table has it the score or the lead over the rivals.
+    `of` picks the effect: on the win rate or, where the table has them, on the score or the lead over the rivals.
     """
     series = [("effect", "ci_low", "ci_high") if of == "wins" else (f"{of}_effect", f"{of}_low", f"{of}_high")]
     varied_keys(table, series[0][0])
     figure, scale = ("win rate", 100) if of == "wins" else (of, 1)
     against = f" against {table.attrs['baseline']}" if "baseline" in table.attrs else ""
     title = _TITLES.get(_item(table), f"effect on the {figure}{against}")
-    series += [("company_effect", "company_low", "company_high")] * ("company_effect" in table and of == "wins")
+    if "company_effect" in table and of == "wins":
+        series.append(("company_effect", "company_low", "company_high"))
     canvas, panels = _rows(table, f"{title}, with 95% intervals", table[series[0][0]].abs(), width, notes)
     for axes, at, rows in panels:
         axes.axvline(0, color="#444444", linewidth=0.9)
@@ -68,7 +69,7 @@ def forest(
 
 @plain_text()
 def game_length(table: pd.DataFrame, *, width: float | None = None, notes: bool = True) -> Figure:
-    """Each cell's mean length with its interval, on a bar of one standard deviation of single games either way."""
+    """Draw each cell's mean length with its interval, on a bar of one standard deviation of games either way."""
     varied_keys(table, "mean_rounds")
     canvas, panels = _rows(table, "game length", table["mean_rounds"], width, notes)
     for axes, at, rows in panels:
@@ -86,7 +87,7 @@ def game_length(table: pd.DataFrame, *, width: float | None = None, notes: bool 
 
 @plain_text()
 def loss_causes(table: pd.DataFrame, *, width: float | None = None, notes: bool = True) -> Figure:
-    """The share of each cell's games that were lost, by cause, with the interval of all losses together."""
+    """Draw the share of each cell's games that were lost, by cause, with the interval of all losses together."""
     varied_keys(table, "win_rate")
     causes = causes_of_loss(table)
     if not causes:
@@ -110,7 +111,10 @@ def loss_causes(table: pd.DataFrame, *, width: float | None = None, notes: bool 
 
 
 def causes_of_loss(table: pd.DataFrame) -> dict[str, str]:
-    """Each column's heading. A table that has lost its `attrs`, as in a CSV file, is read by its columns' names."""
+    """Return the heading of each column that is a cause of loss.
+
+    A table that has lost its `attrs`, as in a CSV file, is read by its columns' names.
+    """
     if "metrics" in table.attrs:
         return {one["name"]: one["heading"] for one in table.attrs["metrics"] if one["loss"] and one["name"] in table}
     return {name: name.replace("_", " ") for name in map(str, table.columns) if name.startswith("lost_")}
@@ -118,7 +122,7 @@ def causes_of_loss(table: pd.DataFrame) -> dict[str, str]:
 
 @plain_text()
 def band_positions(table: pd.DataFrame, *, width: float | None = None, notes: bool = True) -> Figure:
-    """Where each figure of `check` lies in its band. All bands are drawn equally wide, so that all can be seen."""
+    """Draw where each figure of `check` lies in its band. All bands are equally wide, so that all can be seen."""
     # A band with one limit is drawn as if it were as wide as that limit is large.
     span = (table["high"] - table["low"]).replace(np.inf, np.nan)
     span = span.fillna(table[["low", "high"]].abs().min(axis=1).replace(0, 1)).clip(lower=1e-6)
@@ -145,7 +149,7 @@ def band_positions(table: pd.DataFrame, *, width: float | None = None, notes: bo
 
 @plain_text()
 def estimates(table: pd.DataFrame, column: str, axis: str, *, width: float | None = None, notes: bool = True) -> Figure:
-    """Any column whose interval is `ci_low` and `ci_high`. A win rate stands beside the table's target."""
+    """Draw any column whose interval is `ci_low` and `ci_high`. A win rate stands beside the table's target."""
     weight = -table["rank"] if "rank" in table else (table[column] - table[column].median()).abs()
     canvas, panels = _rows(table, f"{axis} with 95% intervals", weight, width, notes)
     for axes, at, rows in panels:
@@ -159,7 +163,7 @@ def estimates(table: pd.DataFrame, column: str, axis: str, *, width: float | Non
 
 
 def _item(table: pd.DataFrame) -> str | None:
-    """The column that tells a cell's rows apart, if there is one."""
+    """Return the column that tells a cell's rows apart, if there is one."""
     item = next((name for name in ITEMS if name in table), None)
     return item or ("metric" if "metric" in table and table["metric"].nunique() > 1 else None)
 
@@ -167,7 +171,7 @@ def _item(table: pd.DataFrame) -> str | None:
 def _rows(
     table: pd.DataFrame, title: str, weight: pd.Series, width: float | None, notes: bool
 ) -> tuple[Canvas, _Panels]:
-    """Panels with a labelled row for each of the table's. If they are too many, those of most `weight` stay."""
+    """Lay out panels with a labelled row for each of the table's. Of too many rows, those of most `weight` stay."""
     # What `tune` searched is its answer, also where all rows agree on it.
     searched = table.attrs.get("searched", ()) if "rank" in table else ()
     keys, item = list(dict.fromkeys([*varied_keys(table), *searched])), _item(table)
@@ -179,12 +183,15 @@ def _rows(
     different = table[[key for key in keys if key not in paneled] + ([item] if item else [])].drop_duplicates()
     if len(panels) > MOST_PANELS or len(different) > _MOST_ROWS:
         kept = np.sort(np.argsort(-weight.to_numpy(float), kind="stable")[:_MOST_ROWS])
-        title += f": {len(kept)} of {len(table):,}, those that stand out most" * (len(kept) < len(table))
+        if len(kept) < len(table):
+            title += f": {len(kept)} of {len(table):,}, those that stand out most"
         paneled, panels = [], [table.iloc[kept]]
     on_rows = [key for key in keys if key not in paneled] + ([item] if item else [])
     room = 34 if (width or 9) > 6 else 20
     places = {name: short(name, room, 2) for panel in panels for name in labels(panel, on_rows)}
-    step = (0.38 if any("\n" in text for text in places.values()) else 0.25) + 0.08 * ("company_effect" in table)
+    step = 0.38 if any("\n" in text for text in places.values()) else 0.25
+    if "company_effect" in table:
+        step += 0.08
     height = step * len(places) + 0.8 + 0.2 * len(paneled)
     canvas = Canvas(table, title, len(panels), (2.1, max(height, 1.4)), width, notes, sharex=True, sharey=True)
     drawn = []

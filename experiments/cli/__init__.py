@@ -55,10 +55,14 @@ def _options(
 
 @contextmanager
 def _stopping_as_for_ctrl_c() -> Iterator[None]:
-    """A batch system's SIGTERM or a closed terminal's SIGHUP lets a run save its games too. nohup still holds."""
+    """Treat a batch system's SIGTERM and a closed terminal's SIGHUP as Ctrl-C, so that a run saves its games.
+
+    A signal that is ignored, as under nohup, stays ignored.
+    """
     caught: list[int] = []
 
     def stop(number: int, _: object) -> None:
+        """Note the signal for the exit code, and interrupt the run."""
         caught.append(number)
         raise KeyboardInterrupt
 
@@ -76,6 +80,7 @@ def _stopping_as_for_ctrl_c() -> Iterator[None]:
 
 
 def main() -> None:
+    """Run the command line, with warnings and errors as plain lines. Bad input exits with 2, a failed run with 1."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Files and pipes get UTF-8 whatever the locale, and a name must not crash a plain terminal.

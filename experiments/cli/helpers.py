@@ -23,6 +23,8 @@ from boardlab.experiments.text.values import printable
 
 
 class Ending(StrEnum):
+    """The endings that `replay --first` can look for."""
+
     win = "win"
     loss = "loss"
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 
 class Format(StrEnum):
+    """The forms of output that `--format` can name."""
+
     table = "table"
     csv = "csv"
     json = "json"
@@ -73,6 +75,7 @@ def with_run_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def gathered(**given: Any) -> None:
+        """Call the command with the flags of a run gathered into `run`."""
         run = _run_options(**{name: given.pop(name) for name in flags})
         command(run=run, **given)
 
@@ -86,6 +89,7 @@ def with_run_options(command: Callable[..., None]) -> Callable[..., None]:
 def changes(
     fixed: list[str] | None, vary: list[str] | None, games: str | None, seed: int | None, precision: str | None = None
 ) -> dict[str, Any]:
+    """Parse the options that change a study into the keyword arguments of `Study.changed`."""
     given = {
         "set": pairs("--set", fixed),
         "vary": pairs("--vary", vary, parse_values),
@@ -96,13 +100,14 @@ def changes(
 
 
 def number(option: str, text: str | None) -> Any:
-    """Thousands may be set off by commas. The function that takes the value checks it."""
+    """Parse an option's number, in which commas may set off thousands. The function that takes it checks it."""
     if text is not None and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text):
         text = text.replace(",", "")
     return None if text is None else parse_value(text, f"{option} {text}")
 
 
 def pairs(option: str, texts: list[str] | None, parse: Callable[[str, str], Any] = parse_value) -> dict[str, Any]:
+    """Parse a repeated option's KEY=VALUE texts into a dict. A key that is given twice is bad input."""
     found = {}
     for text in texts or ():
         key, value = split_assignment(option, text)

@@ -13,14 +13,17 @@ if TYPE_CHECKING:
 
 
 def result(text: str) -> None:
+    """Write text to standard output at once, without adding a line end."""
     print(text, end="", flush=True)
 
 
 def remark(text: str) -> None:
+    """Write a line to standard error, with its control characters spelled out."""
     print(printable(text), file=sys.stderr)
 
 
 def assumed(notes: Iterable[str]) -> None:
+    """Write each assumption as a remark, for the formats that have no place for them."""
     for note in notes:
         remark(f"Assumption: {note}")
 
@@ -33,7 +36,10 @@ def show(
     closing: Sequence[str] = (),
     text: Callable[[int], str] | None = None,
 ) -> None:
-    """People get every table, or `text` for the terminal's width, and programs the first. `closing` lines come last."""
+    """Print a command's result in the chosen format, and then the `closing` lines.
+
+    For people it prints every table, or what `text` gives for the terminal's width. CSV and JSON hold only the first.
+    """
     from boardlab.experiments.reports import presenter
     from boardlab.experiments.reports.parts import framed, sheet_text
     from boardlab.experiments.text.formats import as_csv, table_as_json
@@ -43,7 +49,8 @@ def show(
     if format == Format.table:
         sheets = (sheet_text(sheet, width) for sheet in ([] if text else presenter(command).sheets(tables)))
         result(text(width) if text else framed(table, sheets, width))
-        result("\n" * bool(closing) + "".join(paragraph(line, width, "", "  ") + "\n" for line in closing))
+        if closing:
+            result("\n" + "".join(paragraph(line, width, "", "  ") + "\n" for line in closing))
     else:
         result(as_csv(table) if format == Format.csv else table_as_json(table))
         assumed(table.attrs["assumptions"])

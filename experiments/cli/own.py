@@ -26,11 +26,15 @@ if TYPE_CHECKING:
 
 
 class CardTable(StrEnum):
+    """The tables that `cards --show` can name."""
+
     cards = "cards"
     pairs = "pairs"
 
 
 class FitTable(StrEnum):
+    """The tables that `calibrate --show` can name."""
+
     fit = "fit"
     distribution = "distribution"
     predictions = "predictions"

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 
 class Worth(StrEnum):
+    """The tables that `impact --show` can name."""
+
     components = "components"
     draws = "draws"
     pairs = "pairs"

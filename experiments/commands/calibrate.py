@@ -42,7 +42,7 @@ def calibrate(
     seed: int | None = None,
     **options: Unpack[RunOptions],
 ) -> pd.DataFrame:
-    """The `agent`'s setting that fits a playtest log best: overall, and then for each group.
+    """Return the `agent`'s setting that fits a playtest log best: overall, and then for each group.
 
     `study` has the rules and the deck of the playtests, and the cells to predict. `show` picks the observed and the
     fitted distribution, or the predicted win rates. `write` is a file for the study with the fitted agent.
@@ -62,6 +62,7 @@ def calibration_tables(
     write: str | PathLike[str] | None,
     session: Session,
 ) -> Tables:
+    """Fit an agent to a log, and return all the tables. With `write`, also write the fitted study to that file."""
     if study.precision:
         raise BadInput.at(study.source, "the log sets the precision of a fit.", "Give a number with --games.")
     fitting = analysis("calibrate", Plan(study), "no agents to fit")
@@ -83,8 +84,9 @@ def calibration_tables(
 
 
 def free_name(log: str) -> Path:
-    """For the fitted study, in the working folder."""
-    names = (Path(f"{Path(log).stem}-fitted{f'-{number}' * (number > 1)}.toml") for number in count(1))
+    """Return a name for the fitted study, made from the log's, that no file in the working folder has yet."""
+    stem = f"{Path(log).stem}-fitted"
+    names = (Path(f"{stem}.toml" if number == 1 else f"{stem}-{number}.toml") for number in count(1))
     return next(name for name in names if not name.exists())
 
 

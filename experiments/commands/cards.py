@@ -28,8 +28,9 @@ def cards(
     seed: int | None = None,
     **options: Unpack[RunOptions],
 ) -> pd.DataFrame:
-    """A row for each cell and card: how often it is assigned, matched and left as the decoy, least matched first.
+    """Return a row for each cell and card: how often it is assigned, matched and left as the decoy.
 
+    The least matched card comes first.
     `show="pairs"` gives the pairs that are confused most. A game's name is that game alone. The rest is as for `sweep`.
     """
     if show not in TABLES:
@@ -41,6 +42,7 @@ def cards(
 
 
 def cards_tables(study: Study, session: Session) -> Tables:
+    """Run the game's own analysis of its cards, and return all its tables."""
     if study.precision:
         raise BadInput.at(study.source, "its precision is for win rates.", "Give cards a number with --games.")
     plan = plan_of(study)

@@ -44,8 +44,9 @@ def check(
     seed: int | None = None,
     **options: Unpack[RunOptions],
 ) -> pd.DataFrame:
-    """A row for each band and cell, with its `verdict`: pass, fail or undecided. In a test, use `assert_balanced`.
+    """Return a row for each band and cell, with its `verdict`: pass, fail or undecided.
 
+    In a test, use `assert_balanced`.
     `attrs["passed"]` is false if one fails or, with `strict`, is undecided. Cells play `games` first, and up to
     `max_games` while they are undecided. `junit` and `summary` are files to write, as XML and as Markdown.
     `update` checks nothing: it writes bands of `width` around today's values into the file, and returns those.
@@ -70,7 +71,8 @@ def check(
     asked = [("--junit", junit, [".xml"], as_junit), ("--summary", summary, [".md", ".markdown", ".txt"], as_markdown)]
     files = [(TextFile(option, path, endings), render) for option, path, endings, render in asked if path is not None]
     with session:
-        store = session.claim(plan, ["check", "--max-games", str(most), *["--strict"] * strict])
+        flags = ["--strict"] if strict else []
+        store = session.claim(plan, ["check", "--max-games", str(most), *flags])
         plan.warn()
 
         checks = sorted(((band, cell) for band in found for cell in band.cells), key=lambda one: one[1].position)
@@ -91,7 +93,7 @@ def check(
 
 
 def assert_balanced(bands: Source, *, strict: bool = False, **options: Any) -> pd.DataFrame:
-    """`check` for a test suite: raises an AssertionError that names the cells, unless the check passes."""
+    """Run `check` in a test suite, and raise an AssertionError that names the cells unless it passes."""
     __tracebackhide__ = True
     if options.get("update"):
         raise BadInput("assert_balanced with update=True could never fail.", "Use check(update=True) to write bands.")

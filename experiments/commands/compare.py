@@ -39,7 +39,7 @@ def compare(
     seed: int | None = None,
     **options: Unpack[RunOptions],
 ) -> pd.DataFrame:
-    """Each cell's `effect`: its win rate less its baseline's, on the same luck, with a paired 95% interval.
+    """Return each cell's `effect`: its win rate less its baseline's, on the same luck, with a paired 95% interval.
 
     A cell's baseline is that cell with the values in `baseline`. A text names a case; left out, it is the first.
     Given two run folders, it plays nothing, and compares each cell of `after` with the same cell of the first.
@@ -84,6 +84,7 @@ def _compare_cells(plan: Plan, baseline: Mapping[str, Any] | str | None, session
 
 
 def effect_figures(own: Tally, baseline: Tally) -> dict[str, float]:
+    """Return a row's columns: the games, both win rates, and the paired effects on the win rate and any score."""
     rates = {"games": own.games, "baseline_rate": baseline.win_rate, "win_rate": own.win_rate}
     return rates | columns("effect", difference(own, baseline)) | score_figures([(1, own)], [(1, baseline)])
 
@@ -108,7 +109,7 @@ def _baseline_values(plan: Plan, baseline: Mapping[str, Any] | str | None) -> La
 
 
 def _baselines(plan: Plan, values: Layer) -> list[tuple[Cell, Cell]]:
-    """Each cell with its baseline. A value that is on an axis picks the cell there. Any other changes the cell."""
+    """Pair each cell with its baseline. A value that is on an axis picks the cell there; any other changes the cell."""
     on_axis = {key: plan.index_on_axis(key, given.value) for key, given in values.items() if key in plan.axes}
     picked = {key: index for key, index in on_axis.items() if index is not None}
     changes = {key: given for key, given in values.items() if key not in picked}
@@ -126,7 +127,7 @@ def _baselines(plan: Plan, values: Layer) -> list[tuple[Cell, Cell]]:
 
 
 def _play(plan: Plan, session: Session, baselines: list[Cell]) -> list[tuple[Tally, Tally]]:
-    """Each cell's tally and its baseline's. Cells with one baseline play equally many games, so all are paired."""
+    """Return each cell's tally and its baseline's. Cells with one baseline play equally many games, to be paired."""
     sharing: dict[tuple[Match, int], list[Cell]] = {}
     for cell, base in zip(plan.cells, baselines, strict=True):
         sharing.setdefault((base.match, base.seat), [base]).append(cell)

@@ -12,7 +12,10 @@ from boardlab.sim.turn.adapter import TurnAdapter
 
 
 def environment(game: Source = None, *, set: Mapping[str, Any] | None = None) -> Any:
-    """An AEC environment with action masks, for a game or a study of one cell. Its `agent` seats a trained policy."""
+    """Return an AEC environment with action masks, for a game or a study of one cell.
+
+    The environment's `agent` turns a trained policy into an agent for a sweep.
+    """
     needed("pettingzoo", "rl", "An environment")
     plan = open_plan(plain_game(game), set=set)
     if len(plan.matches) > 1:

@@ -42,7 +42,7 @@ def impact(
     seed: int | None = None,
     **options: Unpack[RunOptions],
 ) -> pd.DataFrame:
-    """A row for each cell and component: its `effect` alone, and its worth in company. A cell's rows are ranked.
+    """Return a row for each cell and component, ranked within the cell: its `effect` alone, and its worth in company.
 
     `show="draws"` ranks the sets that the game draws, and `show="pairs"` says which two help or hinder each other.
     `of` is the kind of component, in a game that has several, and `only` names the ones to measure.
@@ -58,7 +58,10 @@ def impact(
 def impact_tables(
     study: Study, show: str | None, session: Session, of: str | None = None, only: str | Sequence[str] = ()
 ) -> Tables:
-    """Only the table to `show` is played, unless it is None or there is a folder to write."""
+    """Play the components' mixes, and return the tables of `impact`.
+
+    Only the table to `show` is played, unless that is None or there is a run folder to write.
+    """
     plan, kind = _plan(study, of)
     chosen = [only] if isinstance(only, str) else list(dict.fromkeys(only))
     by_cell = [_components(plan, cell, kind, chosen) for cell in plan.cells]
@@ -75,7 +78,8 @@ def impact_tables(
     if any(len({cell.seats for cell in own.values()}) > 1 for own in cells):
         raise study.game.bad(f"a {components.noun} changes the number of seats.", "Sweep that with `boardlab compare`.")
     plan.check_keys(pair for layer in layers.values() for pair in layer.items())
-    words = ["--of", kind] * (kind != _first_kind(plan.game)) + [word for name in chosen for word in ("--only", name)]
+    words = [] if kind == _first_kind(plan.game) else ["--of", kind]
+    words += [word for name in chosen for word in ("--only", name)]
     store = session.claim(plan, ["impact", *words])
     plan.warn()
     caveats = list(dict.fromkeys(note for cell in plan.cells for note in plan.game.component_caveats(cell.rules)))
@@ -106,7 +110,7 @@ def impact_tables(
 
 
 def _kinds(game: Game[Any, Any]) -> Mapping[str, Components]:
-    """Under the default rules."""
+    """Return the game's kinds of components under its default rules."""
     return game.component_kinds(game.settings.model_construct())
 
 
@@ -115,7 +119,7 @@ def _first_kind(game: Game[Any, Any]) -> str:
 
 
 def _plan(study: Study, of: str | None) -> tuple[Plan, str]:
-    """The study's plan, without the keys that put components into play, and the kind of those."""
+    """Return the study's plan without the keys that put components into play, and the kind of those components."""
     game = Resolver(study.game).game
     if not (kinds := _kinds(game)):
         raise study.game.bad(f"{game.title} declares no components.", "Use `boardlab compare` on its settings.")
@@ -180,7 +184,10 @@ def _play(
 
 
 def _leads(cache: TallyCache, cells: dict[Mix, Cell], played: dict[Mix, Tally]) -> dict[Mix, Tally]:
-    """Cells that are the same game share one tally, by which their difference is known to be exactly 0."""
+    """Return a tally of the seat's lead over its rivals for each mix.
+
+    Cells that are the same game share one tally, by which their difference is known to be exactly 0.
+    """
     tables = cache.tallies([(replace(cell, seat=0), played[mix].games) for mix, cell in cells.items()])
     leads = {table: table.lead_of(cells[()].seat) for table in tables}
     return {mix: leads[table] for mix, table in zip(cells, tables, strict=True)}

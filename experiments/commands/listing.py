@@ -20,9 +20,9 @@ _Row = tuple[str, str, str, str]  # kind, name, default, about
 
 
 def list(game: str | None = None) -> pd.DataFrame:
-    """A row for each game, rule, role, agent, agent's setting, component and bundled study, or for one game's.
+    """Return a row for each game, rule, role, agent, agent's setting, component and bundled study.
 
-    The columns are `game`, `kind`, `name`, `default` and `about`.
+    With `game`, only that game's are listed. The columns are `game`, `kind`, `name`, `default` and `about`.
     """
     rows = [(name, *row) for name in ([game] if game else registry.games()) for row in _rows(name)]
     return pd.DataFrame(rows, columns=["game", "kind", "name", "default", "about"])
@@ -49,7 +49,8 @@ def _rows(name: str) -> Iterator[_Row]:
             except BadInput as error:  # one broken plug-in must not hide the others
                 warnings.warn(str(error), StudyWarning, stacklevel=3)
                 continue
-            yield "agent", agent, "", _summary(kind.agent) + " It peeks." * kind.agent.peeks
+            about = _summary(kind.agent)
+            yield "agent", agent, "", f"{about} It peeks." if kind.agent.peeks else about
             yield from _settings("setting", kind.settings, f"{role}.")
     kinds = game.component_kinds(game.settings.model_construct())
     for plural, components in kinds.items():

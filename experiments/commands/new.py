@@ -32,7 +32,7 @@ def new(name: str | PathLike[str], game: str | None = None, *, log: bool = False
     if log and deck:
         raise BadInput.at("--log and --deck", "each names what to write.", "Give one of them.")
     if not path.name:
-        raise BadInput.at(f"{name}", "is no name for a file.", "Give one, such as my-study.")
+        raise BadInput.at(str(name), "is no name for a file.", "Give one, such as my-study.")
     ending = ".xlsx" if deck and path.suffix.lower() == ".xlsx" else ".csv" if log or deck else ".toml"
     if log:
         content = analysis("calibrate", Plan(Study({"game": game})), "no playtest log").logs["blank"].read_bytes()
@@ -52,7 +52,7 @@ def new(name: str | PathLike[str], game: str | None = None, *, log: bool = False
 
 
 def deck_option(name: str | None) -> str:
-    """What plays a deck of the game's, up to the file's name."""
+    """Return the words after `boardlab sweep` that play a deck of this game, up to the = before the file's name."""
     name = name or registry.flagship()
     return f"{name} --set {Resolver(Given(name, '--game', Path.cwd())).game.file_settings[0]}"
 

@@ -104,6 +104,7 @@ def _painter(plan: Plan, file: Path) -> Callable[[Replay], None]:
     check_writable("--picture", file, "file")
 
     def draw(told: Replay) -> None:
+        """Draw the game's end into the file."""
         file.parent.mkdir(parents=True, exist_ok=True)
         save(figure_of(told), file)
 
@@ -133,7 +134,7 @@ def _pick_cell(plan: Plan, where: Mapping[str, Any]) -> Cell:
 
 
 def _won(played: Outcomes, cell: Cell) -> Bools:
-    """In a competitive game: whether the cell's seat won, alone or with others."""
+    """Return whether each game was won. In a competitive game that means by the cell's seat, alone or with others."""
     return np.asarray((played.seats[cell.seat - 1] if cell.seat else played).won > 0)
 
 

@@ -34,7 +34,7 @@ class RunOptions(TypedDict, total=False):
 
 
 class _Presentation:
-    """Hands a session the chart and the table that are made in the layers above it, and owns the terminal's bar."""
+    """A session's link to the layers above it, which make its chart and its table. It owns the terminal's bar."""
 
     def __init__(self, progress: Callable[[Progress], object] | bool | None) -> None:
         self._bar = None
@@ -49,9 +49,11 @@ class _Presentation:
     table_so_far = staticmethod(table_so_far)
 
     def save_chart(self, command: str, tables: Tables, folder: Path) -> None:
+        """Draw the command's main chart into the run folder."""
         reports.save_main_chart(command, tables, folder)
 
     def close(self) -> None:
+        """Take the progress bar off the screen, if there is one."""
         if self._bar:
             self._bar.close()
 

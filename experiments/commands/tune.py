@@ -34,9 +34,9 @@ def tune(
     seed: int | None = None,
     **options: Unpack[RunOptions],
 ) -> pd.DataFrame:
-    """The swept settings whose win rate lies nearest `target` at every value of the keys in `across`.
+    """Find the swept settings whose win rate lies nearest `target` at every value of the keys in `across`.
 
-    It has a row for each finalist and value, best first, with figures from games that the search never saw.
+    The table has a row for each finalist and value, best first, with figures from games that the search never saw.
     In a competitive game the target holds for every seat, and "fair" is an equal share for each.
     With `each`, every value gets finalists of its own. `solve` names a number to find in place of a search:
     a key, or `{key: (low, high)}`. `games` or `precision` is that of the last look. The rest is as for `sweep`.
@@ -56,7 +56,8 @@ def tune(
         "fair" if fair else str(goal.target),
         *(word for key in keys for word in ("--across", key)),
     ]
-    words += ["--each"] * each
+    if each:
+        words.append("--each")
 
     with session:
         if solve is None:

@@ -39,8 +39,9 @@ def verify(
     progress: Callable[[Progress], object] | bool | None = None,
     stop: Event | None = None,
 ) -> pd.DataFrame:
-    """A row for each rule of the contract, with its `verdict`: pass, fail or skipped. `attrs["passed"]` sums it up.
+    """Try an agent or a game, and return a row for each rule of the contract.
 
+    A row's `verdict` is pass, fail or skipped, and `attrs["passed"]` sums them up.
     `spec` is an agent or a game: `file.py:Name`, a class, or an agent itself. An agent plays in `game`, which is a
     game or a study. Up to four cells play `games` games each, and one game may take `timeout` seconds.
     """
@@ -61,14 +62,16 @@ def verify(
     table = pd.DataFrame([_row(plan, rule, found.get(rule), rule in trial.open) for rule in FIXES])
     table = table.astype({"game": "Int64"})
     notes = [note for kind in cells[0].kinds.values() for note in kind.misspellings()]
-    notes += ["It declares that it peeks, so it may see hidden state."] * cells[0].peeks
-    notes += plan.game.assumptions(cells[0].rules) * is_game
+    if cells[0].peeks:
+        notes.append("It declares that it peeks, so it may see hidden state.")
+    if is_game:
+        notes += plan.game.assumptions(cells[0].rules)
     table.attrs = {"passed": not found, "subject": label(spec), "notes": list(dict.fromkeys(filter(None, notes)))}
     return table
 
 
 def _plan(spec: Given, game: Source, settings: dict[str, Any], seed: int | None) -> tuple[Plan, bool]:
-    """The study in which to try it, and whether it is a game."""
+    """Return the plan in which to try `spec`, and whether `spec` is a game and not an agent."""
     if isinstance(spec.value, str) and spec.value.endswith(".toml"):
         raise spec.bad(
             f"{spec.value} is a study.", "Name an agent or a game as file.py:Name, and the study with --game."
@@ -98,7 +101,7 @@ def _plan(spec: Given, game: Source, settings: dict[str, Any], seed: int | None)
 
 
 def _spread(plan: Plan) -> list[Cell]:
-    """Evenly spaced cells, which in most studies differ in the first key."""
+    """Pick a few evenly spaced cells, which in most studies differ in the first key."""
     cells = plan.cells[:: -(-len(plan.cells) // _MOST_CELLS)]
     return list({cell.match: cell for cell in cells}.values())
 

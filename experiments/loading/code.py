@@ -26,26 +26,30 @@ from boardlab.sim.turn.state import TurnGame
 
 @dataclass(frozen=True)
 class Installed:
+    """Code in an installed package, which a worker imports for itself."""
+
     target: str  # module:Name
 
     @property
     def packages(self) -> dict[str, str]:
-        """The one that holds it, with the digest of its source, unless that is boardlab."""
+        """The package that holds the code, with the digest of its source. It is empty for boardlab itself."""
         package = self.target.partition(":")[0].partition(".")[0]
         return {} if package == "boardlab" else {package: package_digest(package)}
 
     @property
     def essence(self) -> object:
+        """What a fingerprint of this code rests on: its target and its package's source."""
         return self.target, self.packages
 
     def load(self) -> Any:
+        """Import the target's module, and return the object that the target names."""
         module, _, name = self.target.partition(":")
         return reduce(getattr, name.split("."), importlib.import_module(module))
 
 
 @dataclass(frozen=True)
 class InFile:
-    """Workers run these bytes, whatever becomes of the file."""
+    """Code in a user's file, held as bytes. Workers run these bytes, whatever becomes of the file."""
 
     file: str
     name: str
@@ -53,19 +57,22 @@ class InFile:
 
     @property
     def path(self) -> Path:
+        """The path from which the file was read."""
         return Path(self.program.folder, self.file)
 
     @property
     def essence(self) -> object:
+        """What a fingerprint of this code rests on: its name and its sources, but not their paths."""
         return self.name, [[source for _, source in unit.sources] for unit in self.program.units]
 
     def load(self) -> Any:
+        """Import the file from its bytes, and return the named object in it."""
         return getattr(self.program.load(), self.name)
 
 
 @dataclass(frozen=True)
 class Pickled:
-    """A class or an object from Python."""
+    """A class or an object that was passed from Python, pickled for the workers."""
 
     payload: bytes = field(repr=False)
     # It stays behind in the caller's process. Unpickling a class where it was defined would overwrite that class.
@@ -75,6 +82,7 @@ class Pickled:
         return Pickled, (self.payload,)
 
     def load(self) -> Any:
+        """Return the original in the caller's process, and an unpickled copy in any other."""
         return pickle.loads(self.payload) if self.original is None else self.original
 
 
@@ -82,7 +90,7 @@ Code = Installed | InFile | Pickled
 
 
 def find_code(given: Given, installed: dict[str, str], what: str) -> Code:
-    """The code that a study names: an installed name, `file.py:Name`, or a class or an object itself."""
+    """Return the code that a study names: an installed name, `file.py:Name`, or a class or an object itself."""
     value = given.value
     if value is None or isinstance(value, bool | int | float | list | dict):
         raise given.bad(f"{value!r:.60} is no {what}.", f"Give a name ({', '.join(installed)}) or file.py:Name.")
@@ -106,13 +114,13 @@ def find_code(given: Given, installed: dict[str, str], what: str) -> Code:
 
 
 def load_game(code: Code) -> Any:
-    """The class that the lab plays. For a turn game, that is its adapter."""
+    """Return the class that the lab plays. For a turn game, that is its adapter."""
     made = code.load()
     return adapted(made) if inspect.isclass(made) and issubclass(made, TurnGame) else made
 
 
 def locate(given: Given, file: str) -> Path:
-    """A user's file, from the folder of the study or the command that names it."""
+    """Return the full path of a user's file, starting from the folder of the study or the command that names it."""
     try:
         return (given.folder / Path(file.replace("\\", "/")).expanduser()).resolve()
     except (OSError, ValueError, RuntimeError) as error:
@@ -120,6 +128,7 @@ def locate(given: Given, file: str) -> Path:
 
 
 def reads_noted(code: Code) -> AbstractContextManager[None]:
+    """Return a context that notes the data files that the code reads, if it is code in a user's file."""
     return noting_reads(code.program) if isinstance(code, InFile) else nullcontext()
 
 

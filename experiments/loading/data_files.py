@@ -25,17 +25,19 @@ _ONE_AT_A_TIME = threading.RLock()
 
 
 def read_by(program: Program) -> dict[Path, str]:
-    """Each file with its SHA-256."""
+    """Return the data files that the program has been seen to read, each with its SHA-256."""
     return _READ.get(program, {})
 
 
 def reload_if_changed(program: Program) -> None:
+    """Forget all users' modules if a file that this program read has changed, so that they are imported anew."""
     if not all(unchanged(path, digest) for path, digest in read_by(program).items()):
         _READ.clear()
         IMPORTER.forget()
 
 
 def unchanged(path: Path, digest: str) -> bool:
+    """Return whether the file can still be read and has this digest."""
     try:
         return digest_of(path) == digest
     except BadInput:
@@ -43,13 +45,17 @@ def unchanged(path: Path, digest: str) -> bool:
 
 
 class Vigil:
-    """Workers read these files for themselves, so games that come in after a change may rest on either content."""
+    """A watch on the data files that a user's code reads, which must not change during a run.
+
+    Workers read these files for themselves, so games that come in after a change may rest on either content.
+    """
 
     def __init__(self, files: Mapping[Path, str]) -> None:
         self._files = files
         self._seen: dict[Path, tuple[int, int]] = {}
 
     def check(self) -> None:
+        """Raise RunFailed if a file has changed. It is hashed again only if its time or its size differs."""
         for path, digest in self._files.items():
             state = (-1, -1)
             with suppress(OSError):
@@ -62,6 +68,7 @@ class Vigil:
 
 @contextmanager
 def noting_reads(program: Program) -> Iterator[None]:
+    """Note as the program's data the user's files that are read, and not written, inside the `with` block."""
     read: set[str] = set()
     written: set[str] = set()
     # numpy's text readers hold on to the `open` that they found when numpy was imported.
@@ -81,7 +88,10 @@ def noting_reads(program: Program) -> Iterator[None]:
 
 
 class _Open:
-    """An object, since a library that keeps it in a class must not get a method."""
+    """A stand-in for `open` that notes which files are read and which are written.
+
+    It is an object, since a function would become a method where a library keeps it in a class.
+    """
 
     def __init__(self, real: Callable[..., Any], read: set[str], written: set[str]) -> None:
         self.real, self.noting, self._read, self._written = real, True, read, written
@@ -95,7 +105,7 @@ class _Open:
 
 
 def _is_users(path: Path, folder: Path) -> bool:
-    """Libraries read their own settings and caches, which are not."""
+    """Return whether a file is the user's data, and not code or a library's own settings or cache."""
     places = [*map(Path, site.getsitepackages()), Path(os.__file__).parent, cache_home()]
     libraries = [place.resolve() for place in places]
     if path.suffix in (".py", ".pyc") or not path.is_file() or any(map(path.is_relative_to, libraries)):

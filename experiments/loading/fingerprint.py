@@ -16,7 +16,7 @@ from boardlab.sim.source_hash import source_hash
 
 
 class Fingerprints:
-    """Makes the keys under which a checkpoint files games. `common` is what all of them rest on.
+    """A maker of the keys under which a checkpoint files games. `common` is what all of them rest on.
 
     A dataclass counts with its name and the fields that it is compared by, unless its `essence` says otherwise.
     So renaming `Match`, `Player`, `Installed`, `InFile` or a game's set-up changes the keys of stored runs.

@@ -12,7 +12,7 @@ _lock = threading.Lock()
 
 
 class _SwitchedOutput:
-    """Stands in for standard output: it is standard error in a diverted thread, and itself in any other."""
+    """A stand-in for standard output, which is standard error in a diverted thread and the original in any other."""
 
     def __init__(self, original: TextIO) -> None:
         self.original = original

@@ -12,26 +12,27 @@ def _group(name: str) -> dict[str, str]:
 
 
 def games() -> dict[str, str]:
-    """Each game's class, as `module:Name`."""
+    """Return each installed game's class as `module:Name`, by the game's name."""
     return _group("games")
 
 
 def agents(family: str) -> dict[str, str]:
-    """The classes of the agents that are registered as `family.name`, by name. A family is mostly `game.role`."""
+    """Return the classes of the agents that are registered as `family.name`, by name. Most families are `game.role`."""
     prefix = f"{family}."
     return {name.removeprefix(prefix): target for name, target in _group("agents").items() if name.startswith(prefix)}
 
 
 def studies() -> dict[str, Path]:
+    """Return the file of each bundled study, by the study's name."""
     folders = (Path(str(files(package))) / "studies" for package in _group("studies").values())
     return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
 
 
 def analyses() -> dict[str, str]:
-    """Games' own analyses, by `game.name`."""
+    """Return the games' own analyses as `module:Name`, by `game.name`."""
     return _group("analyses")
 
 
 def flagship() -> str:
-    """The game, and the study, for a command that names none."""
+    """Return the name of the game, and of the study, that a command uses when it is given none."""
     return next(iter(_group("flagship")))

@@ -39,6 +39,8 @@ class Unit:
 
 @dataclass(frozen=True)
 class Program:
+    """A user's file and all the neighbouring modules and packages that it imports, as bytes."""
+
     folder: str
     units: tuple[Unit, ...]  # the named file first
 
@@ -48,9 +50,11 @@ class Program:
 
     @property
     def sources(self) -> dict[Path, bytes]:
+        """The content of each source file, by its path."""
         return {Path(self.folder, name): source for unit in self.units for name, source in unit.sources}
 
     def load(self) -> ModuleType:
+        """Return the module of the named file, and import it first if this process has not done so."""
         if module := sys.modules.get(self._names[self.units[0].entry]):
             return module
         self.register()
@@ -58,6 +62,7 @@ class Program:
             return import_module(self._names[self.units[0].entry])
 
     def register(self) -> None:
+        """Make the program's modules importable under their hashed names, without running them."""
         if IMPORTER not in sys.meta_path:
             sys.meta_path.insert(0, IMPORTER)
         for unit in self.units:
@@ -73,7 +78,10 @@ class Program:
 
     @cached_property
     def _names(self) -> dict[str, str]:
-        """A name rests on the unit and on all that it imports, so a game is one module for all agents' files."""
+        """The module name of each unit.
+
+        A name rests only on the unit and on all that it imports, so a game is one module for all agents' files.
+        """
         units, names = {unit.entry: unit for unit in self.units}, {}
         for entry in units:
             reached = [entry]
@@ -92,6 +100,7 @@ def _registered(folder: str, units: tuple[Unit, ...]) -> Program:
 
 
 def read_program(path: Path) -> Program:
+    """Read a user's file, and the neighbours that it imports directly or indirectly, without running them."""
     entries, units = [path.name], []
     for entry in entries:
         sources = tuple(_sources(path.parent, entry))
@@ -128,7 +137,7 @@ def _imported(source: bytes) -> Iterator[str]:
 
 
 def _neighbour(folder: Path, name: str) -> str | None:
-    """The entry that `import name` means. An installed library comes first."""
+    """Return the folder's entry that `import name` means, or None. An installed library comes first."""
     libraries = [*site.getsitepackages(), site.getusersitepackages()]
     if name == "boardlab" or name in sys.stdlib_module_names or PathFinder.find_spec(name, libraries):
         return None
@@ -141,6 +150,8 @@ def _neighbour(folder: Path, name: str) -> str | None:
 
 @dataclass(frozen=True)
 class _Source:
+    """One module's source and place, with the hashed names of the neighbours that it imports."""
+
     folder: str
     name: str
     text: bytes
@@ -148,17 +159,21 @@ class _Source:
 
 
 class _Importer(MetaPathFinder, Loader):
+    """The import hook that runs users' modules from their registered bytes."""
+
     def __init__(self) -> None:
         self.sources: dict[str, _Source] = {}
         #: On a cluster, the folder that stands for the root of the caller's disk.
         self.mirror: Path | None = None
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        """Return the spec of a registered module, or None to leave the name to other finders."""
         if source := self.sources.get(name):
             return ModuleSpec(name, self, is_package=source.name.endswith("/__init__.py"))
         return None
 
     def exec_module(self, module: ModuleType) -> None:
+        """Run a module's source, with its imports of neighbours turned to their hashed names."""
         source = self.sources[module.__name__]
         folder = self.place(source.folder)
         module.__file__ = file = str(folder / source.name)
@@ -169,13 +184,13 @@ class _Importer(MetaPathFinder, Loader):
         exec(compile(tree, file, "exec", dont_inherit=True), vars(module))
 
     def place(self, path: str) -> Path:
-        """Where a path of the caller's lies in this process."""
+        """Return where a path of the caller's lies in this process."""
         if self.mirror is None:
             return Path(path)
         return self.mirror.joinpath(*PurePath(path.replace("\\", "/").replace(":", "").lstrip("/")).parts)
 
     def forget(self) -> None:
-        """Modules are run anew at their next use, and so read their data anew."""
+        """Unload the users' modules, so that they run anew at their next use and read their data anew."""
         for name in self.sources:
             sys.modules.pop(name, None)
 
@@ -184,10 +199,13 @@ IMPORTER = _Importer()
 
 
 class _Renamer(ast.NodeTransformer):
+    """A rewriter of a module's imports, which turns its neighbours' names into their hashed ones."""
+
     def __init__(self, aliases: Mapping[str, str]) -> None:
         self._aliases = aliases
 
     def visit_Import(self, node: ast.Import) -> ast.Import:
+        """Rewrite `import a.b`, and keep `a` bound under the name that the user wrote."""
         names = []
         for alias in node.names:
             top = alias.name.partition(".")[0]
@@ -198,6 +216,7 @@ class _Renamer(ast.NodeTransformer):
         return node
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.ImportFrom:
+        """Rewrite `from a import b`, unless the import is relative."""
         if node.module and not node.level:
             node.module = self._renamed(node.module)
         return node

@@ -24,19 +24,22 @@ _MODULES = {
 
 
 class Presenter(Protocol):
-    """One of this package's modules."""
+    """The interface of a module of this package that shows one command's tables."""
 
     QUESTION: str
 
-    def findings(self, tables: "Tables") -> Iterator[str]: ...
+    def findings(self, tables: "Tables") -> Iterator[str]:
+        """Yield the sentences that answer the command's question."""
 
     def charts(self, tables: "Tables") -> "Iterator[Chart]":
-        """The first is the run folder's picture."""
+        """Yield the command's charts. The first is the run folder's picture."""
 
-    def sheets(self, tables: "Tables") -> "Iterator[Sheet]": ...
+    def sheets(self, tables: "Tables") -> "Iterator[Sheet]":
+        """Yield the command's tables as sheets for people."""
 
 
 def presenter(command: str) -> Presenter:
+    """Return the module that shows a command's tables, or raise BadInput for an unknown command."""
     if command not in _MODULES:
         raise BadInput(f"this boardlab cannot show a run of `{command}`.", "Upgrade boardlab.")
     return cast(Presenter, import_module(f"{__name__}.{_MODULES[command]}"))

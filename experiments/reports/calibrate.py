@@ -14,6 +14,7 @@ BAD_FIT = 0.01  # a p-value
 
 
 def sheets(tables: Tables) -> Iterator[Sheet]:
+    """Yield the sheets of the fit, of the rounds' matches and of the predictions, for the tables that are given."""
     if (fits := tables.get("results")) is not None:
         spans = zip(fits["ci_low"], fits["ci_high"], strict=True)
         figures = [
@@ -21,7 +22,9 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
             Column("95%\ninterval", [f"{low:.3f} to {high:.3f}" for low, high in spans]),
             *(_counts(fits, name, name.replace("_", "\n")) for name in ("games", "rounds", "left_out")),
         ]
-        note = "Overall is the average group, and its interval allows for the groups' differences." * (len(fits) > 2)
+        note = ""
+        if len(fits) > 2:
+            note = "Overall is the average group, and its interval allows for the groups' differences."
         yield Sheet("The fit", [text_column(fits, "group")], figures, note)
     if (rounds := tables.get("distribution")) is not None:
         figures = [
@@ -42,6 +45,7 @@ def _counts(table: pd.DataFrame, name: str, heading: str) -> Column:
 
 
 def charts(tables: Tables) -> Iterator[Chart]:
+    """Yield the charts of the log beside its fit, of the groups if there are several, and of the predictions."""
     fits = tables["results"]
     yield Chart("fit", "The log beside the fitted agent.", "distribution.observed_and_fitted", tables["distribution"])
     if len(fits) > 2:
@@ -53,6 +57,7 @@ def charts(tables: Tables) -> Iterator[Chart]:
 
 
 def findings(tables: Tables) -> Iterator[str]:
+    """Yield sentences on the fitted value, on how far to trust it, and on the win rates that it predicts."""
     fits, rates = tables["results"], tables["predictions"]
     yield fits.attrs["fitted"]["note"]
     if len(groups := fits[1:]) > 1:
@@ -67,7 +72,7 @@ def findings(tables: Tables) -> Iterator[str]:
 
 
 def cautions(fits: pd.DataFrame) -> Iterator[str]:
-    """How far to trust the fit."""
+    """Yield sentences on how far to trust the fit."""
     overall, chance = fits.iloc[0], fits.attrs["misfit_p"]
     if chance is None:
         yield "The rounds are too few or too alike to test how well the model fits."

@@ -32,18 +32,22 @@ def _twins(pairs: pd.DataFrame) -> pd.DataFrame:
 
 
 def sheets(tables: Tables) -> Iterator[Sheet]:
+    """Yield the sheets of the cards to look at first, of the most confused pairs, and of all cards."""
     cards, pairs = tables.get("results"), tables.get("pairs")
     pictures = dict(tables["thumbnails"].to_numpy()) if "thumbnails" in tables else {}
 
     def names(table: pd.DataFrame, whole: pd.DataFrame, *columns: str) -> list[Column]:
+        """Return the columns that name the rows: the keys that `whole` varies, and the cards with their pictures."""
         keys = [text_column(table, key) for key in varied(whole)]
         return keys + [Column(one, table[one].tolist(), False, list(map(pictures.get, table[one]))) for one in columns]
 
     def rates(table: pd.DataFrame, heading: str, name: str, interval: str) -> list[Column]:
+        """Return the columns of one rate and of its interval."""
         spans = zip(table[f"{interval}_low"], table[f"{interval}_high"], strict=True)
         return [rate_column(heading, table[name], 1), Column("95%\ninterval", [rate_span(*span, 1) for span in spans])]
 
     def figures(table: pd.DataFrame) -> list[Column]:
+        """Return the columns of how often a card is matched, and how often it is left as the decoy."""
         return [*rates(table, "matched", "match_rate", "match"), *rates(table, "left as\ndecoy", "decoy_rate", "decoy")]
 
     if cards is not None:
@@ -66,7 +70,10 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
 
 
 def charts(tables: Tables) -> Iterator[Chart]:
+    """Yield the charts of the least matched cards and of the most confused pairs."""
+
     def estimates(table: pd.DataFrame, items: pd.Series, name: str, interval: str) -> pd.DataFrame:
+        """Return one rate and its interval in the columns that `rows.estimates` draws."""
         ends = {f"ci_{end}": table[f"{interval}_{end}"] for end in ("low", "high")}
         drawn: pd.DataFrame = table[table.attrs["keys"]].assign(component=items, **{name: table[name]}, **ends)
         return drawn.dropna(subset=name)
@@ -82,9 +89,10 @@ def charts(tables: Tables) -> Iterator[Chart]:
 
 
 def findings(tables: Tables) -> Iterator[str]:
+    """Yield sentences that name the cards and pairs that stand out, for each of the first few cells."""
     keys, cells = varied(tables["results"]), list(zip(_cells(tables["results"]), _cells(tables["pairs"]), strict=True))
     for cards, pairs in cells[:_MOST_CELLS]:
-        start = f"At {cell_name(cards.to_dict('records')[0], keys)}: " * bool(keys)
+        start = f"At {cell_name(cards.to_dict('records')[0], keys)}: " if keys else ""
         match, decoy = (
             cards["matched"].sum() / cards["assigned"].sum(),
             1 - cards["assigned"].sum() / cards["laid_out"].sum(),

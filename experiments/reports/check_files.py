@@ -13,7 +13,10 @@ from boardlab.experiments.text.values import printable
 
 
 def as_junit(table: pd.DataFrame) -> str:
-    """A test for each row. Cells without a band are skipped, and so are undecided ones unless the check is strict."""
+    """Write a check's table as JUnit XML, with a test for each row.
+
+    Cells without a band are skipped, and so are undecided ones unless the check is strict.
+    """
     cases = [
         (f"{name(table, row)}: {row['metric']}", _element(row["verdict"], table.attrs["strict"]), explained(row))
         for row in table.to_dict("records")
@@ -35,8 +38,9 @@ def as_junit(table: pd.DataFrame) -> str:
 
 
 def as_markdown(table: pd.DataFrame) -> str:
+    """Write a check's result, its table and its assumptions as a Markdown summary."""
     attrs, (result, *details), [sheet] = table.attrs, outcome(table), sheets({"results": table})
-    settled = f", with {attrs['settled']}" * bool(attrs["settled"])
+    settled = f", with {attrs['settled']}" if attrs["settled"] else ""
     parts = [
         f"## {markdown(attrs['game'])}: balance check",
         f"**{markdown(result)}**",

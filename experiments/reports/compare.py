@@ -14,18 +14,21 @@ QUESTION = "What does the change do?"
 
 
 def effect_decimals(table: pd.DataFrame) -> int:
+    """Return the number of decimals that the intervals of the table's effects need."""
     return decimals_for(table["ci_low"], table["ci_high"])
 
 
 def effect_columns(
     table: pd.DataFrame, heading: str, names: tuple[str, str, str] = ("effect", "ci_low", "ci_high")
 ) -> list[Column]:
+    """Return the columns of an effect in points and of its interval. `names` are the table's three for them."""
     decimals, (effect, low, high) = effect_decimals(table), (table[name] for name in names)
     spans = ["same game" if a == b else point_span(a, b, decimals) for a, b in zip(low, high, strict=True)]
     return [Column(heading, [points(one, decimals) for one in effect]), Column("95%\ninterval", spans)]
 
 
 def score_sheets(table: pd.DataFrame, keys: list[Column]) -> Iterator[Sheet]:
+    """Yield the sheet of the effects on the score, if the table has them."""
     if "score_effect" in table:
         ends = zip(table["score_low"], table["score_high"], strict=True)
         figures = [
@@ -38,24 +41,26 @@ def score_sheets(table: pd.DataFrame, keys: list[Column]) -> Iterator[Sheet]:
 
 
 def score_text(row: Record) -> str:
-    """A sentence that follows one on the win rate."""
+    """Return a sentence on the score's change, to follow one on the win rate, or "" if the row has no score."""
     if "score_effect" not in row:
         return ""
     return f" The score changes by {row['score_effect']:+.2f} ({row['score_low']:+.2f} to {row['score_high']:+.2f})."
 
 
 def effect_text(row: Record, decimals: int) -> str:
+    """Write a row's effect in points, with its 95% interval in brackets."""
     interval = point_span(row["ci_low"], row["ci_high"], decimals)
     return f"{points(row['effect'], decimals)} points (95% interval {interval})"
 
 
 def differing(table: pd.DataFrame) -> pd.DataFrame:
-    """Without the rows that are the same game as their baseline, unless all are."""
+    """Return the table without the rows that are the same game as their baseline, unless all of them are."""
     differs = table["ci_low"] < table["ci_high"]
     return table[differs] if differs.any() else table
 
 
 def sheets(tables: Tables) -> Iterator[Sheet]:
+    """Yield the sheet of the effects on the win rate and, in a game with scores, that of the score."""
     table = tables["results"]
     decimals = effect_decimals(table)
     figures = [
@@ -70,12 +75,14 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
 
 
 def charts(tables: Tables) -> Iterator[Chart]:
+    """Yield the charts of the effects and of the win rates themselves."""
     table = tables["results"]
     yield Chart("effects", f"Each cell against {table.attrs['baseline']}.", "rows.forest", differing(table))
     yield Chart("win_rate", "The win rates themselves.", "lines.win_rates", table)
 
 
 def findings(tables: Tables) -> Iterator[str]:
+    """Yield sentences on the largest gain and drop, on the unclear cells, and on what changed between two runs."""
     whole = tables["results"]
     table, keys, baseline = differing(whole), varied(whole), whole.attrs["baseline"]
     decimals, rows = effect_decimals(table), table.to_dict("records")
@@ -93,7 +100,7 @@ def findings(tables: Tables) -> Iterator[str]:
             row = max(own, key=lambda row: abs(row["effect"]))
             start = f"The largest {word} is" if len(rows) > 1 else f"Against {baseline}, the win rate changes by"
             rates = " to ".join(f"{percent(row[name], decimals)}%" for name in ("baseline_rate", "win_rate"))
-            place = f", at {cell_name(row, keys)}" * bool(keys)
+            place = f", at {cell_name(row, keys)}" if keys else ""
             yield f"{start} {effect_text(row, decimals)}, from {rates}{place}.{score_text(row)}"
     if unclear:
         span = point_span(min(row["ci_low"] for row in unclear), max(row["ci_high"] for row in unclear), decimals)

@@ -25,6 +25,7 @@ _RANKS = "A rank such as 2-3 means that the games cannot tell those places apart
 
 
 def sheets(tables: Tables) -> Iterator[Sheet]:
+    """Yield the sheets of the components alone and in company, of the draws, and of the pairs."""
     for name, whole in _worth_showing(tables).items():
         noun, drawn = whole.attrs["noun"], whole.attrs["drawn"]
         table, idle = _active(whole)
@@ -35,7 +36,7 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
             keys.append(text_column(table, "component", noun))
             figures = [rate_column(f"no\n{noun}", table["baseline_rate"], decimals), rate]
             figures += [*effect_columns(table, "effect\nin points"), _rank_column(table), *games_columns(table)]
-            order = ["The rows go by the lead, which follows below."] * _has_rivals(table)
+            order = ["The rows go by the lead, which follows below."] if _has_rivals(table) else []
             note = " ".join([together, *order, *_idle_note(idle, noun)]) + peek_note(table)
             yield Sheet(f"Each {noun} alone, against no {noun}", keys, figures, note)
             yield from score_sheets(table, keys)
@@ -56,7 +57,7 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
 
 
 def _has_rivals(table: pd.DataFrame) -> bool:
-    """Alone, the lead is the score."""
+    """Return whether the table has a lead over rivals. For a seat that plays alone, the lead is just its score."""
     return "lead_effect" in table and not table["lead_effect"].equals(table["score_effect"])
 
 
@@ -77,6 +78,7 @@ def _lead_and_use_sheets(table: pd.DataFrame, keys: list[Column]) -> Iterator[Sh
 
 
 def rank_text(best: int, worst: int) -> str:
+    """Write a range of places as "2-3", or as "2" if the place is certain."""
     return str(best) if best == worst else f"{best}-{worst}"
 
 
@@ -85,11 +87,12 @@ def _rank_column(table: pd.DataFrame, prefix: str = "") -> Column:
 
 
 def charts(tables: Tables) -> Iterator[Chart]:
+    """Yield the charts of the components' effects and, where the run has them, of the leads, draws and pairs."""
     from boardlab.experiments.charts.heat import MOST_COLUMNS, MOST_ROWS
 
     table = _active(tables["results"])[0]
     noun, keys = table.attrs["noun"], varied(table)
-    company = f", and in company, where it takes another {noun}'s place" * ("company_effect" in table)
+    company = f", and in company, where it takes another {noun}'s place" if "company_effect" in table else ""
     yield Chart("effects", f"Each {noun} alone against no {noun}{company}.", "rows.forest", table)
     if "lead_effect" in table:
         yield Chart(
@@ -104,6 +107,7 @@ def charts(tables: Tables) -> Iterator[Chart]:
 
 
 def findings(tables: Tables) -> Iterator[str]:
+    """Yield sentences on each component's worth, on the strongest one, and on the draws and pairs."""
     table, idle = _active(tables["results"])
     noun, decimals = table.attrs["noun"], effect_decimals(table)
     if (table["ci_low"] == table["ci_high"]).all():
@@ -117,9 +121,12 @@ def findings(tables: Tables) -> Iterator[str]:
         first, own = rows.to_dict("records")[0], len(rows)
         worth = effect_text(first, decimals) if own == 1 else f"{_range(rows['effect'], decimals)} points"
         unclear = int(((rows["ci_low"] <= 0) & (rows["ci_high"] >= 0)).sum())
-        doubt = f" That cannot be told from 0{_in_cells(unclear, own, 'any cell')}." * bool(unclear)
-        sentence = f"Alone, {name} changes the win rate by {worth}{', depending on the cell' * (own > 1)}.{doubt}"
-        yield sentence + (score_text(first) + _lead_text(first) + _use_text(first)) * (own == 1)
+        doubt = f" That cannot be told from 0{_in_cells(unclear, own, 'any cell')}." if unclear else ""
+        start = f"Alone, {name} changes the win rate by {worth}"
+        if own == 1:
+            yield f"{start}.{doubt}{score_text(first)}{_lead_text(first)}{_use_text(first)}"
+        else:
+            yield f"{start}, depending on the cell.{doubt}"
     yield _leader(table, "component", "", f"{noun} alone", cells)
     if "lead_rank" in table:
         yield _leader(table, "component", "lead_", f"{noun} by the lead over the rivals", cells)
@@ -128,7 +135,7 @@ def findings(tables: Tables) -> Iterator[str]:
         draws = _active(tables["draws"])[0]
         (best, top), *_, (worst, bottom) = _by_mean(draws, "draw", "effect")
         rates = [f"{percent(rows['win_rate'].mean(), decimals)}%" for rows in (top, bottom)]
-        averaged = ", averaged over the cells" * (cells > 1)
+        averaged = ", averaged over the cells" if cells > 1 else ""
         yield f"The draws run from {worst} at {rates[1]} to {best} at {rates[0]}{averaged}."
         yield _leader(draws, "draw", "", "draw", cells)
     if "pairs" in tables:
@@ -154,7 +161,7 @@ def _use_text(row: Record) -> str:
 
 
 def _worth_showing(tables: Tables) -> Tables:
-    """Where no component is ever in play, one table of zeros is enough."""
+    """Return the first table, and the others in which something changes the game. One table of zeros is enough."""
     first = next(iter(tables))
     return {
         name: table for name, table in tables.items() if name == first or (table["ci_low"] < table["ci_high"]).any()
@@ -162,7 +169,10 @@ def _worth_showing(tables: Tables) -> Tables:
 
 
 def _active(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
-    """Without the cells in which nothing changes the game, unless all are such; and those cells' names."""
+    """Return the table without the cells in which nothing changes the game, and the names of those cells.
+
+    If all cells are such, all are kept.
+    """
     keys = varied(table)
     cells = pd.Series([cell_name(row, keys) for row in table[keys].to_dict("records")] or "", table.index)
     active = cells.isin(cells[differing(table).index])
@@ -170,7 +180,7 @@ def _active(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
 
 
 def _idle_note(cells: list[str], noun: str) -> list[str]:
-    return [f"No {noun} changes the game at {listed(cells, 6, '; ')}, so the effects there are 0."] * bool(cells)
+    return [f"No {noun} changes the game at {listed(cells, 6, '; ')}, so the effects there are 0."] if cells else []
 
 
 def _by_mean(table: pd.DataFrame, item: str, figure: str) -> list[tuple[Any, pd.DataFrame]]:
@@ -186,10 +196,10 @@ def _in_cells(count: int, cells: int, whole: str = "every cell") -> str:
 
 
 def _leader(table: pd.DataFrame, item: str, prefix: str, what: str, cells: int) -> str:
-    """Only one that the games put ahead of all the others is called the strongest."""
+    """Say which item is the strongest. Only one that the games put ahead of all the others is called so."""
     sure = table.loc[table[f"{prefix}rank_worst"] == 1, item].value_counts()
     clauses = [f"{name}{_in_cells(count, cells)}" for name, count in sure.items()]
-    sentences = [f"The strongest {what} is {listed(clauses)}."] * bool(clauses)
+    sentences = [f"The strongest {what} is {listed(clauses)}."] if clauses else []
     if open_cells := cells - int(sure.sum()):
         tied = table[item][table[f"{prefix}rank_best"] == 1].tolist()
         which = f": it may be any of {listed(tied, 5)}" if cells == 1 else _in_cells(open_cells, cells, "any cell")

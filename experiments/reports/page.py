@@ -21,6 +21,7 @@ _WIDTHS = {"wide": 9.6, "narrow": 4.2}  # inches; on a phone a chart is drawn an
 
 
 def as_html(run: Run) -> str:
+    """Render a finished run's findings, charts, sheets and study as one self-contained page."""
     shown, manifest = presenter(run.command), run.manifest
     environment = Environment(
         loader=PackageLoader("boardlab.experiments.reports", "."),
@@ -43,7 +44,7 @@ def as_html(run: Run) -> str:
 
 
 def _pictures(chart: Chart) -> Iterator[tuple[str, str]]:
-    """As SVG with its text left as text, so that the reader's fonts show any script."""
+    """Yield a chart at each width, as SVG with its text left as text, so that the reader's fonts show any script."""
     for size, width in _WIDTHS.items():
         save(chart.draw(width=width, notes=False), picture := io.BytesIO(), "svg")
         yield size, _inlined(picture.getvalue(), "svg+xml")
@@ -60,5 +61,7 @@ def _table(sheet: Sheet) -> dict[str, Any]:
         for column in columns
     )
     rows = list(zip(*pictured, strict=True))
-    cut = f" These are the first {MOST_ROWS:,} of {len(rows):,} rows; the run folder has all." * (len(rows) > MOST_ROWS)
-    return {"title": sheet.title, "columns": columns, "rows": rows[:MOST_ROWS], "note": (sheet.note + cut).strip()}
+    note = sheet.note
+    if len(rows) > MOST_ROWS:
+        note += f" These are the first {MOST_ROWS:,} of {len(rows):,} rows; the run folder has all."
+    return {"title": sheet.title, "columns": columns, "rows": rows[:MOST_ROWS], "note": note.strip()}

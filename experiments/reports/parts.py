@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Sheet:
+    """A titled table for people: the columns that name its rows, the columns of figures, and a note below."""
+
     title: str
     keys: list[Column]
     figures: list[Column]
@@ -27,6 +29,8 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Chart:
+    """A captioned chart that is yet to be drawn: its function, with the table and the options to pass."""
+
     name: str  # of its file
     caption: str
     function: str  # as module.name in `charts`, which is slow to load and not needed for a terminal
@@ -34,6 +38,7 @@ class Chart:
     options: Mapping[str, Any] = field(default_factory=dict)
 
     def draw(self, **size: Any) -> "Figure":
+        """Import the chart's function and return its figure. `size` holds further arguments, such as `width`."""
         module, _, name = self.function.partition(".")
         figure: Figure = getattr(import_module(f"boardlab.experiments.charts.{module}"), name)(
             self.table, **self.options, **size
@@ -42,37 +47,47 @@ class Chart:
 
 
 def text_column(table: pd.DataFrame, key: str, heading: str | None = None) -> Column:
+    """Return a table's column as labels, aligned to the left."""
     return Column(heading or key, [label(value) for value in table[key].tolist()], right=False)
 
 
 def key_columns(table: pd.DataFrame) -> list[Column]:
+    """Return a column of labels for each key that the table varies."""
     return [text_column(table, key) for key in varied(table)]
 
 
 def rate_column(heading: str, rates: Iterable[float], decimals: int, peeks: Iterable[bool] = ()) -> Column:
+    """Return a column of rates as percentages, with a * after each whose flag in `peeks` is set."""
     cells = [f"{percent(rate, decimals)}%".replace(f"{MISSING}%", MISSING) for rate in rates]
-    marks = list(peeks)
-    return Column(
-        heading, [cell + " *"[mark] for cell, mark in zip(cells, marks, strict=True)] if any(marks) else cells
-    )
+    return Column(heading, starred(cells, peeks))
+
+
+def starred(cells: list[str], peeks: Iterable[bool]) -> list[str]:
+    """Put a * after each cell whose agent peeks. If any does, the others get a space, to stay aligned."""
+    marks = ["*" if peeking else " " for peeking in peeks]
+    if "*" not in marks:
+        return cells
+    return [cell + mark for cell, mark in zip(cells, marks, strict=True)]
 
 
 def games_columns(table: pd.DataFrame) -> list[Column]:
-    """Only where the heading does not say it already."""
+    """Return the column of the games played, or no column if the heading states their number already."""
     stated = table["games"].nunique() == 1 and table.attrs["sample"].startswith(f"{table['games'].iloc[0]:,} games")
     cells = [MISSING if pd.isna(games) else f"{int(games):,}" for games in table["games"]]
     return [] if stated else [Column("games", cells)]
 
 
 def peek_note(table: pd.DataFrame) -> str:
+    """Return the footnote that explains the *, or "" if no agent in the table peeks."""
     return " * played by an agent that peeks" if table["peeks"].any() else ""
 
 
 def framed(table: pd.DataFrame, body: Iterable[str], width: int) -> str:
-    """The parts of a result between its heading and its assumptions."""
+    """Join the parts of a result, with its heading before them and its assumptions after them."""
     attrs = table.attrs
     parts = [paragraph(f"{attrs['game']}: {attrs['sample']}", width)]
-    parts += [paragraph(f"With {attrs['settled']}", width)] * bool(attrs["settled"])
+    if attrs["settled"]:
+        parts.append(paragraph(f"With {attrs['settled']}", width))
     parts += body
     if attrs["assumptions"]:
         parts.append("\n".join(["Assumptions", *(paragraph(note, width, "- ", "  ") for note in attrs["assumptions"])]))
@@ -80,6 +95,7 @@ def framed(table: pd.DataFrame, body: Iterable[str], width: int) -> str:
 
 
 def sheet_text(sheet: Sheet, width: int) -> str:
+    """Lay out a sheet's title, table and note for a terminal of that width."""
     parts = [
         paragraph(sheet.title, width),
         *tables(sheet.keys, sheet.figures, width),
@@ -89,6 +105,7 @@ def sheet_text(sheet: Sheet, width: int) -> str:
 
 
 def sheet_markdown(sheet: Sheet) -> str:
+    """Write a sheet's columns as a Markdown table, without its title and its note."""
     columns = [*sheet.keys, *sheet.figures]
     rows = [
         [markdown(column.heading) for column in columns],
@@ -99,5 +116,5 @@ def sheet_markdown(sheet: Sheet) -> str:
 
 
 def markdown(text: str) -> str:
-    """Users' text stays text. An underscore inside a word marks nothing."""
+    """Escape users' text, so that Markdown shows it as it is. An underscore inside a word needs no escape."""
     return re.sub(r"[\\`*\[\]<>|$&~#@]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", printable(text).replace("\n", " "))

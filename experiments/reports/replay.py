@@ -12,6 +12,7 @@ def replay_text(title: str, events: list[Event], assumptions: list[str]) -> str:
     width = terminal_width()
 
     def told(text: str, picture: str = "") -> str:
+        """Return an event's text wrapped and indented, with its picture below it."""
         wrapped = paragraph(text, width, "  ", "      ")
         return f"{wrapped}\n\n{indent(picture, ' ' * 6)}\n" if picture else wrapped
 

@@ -17,7 +17,7 @@ _MOST_SENTENCES = 12
 
 
 def _games(tables: Tables) -> list[tuple[pd.DataFrame, list[Tally]]]:
-    """Each cell's seats, with their tallies."""
+    """Return the rows of each cell's seats, with their tallies."""
     table, tallies = tables["results"], stored_tallies(tables["tallies"])
     keys = [key for key in varied(table) if key != SEAT]
     parts = [part for _, part in table.groupby(keys, sort=False)] if keys else [table]
@@ -25,6 +25,7 @@ def _games(tables: Tables) -> list[tuple[pd.DataFrame, list[Tally]]]:
 
 
 def seat_findings(tables: Tables, decimals: int) -> Iterator[str]:
+    """Yield a sentence for each cell on the gap between its best seat and its worst."""
     keys, games = [key for key in varied(tables["results"]) if key != SEAT], _games(tables)
     for part, tallies in games[:_MOST_SENTENCES]:
         rows = sorted(zip(part.to_dict("records"), tallies, strict=True), key=lambda pair: pair[1].win_rate)
@@ -46,6 +47,7 @@ def seat_findings(tables: Tables, decimals: int) -> Iterator[str]:
 
 
 def seat_charts(tables: Tables) -> Iterator[Chart]:
+    """Yield the chart of each seat against the average of its table, if the results have several seats."""
     keys = varied(tables["results"])
     effects = [
         {key: row[key] for key in keys}

@@ -25,10 +25,12 @@ _MOST_VALUES = 12  # of a key, for the forest plot
 
 
 def rate_decimals(table: pd.DataFrame) -> int:
+    """Return the decimals for the table's win rates: those that its intervals need, or more for exact values."""
     return decimals_for(table["ci_low"], table["ci_high"]) if "ci_low" in table else _EXACT_DECIMALS
 
 
 def figure_columns(table: pd.DataFrame) -> list[Column]:
+    """Return the columns of the win rate, the game's length, and the ungrouped metrics that are not all 0."""
     decimals, sampled = rate_decimals(table), "ci_low" in table
     figures = [rate_column("win\nrate", table["win_rate"], decimals, table["peeks"])]
     if sampled:
@@ -42,13 +44,16 @@ def figure_columns(table: pd.DataFrame) -> list[Column]:
             if metric["kind"] == "share":
                 figures.append(rate_column(heading, values, 1 if sampled else decimals))
             else:
-                places = 2 * (metric["kind"] == "mean")
+                places = 2 if metric["kind"] == "mean" else 0
                 figures.append(Column(heading, [MISSING if pd.isna(one) else f"{one:,.{places}f}" for one in values]))
     return figures
 
 
 def group_sheets(table: pd.DataFrame, keys: list[Column]) -> Iterator[Sheet]:
-    """Metrics that share a heading share a column. Rows in which all are 0 are left out."""
+    """Yield a sheet for each of the game's groups of metrics.
+
+    Metrics that share a heading share a column. Rows in which all are 0 are left out.
+    """
     grouped = (metric for metric in table.attrs["metrics"] if metric["group"] and metric["name"] in table)
     for title, group in groupby(grouped, key=lambda metric: metric["group"]):
         metrics = list(group)
@@ -68,12 +73,14 @@ def group_sheets(table: pd.DataFrame, keys: list[Column]) -> Iterator[Sheet]:
 
 
 def sheets(tables: Tables) -> Iterator[Sheet]:
+    """Yield the sheet of win rates, and one for each of the game's groups of metrics."""
     table = tables["results"]
     yield Sheet("Win rates", key_columns(table), figure_columns(table), peek_note(table))
     yield from group_sheets(table, key_columns(table))
 
 
 def charts(tables: Tables) -> Iterator[Chart]:
+    """Yield the charts that suit the table: win rates, a heat map, effects, game length and causes of loss."""
     from boardlab.experiments.charts.heat import fits_heat_map
     from boardlab.experiments.charts.lines import skill_key
     from boardlab.experiments.charts.rows import causes_of_loss
@@ -97,10 +104,12 @@ def charts(tables: Tables) -> Iterator[Chart]:
 
 
 def findings(tables: Tables) -> Iterator[str]:
+    """Yield sentences on the win rates and on each key or seat, on the games' length, and on why games are lost."""
     table = tables["results"]
     keys, decimals, rows = varied(table), min(rate_decimals(table), 2), table.to_dict("records")
 
     def rate(row: Record) -> str:
+        """Write a row's win rate, with its interval if it has one."""
         interval = f" (95% interval {rate_span(row['ci_low'], row['ci_high'], decimals)}%)" if "ci_low" in row else ""
         return f"{percent(row['win_rate'], decimals)}%{interval}"
 
@@ -113,7 +122,7 @@ def findings(tables: Tables) -> Iterator[str]:
         return
     lowest, highest = (pick(rows, key=lambda row: row["win_rate"]) for pick in (min, max))
     if lowest["win_rate"] == highest["win_rate"]:
-        yield f"The win rate is {rate(lowest)}{' in each of the cells' * bool(keys)}."
+        yield f"The win rate is {rate(lowest)}{' in each of the cells' if keys else ''}."
     else:
         yield (
             f"Over {counted(len(rows), 'cell')}, the win rate runs from {rate(lowest)} at {cell_name(lowest, keys)} "
@@ -135,7 +144,7 @@ def _length(table: pd.DataFrame) -> str:
 
 
 class _Level(NamedTuple):
-    """One value of a key."""
+    """One value of a swept key, with its win rate and its rows."""
 
     name: str
     rate: float  # averaged over the other keys
@@ -159,19 +168,22 @@ def _tallies(tables: Tables) -> list[Tally]:
 
 
 def _key_finding(tables: Tables, key: str, decimals: int) -> tuple[float, str]:
-    """How much the key matters, and the sentence. The widest gap is picked, so its interval holds for all pairs."""
+    """Return how much a key matters, and the sentence that says so.
+
+    The widest gap between its values is picked, so the interval is one that holds for all pairs.
+    """
     levels = _levels(tables["results"], key)
     low, high = (pick(levels, key=lambda level: level.rate) for pick in (min, max))
     if high is low:  # all tie, which in a sample does not make them equal
         high = levels[-1]
     gap = _lead(_tallies(tables), high, low, comb(len(levels), 2))
-    averaged = ", averaged over the other keys" * (len(varied(tables["results"])) > 1)
+    averaged = ", averaged over the other keys" if len(varied(tables["results"])) > 1 else ""
     if gap.high < 1e-12:
         return 0, f"The values of {key} all give the same win rate{averaged}."
     if gap.low <= 0:
         most = f"{100 * gap.high:.{decimals}f} points"
         return 0, f"These games are too few to tell the values of {key} apart{averaged}. They allow a gap of {most}."
-    interval = f" (95% interval {point_span(gap.low, gap.high, decimals)})" * (gap.low < gap.high)
+    interval = f" (95% interval {point_span(gap.low, gap.high, decimals)})" if gap.low < gap.high else ""
     return gap.value, (
         f"With {key}={high.name} the game is won {percent(high.rate, decimals)}% of the time, and with "
         f"{key}={low.name} {percent(low.rate, decimals)}%{averaged}. "

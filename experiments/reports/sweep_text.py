@@ -16,6 +16,7 @@ _OVERVIEW_FROM = 13  # cells; fewer can be taken in as they are
 
 
 def sweep_text(plan: Plan, table: pd.DataFrame, width: int) -> str:
+    """Lay out a sweep's results for a terminal of that width. Cells that are the same game may share a row."""
     rows, keys = _merged(plan, range(len(plan.axes)), [(cell.position, (cell.match, cell.seat)) for cell in plan.cells])
     kept = table.iloc[rows]
     sheets = [Sheet("", keys, figure_columns(kept), peek_note(kept)), *group_sheets(kept, keys)]
@@ -23,7 +24,7 @@ def sweep_text(plan: Plan, table: pd.DataFrame, width: int) -> str:
 
 
 def _overview(plan: Plan, table: pd.DataFrame, width: int) -> Iterator[str]:
-    """The win rates alone, with the first axis that has a handful of values laid across."""
+    """Yield a table of the win rates alone, with the first axis that has a handful of values laid across."""
     sizes = [len(axis) for axis in plan.axes.values()]
     across = next((place for place, size in enumerate(sizes) if 1 < size <= 8), None)
     if across is None or len(table) < _OVERVIEW_FROM or plan.game.competitive:
@@ -47,7 +48,10 @@ def _overview(plan: Plan, table: pd.DataFrame, width: int) -> Iterator[str]:
 def _merged(
     plan: Plan, places: Sequence[int], rows: Sequence[tuple[tuple[int, ...], Hashable]]
 ) -> tuple[list[int], list[Column]]:
-    """Rows that are the same game along whole axes become one row, which says "any". Gives those and their keys."""
+    """Merge rows that are the same game along whole axes into one row, which says "any" for those axes.
+
+    Return the numbers of the rows that are kept, and the columns of their keys.
+    """
     axes = [list(plan.labels.items())[place] for place in places]
     alike: dict[Hashable, list[int]] = {}
     for row, (_, game) in enumerate(rows):

@@ -19,6 +19,7 @@ _MOST_LINES = 8
 
 
 def sheets(tables: Tables) -> Iterator[Sheet]:
+    """Yield the sheet of solved values, or the sheets of the finalists and their win rates."""
     table = tables["results"]
     keys = [text_column(table, key) for key in [*_choices(table), *_across(table)]]
     if "estimate" in table:
@@ -44,7 +45,7 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
         f"Nearest to {_target(table)}, of {counted(table.attrs['candidates'], 'candidate')}",
         keys,
         figures if shared else [*figures, *_rate_columns(table, "ci")],
-        " ".join([_FRESH, _ORDER, _resolution(table), played]) + peek_note(table) * (not shared),
+        " ".join([_FRESH, _ORDER, _resolution(table), played]) + ("" if shared else peek_note(table)),
     )
     if shared:
         keys = [text_column(table, key) for key in [*_apart(table), "rank", *shared]]
@@ -62,9 +63,11 @@ def _rate_columns(table: pd.DataFrame, interval: str) -> list[Column]:
 
 
 def charts(tables: Tables) -> Iterator[Chart]:
+    """Yield the charts of the solved values, or of the finalists' win rates on fresh games."""
     table = tables["results"]
     caption, shared = "Win rates on fresh games.", _shared(table)
-    caption += f" The dotted line is the target of {_target(table)}." * (not table.attrs["fair"])
+    if not table.attrs["fair"]:
+        caption += f" The dotted line is the target of {_target(table)}."
     if "estimate" in table:
         key, solved = table["parameter"].iloc[0], _one_row_each(table).dropna(subset="estimate")
         yield Chart(
@@ -83,6 +86,7 @@ def charts(tables: Tables) -> Iterator[Chart]:
 
 
 def findings(tables: Tables) -> Iterator[str]:
+    """Yield sentences on what was picked or solved, and on how far that can be trusted."""
     table = tables["results"]
     sentences = list(_solved(table) if "estimate" in table else _searched(table))
     yield from sentences[:_MOST_SENTENCES]
@@ -98,7 +102,9 @@ def _searched(table: pd.DataFrame) -> Iterator[str]:
         best, *others = field.drop_duplicates("rank").to_dict("records")
         rates = field.loc[field["rank"] == 1, "win_rate"]
         won = " to ".join(dict.fromkeys(f"{percent(end, decimals)}%" for end in (rates.min(), rates.max())))
-        where = f" at every value of {listed(shared)}" * bool(shared) + f" at {cell_name(best, apart)}" * bool(apart)
+        where = f" at every value of {listed(shared)}" if shared else ""
+        if apart:
+            where += f" at {cell_name(best, apart)}"
         yield (
             f"Of {counted(table.attrs['candidates'], 'candidate')}, the search picked {cell_name(best, choices)} for "
             f"{_target(table)}{where}. It is won {won} of the time, so it misses by up to "
@@ -115,7 +121,8 @@ def _searched(table: pd.DataFrame) -> Iterator[str]:
 def _solved(table: pd.DataFrame) -> Iterator[str]:
     shared, keys = _shared(table), _solved_by(table)
     for row in _one_row_each(table).to_dict("records"):
-        start, key = f"At {cell_name(row, keys)}, " * bool(keys), row["parameter"]
+        start = f"At {cell_name(row, keys)}, " if keys else ""
+        key = row["parameter"]
         if isnan(row["estimate"]):
             low, high = table.attrs["span"]
             yield f"{start}no {key} from {low:g} to {high:g} was found for {_target(table)}."
@@ -131,12 +138,12 @@ def _solved(table: pd.DataFrame) -> Iterator[str]:
 
 
 def _shared(table: pd.DataFrame) -> list[str]:
-    """The keys whose values one choice must serve together."""
+    """Return the keys whose values one choice must serve together."""
     return [key for key in _across(table) if key in table.attrs["shared"]]
 
 
 def _apart(table: pd.DataFrame) -> list[str]:
-    """The keys whose values each get a choice of their own."""
+    """Return the keys whose values each get a choice of their own."""
     return [key for key in _across(table) if key not in _shared(table)]
 
 
@@ -162,12 +169,12 @@ def _across(table: pd.DataFrame) -> list[str]:
 
 
 def _choices(table: pd.DataFrame) -> list[str]:
-    """The keys that were searched, also where all finalists agree on them."""
+    """Return the keys that were searched, also those on which all finalists agree."""
     return list(table.attrs["searched"])
 
 
 def _number(row: Record, column: str) -> str:
-    """With as many decimals as the interval's width earns."""
+    """Write a solved value, or an end of its interval, with as many decimals as the interval's width justifies."""
     width = row["ci_high"] - row["ci_low"]
     if isnan(width):
         return MISSING

@@ -17,6 +17,8 @@ _LARGEST = float(np.finfo(np.float32).max)
 
 
 class MaskedEnvironment(AECEnv, ABC):  # type: ignore[misc]
+    """The base of the PettingZoo environments, whose observations hold a vector and a mask of legal actions."""
+
     def __init__(self, name: str, agents: Sequence[str], features: int, actions: int, seed: int) -> None:
         super().__init__()
         self.metadata = {"name": name, "render_modes": [], "is_parallelizable": False}
@@ -32,13 +34,15 @@ class MaskedEnvironment(AECEnv, ABC):  # type: ignore[misc]
         self._seed, self._game = seed, -1
 
     def observation_space(self, agent: str) -> Any:
+        """Return the space of an agent's observations: a dict of `observation` and `action_mask`."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> Any:
+        """Return the space of an agent's actions, which are numbers from 0."""
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Any = None) -> None:
-        """With a seed it starts that seed's game 0, and without one the next game."""
+        """Start a new game: game 0 of `seed`, or without one the next game of the current seed."""
         self._seed, self._game = (self._seed, self._game + 1) if seed is None else (int(seed), 0)
         self.agents = list(self.possible_agents)
         self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0)
@@ -47,6 +51,7 @@ class MaskedEnvironment(AECEnv, ABC):  # type: ignore[misc]
         self._start()
 
     def step(self, action: Any) -> None:
+        """Play the selected agent's action, or raise IllegalMove if the mask does not allow it."""
         agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
@@ -56,9 +61,11 @@ class MaskedEnvironment(AECEnv, ABC):  # type: ignore[misc]
             raise IllegalMove(agent, f"an action is one that the mask allows, and {action} is not", self._game)
         self._act(int(action))
 
-    def render(self) -> None: ...
+    def render(self) -> None:
+        """Do nothing, since the environment has no render modes."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Do nothing, since the environment holds no resources."""
 
     def _end(self, rewards: Mapping[str, float], stopped: bool = False) -> None:
         self.rewards = dict(rewards)

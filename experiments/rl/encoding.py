@@ -20,15 +20,18 @@ _Place = tuple[str, ...]
 
 
 class Encoding(ABC):
+    """A game's observations as vectors of a fixed length, and its actions as numbers."""
+
     def __init__(self, players: int, actions: Sequence[Hashable], features: int) -> None:
         self.players, self.actions, self.features = players, list(actions), features
         self._numbers = {action: number for number, action in enumerate(self.actions)}
 
     @abstractmethod
     def vector(self, seen: Any, seat: int) -> np.ndarray:
-        """Of what `observe` gives."""
+        """Return the vector for what the game's `observe` gives this seat."""
 
     def observation(self, seen: Any, seat: int, legal: Sequence[Hashable]) -> dict[str, np.ndarray]:
+        """Return what a policy gets: the vector of what the seat sees, and the mask of its legal actions."""
         mask = np.zeros(len(self.actions), np.int8)
         for action in legal:
             if action not in self._numbers:
@@ -38,7 +41,7 @@ class Encoding(ABC):
 
 
 class Scouted(Encoding):
-    """Found from a fixed set of random games, so the same settings always give the same one.
+    """An encoding that is found from a fixed set of random games, so the same settings always give the same one.
 
     A number keeps its value. A text or a set's member is a feature that is 0 or 1. What never came up is passed over.
     """
@@ -71,7 +74,7 @@ class Scouted(Encoding):
 
 
 def _in_order(action: Hashable) -> tuple[float, str]:
-    """Numbers first and by size, so that the actions 0, 1, 2, ... keep those numbers."""
+    """Return a sort key that puts numbers first and by size, so that the actions 0, 1, 2, ... keep those numbers."""
     return (float(action), "") if isinstance(action, Real) else (inf, repr(action))
 
 

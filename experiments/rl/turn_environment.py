@@ -14,7 +14,7 @@ from boardlab.sim.turn.driver import Table
 
 
 class TurnEnvironment(MaskedEnvironment):
-    """Its agents are `seat_1`, `seat_2`, ..., and each one's reward is its share of the win."""
+    """A turn game as an environment. Its agents are `seat_1`, `seat_2`, ..., whose rewards are shares of the win."""
 
     def __init__(self, match: Match, seed: int, encoding: Encoding | None = None) -> None:
         game = load_game(match.game)()
@@ -26,12 +26,13 @@ class TurnEnvironment(MaskedEnvironment):
         super().__init__(game.name, seats, encoding.features, len(encoding.actions), seed)
 
     def observe(self, agent: str) -> Observation:
+        """Return what a seat sees, with a mask that allows actions only when it is that seat's turn."""
         table, seat = self._table, self.possible_agents.index(agent)
         legal = table.actions() if table.running and seat == table.state.seat else ()
         return self._encoding.observation(table.state.observe(seat), seat, legal)
 
     def agent(self, policy: Policy) -> TurnAgent:
-        """The policy as an agent for any seat of a sweep."""
+        """Return the policy as an agent for any seat of a sweep."""
         return PolicyPlayer(self._encoding, policy)
 
     def _start(self) -> None:
@@ -53,7 +54,7 @@ class TurnEnvironment(MaskedEnvironment):
 
 
 class PolicyPlayer(TurnAgent):
-    """Plays as a policy of the environment does."""
+    """An agent that plays as a policy of the environment does."""
 
     def __init__(self, encoding: Encoding, policy: Policy) -> None:
         self._encoding, self._policy = encoding, policy

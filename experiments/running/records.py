@@ -20,7 +20,10 @@ _ROW_GROUP = 200_000
 def write_records(
     path: Path, checkpoint: Checkpoint, key_of: Callable[[Match], str], cells: Sequence[Cell], results: pd.DataFrame
 ) -> None:
-    """`results` is a sweep's table, with a row for each of the cells. All their games must be saved."""
+    """Write a Parquet file with a row for each game of these cells, from the checkpoint.
+
+    `results` is a sweep's table, with a row for each of the cells. All their games must be saved.
+    """
     keys = pa.Table.from_pandas(results[results.attrs["keys"]], preserve_index=False)
     keys = {name: column.combine_chunks() for name, column in zip(keys.column_names, keys.columns, strict=True)}
     keys = {
@@ -30,6 +33,7 @@ def write_records(
     wins = np.zeros(len(cells))
 
     def batches() -> Iterator[pa.RecordBatch]:
+        """Yield each cell's games with its keys in front, and add up its wins on the way."""
         for row, (cell, games) in enumerate(zip(cells, results["games"].tolist(), strict=True)):
             for outcomes in _outcomes(checkpoint, key_of(cell.match), cell.seat, games):
                 wins[row] += outcomes["won"].sum()
@@ -56,7 +60,7 @@ def _outcomes(checkpoint: Checkpoint, key: str, seat: int, stop: int) -> Iterato
 
 
 def _stream(path: Path, batches: Iterator[pa.RecordBatch]) -> None:
-    """Small cells are gathered, since each row group costs memory until the file ends."""
+    """Write batches to a Parquet file. Small ones are gathered, since each row group costs memory until the end."""
     waiting = [next(batches)]
     schema, rows = waiting[0].schema, len(waiting[0])
     plain = [name for name in schema.names if name != "game"]

@@ -17,19 +17,23 @@ from boardlab.experiments.text.values import DEFAULT, label, plain
 
 
 def relative(path: Path, folder: Path) -> str:
+    """Write a path as seen from a folder, with forward slashes. One on another drive stays absolute."""
     return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
 
 
 class RunRecord:
+    """A plan as a manifest records it, with paths that start from `folder`."""
+
     def __init__(self, plan: Plan, folder: Path) -> None:
         self.plan, self.folder = plan, folder
 
     def manifest(
         self, command: Sequence[str], settings: Mapping[str, Layer], subject: Path | str | None
     ) -> dict[str, Any]:
-        """`settings` are further options of the command, each with its keys and values.
+        """Return the manifest's account of the command, the study, the code and the user's files.
 
-        `subject` is its first argument, if that is not the study.
+        `settings` are further options of the command, each with its keys and values.
+        `subject` is the command's first argument, if that is not the study.
         """
         plan = self.plan
         name, *options = command
@@ -55,7 +59,7 @@ class RunRecord:
         }
 
     def study(self) -> dict[str, Any]:
-        """The study with today's defaults written out."""
+        """Return the study as a dict, with today's defaults written out."""
         plan, study = self.plan, self.plan.study
         fixed = {key: self._stored(key, given) for key, given in study.fixed.items()}
         defaults = {key: field.default for key, field in plan.game.settings.model_fields.items()}
@@ -88,7 +92,7 @@ class RunRecord:
         }
 
     def _stored_band(self, band: Any) -> Any:
-        """Only `check` reads bands, so other commands store them unchecked."""
+        """Return a band with its paths made relative. It is not checked, since only `check` reads bands."""
         if not isinstance(band, dict) or not isinstance(band.get("where"), dict):
             return band
         folder = self.plan.study.document.folder
@@ -111,12 +115,12 @@ def _is_scalar(value: object) -> bool:
 
 
 def study_as_toml(study: Mapping[str, Any]) -> str:
-    """A manifest's study as a file would have it, without its empty parts."""
+    """Write a manifest's study as a study file would have it, without its empty parts."""
     return tomlkit.dumps({part: _without_nulls(value) for part, value in study.items() if value not in ([], {})})
 
 
 def _without_nulls(value: Any) -> Any:
-    """TOML has no null, which in a study stands for the default."""
+    """Replace each None with "default", which it stands for in a study, since TOML has no null."""
     if isinstance(value, dict):
         return {key: _without_nulls(item) for key, item in value.items()}
     return (

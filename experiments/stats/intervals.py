@@ -13,6 +13,8 @@ RISK = 0.05  # of a 95% interval
 
 
 class Estimate(NamedTuple):
+    """A figure with the two ends of its confidence interval."""
+
     value: float
     low: float
     high: float
@@ -24,11 +26,12 @@ class Estimate(NamedTuple):
 
 
 def normal_z(risk: float = RISK) -> float:
+    """Return the half-width, in standard errors, of a normal interval that misses with the chance `risk`."""
     return -NormalDist().inv_cdf(risk / 2)
 
 
 def wilson(wins: int, games: int) -> tuple[float, float]:
-    """Wilson's 95% score interval for a rate, widened where there are only one to three wins or losses."""
+    """Return Wilson's 95% score interval for a rate, widened where there are only one to three wins or losses."""
     return _wilson_low(wins, games), 1 - _wilson_low(games - wins, games)
 
 
@@ -42,21 +45,24 @@ def _wilson_low(wins: int, games: int) -> float:
 
 
 def win_rate(tally: Tally) -> Estimate:
-    """Where some wins were shared, the interval rests on the shares' own variance."""
+    """Return the win rate with its 95% interval: Wilson's or, if wins were shared, one from the shares' variance."""
     if tally.scatter(WIN_RATE) is None:
         return Estimate(tally.win_rate, *wilson(round(tally.wins), tally.games))
     return metric_estimate(tally, WIN_RATE, RISK)
 
 
 def clopper_pearson(count: int, games: int, risk: float) -> tuple[float, float]:
-    """The exact interval for a rate: each end errs with a chance of at most `risk` / 2, whatever the rate."""
+    """Return the exact interval for a rate: each end errs with a chance of at most `risk` / 2, whatever the rate."""
     low = betaincinv(count, games - count + 1, risk / 2) if count else 0
     high = 1 - betaincinv(games - count, count + 1, risk / 2) if count < games else 1
     return float(low), float(high)
 
 
 def metric_estimate(tally: Tally, metric: Metric, risk: float) -> Estimate:
-    """Exact for a share of the games. For a mean or a ratio it is Student's, with a floor for rare values."""
+    """Return a metric's value with an interval that misses with the chance `risk`.
+
+    The interval is exact for a share of the games. For a mean or a ratio it is Student's, with a floor for rare values.
+    """
     value, scatter, base, games = tally.value(metric), tally.scatter(metric), tally.base(metric), tally.games
     if scatter is None:
         return Estimate(value, *clopper_pearson(round(tally.total(metric.of)), games, risk))
@@ -69,11 +75,12 @@ def metric_estimate(tally: Tally, metric: Metric, risk: float) -> Estimate:
 
 
 def extent(metric: Metric) -> tuple[float, float]:
+    """Return the least and the greatest value that a metric can have."""
     return (0.0, 1.0) if metric.kind == "share" else (-inf, inf)
 
 
 def floored_reach(variance: float, step: float, freedom: int, risk: float) -> float:
-    """Student's half-width, as if z squared more games had each moved the figure by `step`.
+    """Return Student's half-width, widened as if z squared more games had each moved the figure by `step`.
 
     A variance from a handful of unusual games is often far too small, and 0 if none came up. The added games
     are as many as could have been expected and, at this risk, still not seen.

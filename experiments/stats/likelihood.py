@@ -17,20 +17,23 @@ _LEAST_EXPECTED = 5  # in a class of the test of fit
 
 @dataclass(frozen=True)
 class Model:
-    """The chance of each whole outcome, so whatever ties a trial's successes together is allowed for."""
+    """The chances of a trial's outcomes at each value on a grid of the number to fit.
+
+    They are the chances of whole outcomes, so whatever ties a trial's successes together is allowed for.
+    """
 
     values: Floats  # (grid,) from the fewest successes to the most
     chances: Mapping[int, Floats]  # for each kind of trial: (grid, successes)
 
     def fit(self, counts: Counts) -> Estimate:
-        """With the values that the likelihood ratio does not rule out at 95%."""
+        """Return the likeliest value, with the range that the likelihood ratio does not rule out at 95%."""
         likelihood = self._log_likelihood(counts)
         kept = np.flatnonzero(likelihood >= likelihood.max() - normal_z() ** 2 / 2)
         ends = self.values[[max(kept[0] - 1, 0), min(kept[-1] + 1, len(self.values) - 1)]]
         return Estimate(float(self.values[likelihood.argmax()]), float(ends.min()), float(ends.max()))
 
     def fit_over(self, groups: Sequence[Counts]) -> Estimate:
-        """The value of the average group, as a random-effects mean with Hartung and Knapp's interval.
+        """Return the value of the average group, as a random-effects mean with Hartung and Knapp's interval.
 
         Groups are averaged by their mean successes, since the value itself may be skewed or endless.
         """
@@ -54,7 +57,7 @@ class Model:
         return Estimate(value, min(ends), max(ends))
 
     def expected(self, counts: Counts) -> dict[int, Floats]:
-        """At the value that fits these counts best."""
+        """Return the counts that the model expects at the value that fits these counts best."""
         at = self._log_likelihood(counts).argmax()
         return {kind: own.sum() * self.chances[kind][at] for kind, own in counts.items()}
 
@@ -64,12 +67,13 @@ class Model:
 
 
 def merged(groups: Sequence[Counts]) -> dict[int, Floats]:
+    """Add up the groups' counts, for each kind of trial."""
     kinds = sorted({kind for group in groups for kind in group})
     return {kind: np.sum([group[kind] for group in groups if kind in group], axis=0) for kind in kinds}
 
 
 def chance_of_misfit(observed: Counts, expected: Counts) -> float | None:
-    """The p-value of Pearson's test, with rare outcomes joined to their neighbours. None with too few trials."""
+    """Return the p-value of Pearson's test, or None with too few trials. Rare outcomes join their neighbours."""
     statistic, freedom = 0.0, -1
     for kind in observed:
         classes = [np.zeros(2)]
@@ -85,12 +89,12 @@ def chance_of_misfit(observed: Counts, expected: Counts) -> float | None:
 
 
 def _most(counts: Counts) -> float:
-    """The successes if every trial had all of them."""
+    """Return the number of successes if every trial had all that it can have."""
     return float(sum(own.sum() * (len(own) - 1) for own in counts.values()))
 
 
 def _random_effects(own: Floats, doubt: Floats) -> tuple[float, float]:
-    """The mean and its half-width.
+    """Return the random-effects mean of the groups' values, and its half-width.
 
     The groups' own variance is Sidik and Jonkman's. Estimates that can be 0 give one large group all the weight.
     """

@@ -16,25 +16,30 @@ Terms = Sequence[tuple[float, Tally]]
 
 
 def mean_of(tallies: Iterable[Tally]) -> Terms:
+    """Return the terms that average these tallies with equal weights."""
     tallies = list(tallies)
     return [(1 / len(tallies), tally) for tally in tallies]
 
 
 def minus(one: Terms, other: Terms) -> Terms:
+    """Return the terms of `one` - `other`."""
     return [*one, *((-weight, tally) for weight, tally in other)]
 
 
 def total(terms: Terms, of: str = "wins") -> float:
+    """Return the weighted sum of the tallies' win rates, or of their means of the count `of`."""
     return fsum(weight * tally.mean(of) for weight, tally in terms)
 
 
 def difference(one: Tally, baseline: Tally) -> Estimate:
+    """Return the win rate of `one` less that of `baseline`, with a paired 95% interval."""
     return contrast([(1, one), (-1, baseline)])
 
 
 def contrast(terms: Terms, together: int = 1, of: str = "wins") -> Estimate:
-    """A sum whose weights add up to 0, with an interval that holds at 95% for that many such sums `together`.
+    """Estimate a weighted sum whose weights add up to 0, with a paired interval.
 
+    The intervals of `together` such sums hold at once at 95%.
     The lanes are independent and alike, so their spread gives the variance, also where one cell played more
     games than another. A tally that cancels against itself is the same games, and adds no doubt.
     """
@@ -57,7 +62,7 @@ def contrast(terms: Terms, together: int = 1, of: str = "wins") -> Estimate:
 
 
 def score_figures(own: Terms, baseline: Terms, together: int = 1) -> dict[str, float]:
-    """The effect on the score, as columns. A game without scores has none."""
+    """Return the columns for the effect on the score, or none in a game without scores."""
     if any(tally.lane_scores is None for _, tally in (*own, *baseline)):
         return {}
     effect = contrast(minus(own, baseline), together, SCORE)
@@ -66,7 +71,7 @@ def score_figures(own: Terms, baseline: Terms, together: int = 1) -> dict[str, f
 
 
 def unpaired_difference(one: Tally, baseline: Tally) -> Estimate:
-    """Newcombe's interval, which joins the two cells' own."""
+    """Return the difference of two independent win rates, with Newcombe's interval, which joins their own two."""
     a, b = win_rate(one), win_rate(baseline)
     value = a.value - b.value
     return Estimate(
@@ -83,7 +88,10 @@ class Rank(NamedTuple):
 
 
 def ranks(sums: Sequence[Terms], of: str = "wins") -> list[Rank]:
-    """Highest first. The ranges hold together at 95%, since they rest on intervals for all the pairs."""
+    """Return the rank of each sum, where the highest has rank 1.
+
+    The ranges of places hold together at 95%, since they rest on intervals for all the pairs.
+    """
     count, totals = len(sums), [round(total(terms, of), 12 if of == SCORE else 14) for terms in sums]
     above, below = [0] * count, [0] * count
     for one, other in combinations(range(count), 2):

@@ -19,6 +19,8 @@ MEAN_ROUNDS = Metric("mean_rounds", of="rounds", heading="mean rounds", kind="me
 
 @dataclass(frozen=True, eq=False)
 class Tally:
+    """The sums over a set of games, from which their figures and intervals follow. Tallies merge with `+`."""
+
     games: int = 0
     counts: Counter[str] = field(default_factory=Counter)  # `wins`, `rounds` and the game's own
     #: Sums of products, game by game, for the spread of each metric that is not a yes or a no.
@@ -34,6 +36,7 @@ class Tally:
 
     @classmethod
     def of(cls, outcomes: Outcomes, games: Ints, metrics: Sequence[Metric]) -> "Tally":
+        """Sum up a block's outcomes. `games` holds the number of each of its games."""
         counts = {"wins": outcomes.won, "rounds": outcomes.rounds, **outcomes.counts}
         pairs = {
             pair
@@ -65,7 +68,10 @@ class Tally:
         return Tally(self.games + other.games, counts, products, wins, self.units, seats, sums, scores)
 
     def lead_of(self, seat: int) -> "Tally":
-        """Of a whole table: a tally whose score is that seat's less its rivals' mean. Seats count from 1."""
+        """Return a tally whose score is that seat's less its rivals' mean.
+
+        This tally must be that of a whole table. Seats count from 1.
+        """
         own, rivals = self.seats[seat - 1], [one for place, one in enumerate(self.seats, 1) if place != seat]
         count = max(len(rivals), 1)
         lead = count * own.counts[SCORE] - sum(one.counts[SCORE] for one in rivals)
@@ -76,37 +82,48 @@ class Tally:
         )
 
     def total(self, count: str) -> float:
+        """Return the sum of a count over the games, divided by its unit if it is kept in fractions."""
         return self.counts[count] / self.units[count] if count in self.units else self.counts[count]
 
     @property
     def wins(self) -> float:
-        """A shared win counts in part."""
+        """The number of games won. A shared win counts in part."""
         return self.total("wins")
 
     @property
     def win_rate(self) -> float:
+        """The share of the games that were won."""
         return self.wins / self.games
 
     def mean(self, count: str) -> float:
+        """Return a count's average over the games."""
         return self.total(count) / self.games
 
     def lane_excess(self, count: str = "wins") -> Floats:
-        """Each lane's wins or scores, less what their mean leads one to expect. The tally must start at game 0."""
+        """Return each lane's wins or scores, less what their mean leads one to expect.
+
+        The tally must start at game 0.
+        """
         lanes = self.lane_scores if count == SCORE else self.lane_wins
         assert lanes is not None
         games = self.games // LANES + (np.arange(LANES) < self.games % LANES)
         return lanes / self.units.get(count, 1) - games * self.mean(count)
 
     def base(self, metric: Metric) -> int:
+        """Return a metric's denominator: the sum of its `per` count, or else the number of games."""
         return self.counts[metric.per] if metric.per else self.games
 
     def value(self, metric: Metric) -> float:
+        """Return a metric's figure: its total, or its total divided by its base. A base of 0 gives NaN."""
         if metric.kind == "total":
             return self.total(metric.of)
         return self.total(metric.of) / self.base(metric) if self.base(metric) else np.nan
 
     def scatter(self, metric: Metric) -> float | None:
-        """The sum over the games of (count - value * base) squared, or None for a share that was only ever 0 or 1."""
+        """Return the sum over the games of (count - value * base) squared, from which a metric's variance follows.
+
+        It is None for a share that was only ever 0 or 1.
+        """
         of, per = metric.of, metric.per
         total, base, unit = self.counts[of], self.base(metric), self.units.get(of, 1)
         if (of, of) not in self.products or (metric is WIN_RATE and self.products[of, of] == total * unit):

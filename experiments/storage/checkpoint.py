@@ -22,7 +22,10 @@ _Name = tuple[str, str, int, int]
 
 
 class Checkpoint:
-    """Changes gather in memory until `save`, which makes all or none of them. The file is made by the first."""
+    """The SQLite file of a run's finished games, filed by kind, key and range of games.
+
+    Changes gather in memory until `save`, which makes all or none of them. The first save creates the file.
+    """
 
     def __init__(self, path: Path, before_saving: Callable[[], None] = lambda: None) -> None:
         self.path, self._before_saving = path, before_saving
@@ -38,12 +41,16 @@ class Checkpoint:
                 self._database = sqlite3.connect(path)
 
     def spans(self, kind: str, key: str) -> list[range]:
-        """Those that are saved, by their ends. They may overlap."""
+        """Return the ranges of games that are saved under a key, sorted by their ends.
+
+        They may overlap. Asking for a key also keeps it from being pruned.
+        """
         self._asked.add(key)
         rows = self._rows("SELECT start, stop FROM work WHERE kind = ? AND key = ?", kind, key)
         return sorted((range(*row) for row in rows), key=lambda games: games.stop)
 
     def read(self, kind: str, key: str, games: range) -> bytes:
+        """Return the saved body for a range of games, or raise RunFailed if it is missing or damaged."""
         name = kind, key, games.start, games.stop
         rows = self._rows(f"SELECT body, checksum FROM work WHERE {_ONE}", *name)
         if not rows or not _holds((*name, *rows[0])):
@@ -53,12 +60,15 @@ class Checkpoint:
         return bytes(rows[0][0])
 
     def keep(self, kind: str, key: str, games: range, body: Callable[[], bytes]) -> None:
+        """Queue a range of games for the next save, which calls `body` for its content."""
         self._changes[kind, key, games.start, games.stop] = body
 
     def drop(self, kind: str, key: str, games: range) -> None:
+        """Queue a range of games to be deleted at the next save."""
         self._changes[kind, key, games.start, games.stop] = None
 
     def save(self) -> None:
+        """Write all queued changes in one transaction."""
         if not self._changes:
             return
         with self._explained():
@@ -82,9 +92,11 @@ class Checkpoint:
                 database.executemany("DELETE FROM work WHERE kind = ? AND key = ?", unused)
 
     def games_saved(self) -> int:
+        """Return the number of games whose tallies are in the file, over all cells."""
         return _games_in(self._rows) if self._database else 0
 
     def close(self) -> None:
+        """Close the file. Queued changes are not saved."""
         if self._database:
             self._database.close()
 
@@ -103,7 +115,10 @@ class Checkpoint:
 
     @contextmanager
     def _new_file(self) -> Iterator[sqlite3.Connection]:
-        """Made aside, so that a file without its table is a damaged one and never a new one."""
+        """Yield a new database, and then move it into the checkpoint's place.
+
+        It is made aside, so that a checkpoint without its table is always a damaged one and never a new one.
+        """
         aside = self.path.with_name(f".writing-{self.path.name}")
         remove(aside)
         with closing(sqlite3.connect(aside)) as database, database:
@@ -125,18 +140,20 @@ class Checkpoint:
 
 
 def not_written(path: Path, error: Exception) -> RunFailed:
+    """Return the error that tells the user why a path could not be written."""
     cause = str(getattr(error, "strerror", None) or error)
     fix = "The disk may be full: free some space, or mend what else keeps it from being written."
     return RunFailed.at(shown(path), f"could not be written ({cause[:1].lower()}{cause[1:]}).", fix)
 
 
 def remove(path: Path) -> None:
+    """Delete a checkpoint and its journal, if they exist."""
     path.unlink(missing_ok=True)
     _journal(path).unlink(missing_ok=True)
 
 
 def games_saved(path: Path) -> int:
-    """For a reader, which repairs nothing. What cannot be read counts as none."""
+    """Return the number of games in a checkpoint file, without repairing it. One that cannot be read has 0."""
     try:
         with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True)) as database:
             return _games_in(lambda query: database.execute(query).fetchall())
@@ -179,7 +196,7 @@ def _is_sound(path: Path) -> bool:
 
 
 def _readable_rows(database: sqlite3.Connection) -> Iterator[tuple[Any, ...]]:
-    """From both ends, each up to the first page that cannot be read."""
+    """Yield a damaged file's rows from both ends, each time up to the first page that cannot be read."""
     database.text_factory = lambda text: text.decode(errors="replace")
     for direction in ("ASC", "DESC"):
         with suppress(sqlite3.Error, UnicodeDecodeError, MemoryError):

@@ -13,6 +13,7 @@ from boardlab.sim.game import Outcomes
 
 
 def tally_body(tally: Tally) -> bytes:
+    """Encode a tally as the body of a checkpoint's row."""
     return _packed(_described(tally))
 
 
@@ -30,6 +31,7 @@ def _described(tally: Tally) -> dict[str, Any]:
 
 
 def tally_in(body: bytes) -> Tally:
+    """Decode the tally in a body that `tally_body` made."""
     return _tally(_unpacked(body, lambda array: array.astype(np.int64)))
 
 
@@ -41,12 +43,13 @@ def _tally(parts: dict[str, Any]) -> Tally:
 
 
 def records_body(outcomes: Outcomes) -> bytes:
+    """Encode a block's single games, for the whole table and for each seat, as the body of a checkpoint's row."""
     tables = (outcomes, *outcomes.seats)
     return _packed([[{"won": one.won, "rounds": one.rounds, **one.counts}, dict(one.units)] for one in tables])
 
 
 def records_in(body: bytes, seat: int) -> dict[str, np.ndarray]:
-    """The columns of one seat, or with 0 of the whole table: yes or no, whole numbers, and fractions."""
+    """Decode the columns of one seat, or with 0 of the whole table. They hold booleans, whole numbers or fractions."""
     columns, units = _unpacked(body, lambda array: array)[seat]
     units = {"won" if name == "wins" else name: unit for name, unit in units.items()}
     return {
@@ -59,6 +62,7 @@ def _packed(value: object) -> bytes:
     arrays: list[bytes] = []
 
     def set_aside(array: np.ndarray) -> dict[str, Any]:
+        """Store an array's bytes in their smallest type, and return the note that stands for it in the JSON."""
         if array.dtype != bool:
             most = max(-int(array.min(initial=0)), int(array.max(initial=0)))
             array = array.astype(np.min_scalar_type(-most - 1).newbyteorder("<"))
@@ -73,6 +77,7 @@ def _unpacked(body: bytes, finish: Callable[[np.ndarray], np.ndarray]) -> Any:
     offset = 0
 
     def with_arrays(table: dict[str, Any]) -> object:
+        """Replace an array's note with the next stored array, and leave any other JSON object as it is."""
         nonlocal offset
         if "" not in table:
             return table

@@ -33,11 +33,11 @@ _PARTS = {
 
 
 class LaterFormat(BadInput):
-    pass
+    """The error for a manifest that a later boardlab wrote, in a format that this one cannot read."""
 
 
 def manifest_of(folder: Path) -> dict[str, Any]:
-    """Of the folder's tables, or else of its unfinished run."""
+    """Return the manifest of the folder's tables, or else that of its unfinished run."""
     for name in (MANIFEST, UNFINISHED):
         if (folder / name).is_file():
             return read_manifest(folder / name)
@@ -45,7 +45,7 @@ def manifest_of(folder: Path) -> dict[str, Any]:
 
 
 def latest_manifest(folder: Path) -> dict[str, Any]:
-    """For a study. An unfinished run comes before the finished one whose folder it goes on in."""
+    """Return the manifest to take a folder's study from: an unfinished run's comes before a finished one's."""
     if (folder / MANIFEST).is_file() and (folder / UNFINISHED).is_file():
         with suppress(BadInput):
             latest = read_manifest(folder / UNFINISHED)
@@ -56,6 +56,7 @@ def latest_manifest(folder: Path) -> dict[str, Any]:
 
 
 def read_manifest(path: Path) -> dict[str, Any]:
+    """Read a manifest, and raise BadInput if it is damaged, is not boardlab's, or has a later format."""
     try:
         manifest = json.loads(read_text(path, 64 * 2**20))
     except (json.JSONDecodeError, RecursionError):

@@ -10,7 +10,10 @@ from boardlab.experiments.storage.encoding import tally_body
 
 
 def widest_cover(spans: Iterable[range], stop: int) -> list[range]:
-    """The spans that hold the most games below `stop` and none twice. A sum cannot be cut."""
+    """Pick the spans that hold the most games below `stop` and none twice.
+
+    A span is taken whole or not at all, since its sum cannot be cut.
+    """
     usable = sorted(
         (games for games in spans if games and games.stop <= stop), key=lambda games: (games.stop, games.start)
     )
@@ -30,6 +33,7 @@ def widest_cover(spans: Iterable[range], stop: int) -> list[range]:
 
 
 def gaps(spans: Sequence[range], stop: int) -> list[range]:
+    """Return the ranges of the games below `stop` that no span holds."""
     found, reached = [], 0
     for games in sorted(spans, key=lambda games: games.start):
         found.append(range(reached, min(games.start, stop)))
@@ -45,6 +49,7 @@ class Pieces:
         self._tallies: dict[range, Tally] = {}
 
     def add(self, games: range, tally: Tally) -> None:
+        """Queue a range's tally in the checkpoint, merged with those of the ranges that it touches."""
         neighbours = [other for other in self._tallies if games.start == other.stop or games.stop == other.start]
         for other in neighbours:
             games, tally = (

@@ -14,7 +14,7 @@ WITH_RECORDS = "with --records"
 
 
 def difference(old: Manifest, new: Manifest, folder: Path, finished: bool) -> str:
-    """What stands in the way, to follow "holds a run", or nothing."""
+    """Return why the new run cannot go on from the old one, as words to follow "holds a run", or "" if it can."""
     before, now = old["study"], new["study"]
     if old["python_objects"] or new["python_objects"]:
         return "that cannot be told to be the same, since objects from Python take part"
@@ -38,6 +38,7 @@ def difference(old: Manifest, new: Manifest, folder: Path, finished: bool) -> st
 
 
 def changed_files(old: Manifest, new: Manifest, folder: Path) -> list[str]:
+    """Return the old run's files whose content is neither among the new run's files nor still on the disk."""
     known = {*new["files"].values()}
     return [
         name
@@ -47,7 +48,7 @@ def changed_files(old: Manifest, new: Manifest, folder: Path) -> list[str]:
 
 
 def _other_setting(before: Manifest, now: Manifest) -> str:
-    """The first value that the earlier study played and this one does not."""
+    """Name the first value that the earlier study played and this one does not, or return "" if there is none."""
     played = _values(now)
     for key, values in _values(before).items():
         lacking = [value for value in values if value not in played.get(key, ())]
@@ -58,6 +59,7 @@ def _other_setting(before: Manifest, now: Manifest) -> str:
 
 def _values(study: Manifest) -> dict[str, list[str]]:
     def part(name: str) -> Mapping[str, Any]:
+        """Return one of the study's tables, or an empty one if it is missing or is no table."""
         return study[name] if isinstance(study.get(name), dict) else {}
 
     fixed = dict(part("rules"))

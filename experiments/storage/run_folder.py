@@ -101,10 +101,9 @@ class RunFolder:
                     raise BadInput.at(
                         place, f"holds a run {why}.", "Add that to go on, or --overwrite to drop the records."
                     )
-                kept = " That keeps the saved games which still hold." * bool(unfinished)
-                raise BadInput.at(
-                    place, f"holds {('a' if old is finished else 'an unfinished')} run {why}.", f"{fix}{kept}"
-                )
+                if unfinished:
+                    fix += " That keeps the saved games which still hold."
+                raise BadInput.at(place, f"holds {'a' if old is finished else 'an unfinished'} run {why}.", fix)
         names = {entry.name for entry in self.path.iterdir() if not entry.name.startswith(".")}
         begun = names - {f"{CHECKPOINT}-journal"} == {UNFINISHED, CHECKPOINT}
         if names and not (finished or unfinished or begun):
@@ -116,7 +115,10 @@ class RunFolder:
             warnings.warn(message, StudyWarning, stacklevel=2)
 
     def _checkpoint_holds(self, old: Manifest | None) -> bool:
-        """A row's key covers the rules, the deck and all code. Only a manifest knows which data that code read."""
+        """Return whether the games in the checkpoint may be kept for this run.
+
+        A row's key covers the rules, the deck and all code. Only a manifest knows which data that code read.
+        """
         if not self.resumable or (self._overwrite and not old):
             return False
         doubtful = changed_files(old, self._manifest, self.path) if old else self._manifest["files"]
@@ -171,6 +173,7 @@ class RunFolder:
             shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
 
     def close(self) -> None:
+        """Release the folder, and remove the run's temporary files and any folders that it made and left empty."""
         if self.checkpoint:
             self.checkpoint.close()
         with suppress(OSError):
@@ -189,6 +192,6 @@ def _write_json(path: Path, content: Manifest) -> None:
 
 
 def _flush(path: Path) -> None:
-    """To the disk itself, since after a power cut a renamed file can otherwise be empty."""
+    """Force a file to the disk itself, since after a power cut a renamed file can otherwise be empty."""
     with path.open("ab") as file:
         os.fsync(file.fileno())

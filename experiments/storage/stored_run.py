@@ -38,25 +38,27 @@ class Run:
 
     @property
     def command(self) -> str:
+        """The name of the command that wrote the folder, such as "sweep"."""
         return str(self.manifest["command"][0])
 
     @property
     def finished(self) -> bool:
+        """Whether the folder has the tables of a finished run."""
         return bool(self.tables)
 
     @property
     def games_saved(self) -> int:
-        """In the checkpoint, over all cells."""
+        """The number of games in the checkpoint, over all cells."""
         return games_saved(self.path / CHECKPOINT)
 
     @property
     def results(self) -> pd.DataFrame:
-        """The table that the command gave."""
+        """The table that the command gave. An unfinished run raises BadInput."""
         self._check_finished()
         return self.tables["results"]
 
     def records(self, columns: Sequence[str] | None = None, where: Mapping[str, Any] | None = None) -> pd.DataFrame:
-        """A row for each game, from a sweep with `records`. Only what is asked for is read."""
+        """Return a row for each game of a sweep with `records`. Only the columns and rows asked for are read."""
         import pyarrow.parquet as pq
 
         self._check_finished()
@@ -92,8 +94,10 @@ class Run:
             saved = f"{self.games_saved:,} games are saved"
             here = shown(self.path)
             words = [here if word == "." else str(word) for word in self.manifest["command"]]
-            command = shlex.join(["boardlab", *words, *["--records"] * self.manifest["records"], "--out", here])
-            raise BadInput.at(f"{here}", f"is unfinished; {saved}.", f"Go on with: {command}")
+            if self.manifest["records"]:
+                words.append("--records")
+            command = shlex.join(["boardlab", *words, "--out", here])
+            raise BadInput.at(here, f"is unfinished; {saved}.", f"Go on with: {command}")
 
 
 def load_run(folder: str | PathLike[str]) -> Run:
@@ -120,13 +124,14 @@ def load_run(folder: str | PathLike[str]) -> Run:
 
 
 def finished_run(folder: str | PathLike[str]) -> Run:
+    """Open a run folder, and raise BadInput if its run is unfinished."""
     run = load_run(folder)
     run._check_finished()
     return run
 
 
 def stored_tallies(table: pd.DataFrame) -> list[Tally]:
-    """The wins and scores of each row. Rows that were played as one game share one tally."""
+    """Rebuild a tally of wins and scores for each stored row. Rows that were played as one game share one tally."""
     shared: dict[int, Tally] = {}
     return [
         shared.setdefault(row.get("played_as", index), _tally(row))
@@ -138,7 +143,7 @@ def _tally(row: Mapping[Any, Any]) -> Tally:
     shares, scored = "win_unit" in row, "lane_scores" in row
     return Tally(
         row["games"],
-        Counter({name: row[name] for name in ("wins", *[SCORE] * scored)}),
+        Counter({"wins": row["wins"]} | ({SCORE: row[SCORE]} if scored else {})),
         Counter({("wins", "wins"): row["wins_squared"]} if shares else {}),
         np.asarray(row["lane_wins"]),
         ({"wins": row["win_unit"]} if shares else {}) | ({SCORE: row["score_unit"]} if scored else {}),

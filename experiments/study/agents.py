@@ -31,10 +31,11 @@ class Player:
 
     @property
     def essence(self) -> object:
-        """For a key that outlives the process, which the addresses in `settings_key` do not."""
+        """What a fingerprint of the player rests on. `settings_key` may hold addresses, which end with the process."""
         return self.code, self.settings
 
     def build(self) -> Any:
+        """Make a fresh agent: a new instance of the class with these settings, or a deep copy of the object."""
         made = self.code.load()
         return made(**copy.deepcopy(self.settings)) if inspect.isclass(made) else copy.deepcopy(made)
 
@@ -50,13 +51,16 @@ class Kind:
     _keys: dict[str, list[tuple[str, str]]] = field(default_factory=dict, compare=False, repr=False)
 
     def keys(self, role: str) -> list[tuple[str, str]]:
-        """Each setting's name, and its key in a study."""
+        """Return each setting's name with its key in a study, which is `role.name`."""
         if role not in self._keys:
             self._keys[role] = [(name, f"{role}.{name}") for name in self.settings.model_fields]
         return self._keys[role]
 
     def misspellings(self) -> Iterator[str]:
-        """An optional method under a slightly wrong name would never be called, and nothing would show it."""
+        """Yield a warning for each of the agent's own names that is nearly the name of an inherited one.
+
+        An optional method under a slightly wrong name would never be called, and nothing would show it.
+        """
         own = {
             name for base in self.agent.__mro__ if not base.__module__.startswith("boardlab.") for name in vars(base)
         }
@@ -67,6 +71,10 @@ class Kind:
                 yield f"{self.name} defines `{name}`, which boardlab never uses. Did you mean `{near[0]}`?"
 
     def player(self, settings: Mapping[str, Given], owner: Given) -> Player:
+        """Check the settings, build the agent once as a test, and return it as a player.
+
+        An error names `owner` where no single setting is to blame.
+        """
         values = dict(check(self.settings, settings, owner))
         player = Player(self.name, self.code, values, identity(values))
         try:
@@ -79,6 +87,7 @@ class Kind:
 
 
 def find_kind(given: Given, game: Game[Any, Any], role: str) -> Kind:
+    """Load the agent that a study names, and check that it can play the role."""
     code = find_code(given, registry.agents(game.agent_family(role)), role)
     made, name, base = code.load(), label(given.value), game.roles[role].base
     agent: Any = made if inspect.isclass(made) else type(made)

@@ -49,6 +49,8 @@ class Match:
 
 @dataclass(frozen=True)
 class Cell:
+    """One combination of a study's swept values, with the match that is played for it."""
+
     position: tuple[int, ...]  # on each axis
     rules: Settings
     kinds: dict[str, Kind]  # by role
@@ -59,11 +61,12 @@ class Cell:
 
     @property
     def peeks(self) -> bool:
+        """Whether any of the cell's agents sees hidden state."""
         return any(kind.agent.peeks for kind in self.kinds.values())
 
 
 class Resolver:
-    """Makes cells for one game. Each rule set and each agent is checked once, however many cells share it."""
+    """A maker of cells for one game. Each rule set and each agent is checked once, however many cells share it."""
 
     def __init__(self, game: Given) -> None:
         self._named = game
@@ -89,7 +92,7 @@ class Resolver:
         self._players: dict[Hashable, Player] = {}
 
     def cell(self, position: tuple[int, ...], layers: Sequence[Layer]) -> Cell:
-        """A later layer's value replaces an earlier one's."""
+        """Make the cell that these layers of values describe. A later layer's value replaces an earlier one's."""
         values = {key: given for layer in layers for key, given in layer.items()}
         rules, setup = self._rules({key: values[key] for key in self._rule_keys if key in values})
         kinds, players = {}, []
@@ -103,6 +106,7 @@ class Resolver:
         return Cell(position, rules, kinds, Match(self.code, setup, tuple(players)), seats=self.game.seats(setup))
 
     def kind(self, role: str, named: Given | None = None) -> Kind:
+        """Return the kind of agent that `named` gives for a role, or without it the role's default kind."""
         leader = self.game.roles[role].follows or role
         named = named or self._defaults[leader]
         table = named.value if isinstance(named.value, dict) else {"kind": named.value}
@@ -122,7 +126,7 @@ class Resolver:
         return kind
 
     def path_of(self, key: str, given: Given) -> Path | None:
-        """Where the file or the folder is, if the value names one."""
+        """Return the path of the file or the folder that a setting's value names, or None if it names neither."""
         if key not in (*self.game.file_settings, *self.game.folder_settings):
             return None
         if not isinstance(given.value, str) or given.value == DEFAULT:
@@ -131,7 +135,7 @@ class Resolver:
         return path if key in self.game.file_settings or path.is_dir() else None
 
     def check_overruled(self, key: str, given: Given) -> None:
-        """A value that axes or cases replace in every cell must still be a possible one."""
+        """Check a fixed value by itself, since it must be valid even if axes or cases replace it in every cell."""
         if key in self.game.settings.model_fields and given.value != DEFAULT:
             check_alone(self.game.settings, key, given)
         elif key in self.game.roles and isinstance(given.value, dict):
@@ -139,7 +143,7 @@ class Resolver:
                 check_alone(self.kind(key, given).settings, name, _setting_in(given, name))
 
     def travelling(self) -> dict[Path, bytes]:
-        """What a worker without the caller's disk needs. Decks are not among these: they travel as arrays."""
+        """Return the files that a worker without the caller's disk needs. Decks are left out: they go as arrays."""
         return self._sources | {path: read_bytes(path, _MAX_TRAVELLING) for path in self.data_files}
 
     def _rules(self, values: dict[str, Given]) -> tuple[Settings, Hashable]:
@@ -164,8 +168,9 @@ class Resolver:
         return self._setups[key]
 
     def _player(self, roles: list[str], kind: Kind, named: Given, layers: Sequence[Layer]) -> Player:
-        """Settings in an agent's table go to agents of that kind. A `role.setting` goes to all that have it.
+        """Return the player of this kind, with the settings that the layers give it.
 
+        Settings in an agent's table go to agents of that kind. A `role.setting` goes to all that have it.
         A role's own settings come after those of the role that it follows.
         """
         sources: dict[str, Given] = {}

@@ -12,12 +12,12 @@ from boardlab.sim.readers.files import shown
 
 
 def open_plan(source: Source, **changes: Any) -> Plan:
-    """The plan of a study with the command's changes."""
+    """Open a study, apply the command's changes, and return its plan."""
     return plan_of(Study(source).changed(**changes))
 
 
 def plan_of(study: Study) -> Plan:
-    """A study that was opened from a run folder must still give the games that the run counted."""
+    """Return a study's plan. A study from a run folder must still give the games that the run counted."""
     manifest = study.manifest
     if manifest and manifest["python_objects"]:
         names = ", ".join(map(str, manifest["python_objects"]))

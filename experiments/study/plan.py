@@ -53,6 +53,8 @@ COLUMNS = frozenset(
 
 
 class Plan:
+    """A study that has been checked against its game, with its axes and all its cells."""
+
     def __init__(self, study: Study) -> None:
         if study.size > MAX_CELLS:
             longest = max(study.axes.values(), key=len)[0]
@@ -79,7 +81,7 @@ class Plan:
             self.resolver.check_overruled(key, given)
 
     def _lay_out_seats(self, asked: Sequence[Given] | None) -> None:
-        """Each cell becomes one for each seat that it has."""
+        """Add the axis of seats, and replace each cell with one for each seat that it has."""
         most = max(cell.seats for cell in self.cells)
         self.axes[SEAT] = axis = asked or [replace(self.study.game, value=seat + 1) for seat in range(most)]
         for given in axis:
@@ -94,21 +96,23 @@ class Plan:
 
     @cached_property
     def matches(self) -> dict[Match, Cell]:
-        """What must be played, each with the first cell that it serves."""
+        """The distinct matches that must be played, each with the first cell that it serves."""
         matches: dict[Match, Cell] = {}
         for cell in self.cells:
             matches.setdefault(cell.match, cell)
         return matches
 
     def where(self, cell: Cell) -> dict[str, str]:
+        """Return the label of the cell's value on each axis."""
         return {key: self.labels[key][index] for key, index in zip(self.axes, cell.position, strict=True)}
 
     def describe(self, cell: Cell, seat: bool = True) -> str:
+        """Name a cell as "key=value, ..." by its axes and a command's changes. `seat=False` leaves out its seat."""
         named = (self.where(cell) | _changes(cell)).items()
         return ", ".join(f"{key}={value}" for key, value in named if seat or not (cell.seat and key == SEAT))
 
     def changed(self, cell: Cell, changes: Layer) -> Cell:
-        """The cell with values that replace all of the study's."""
+        """Return the cell with these changes, which take precedence over all of the study's values."""
         self._changes.append(changes)  # the resolver knows values by their ids, so they must stay alive
         fixed, case, swept = self.layers(cell.position)
         if "case" in changes:
@@ -118,29 +122,34 @@ class Plan:
         )
 
     def layers(self, position: tuple[int, ...]) -> tuple[Layer, Layer, Layer]:
-        """What the study says of a cell: the fixed values, its case's, and the swept ones."""
+        """Return what the study says of a cell: the fixed values, its case's, and the swept ones."""
         swept = {key: axis[index] for (key, axis), index in zip(self.axes.items(), position, strict=True)}
         return self.study.fixed, self.study.cases[label(swept["case"].value)] if "case" in swept else {}, swept
 
     def index_on_axis(self, key: str, value: Any) -> int | None:
-        """Where a value stands on an axis. It may be given as its label."""
+        """Return a value's index on an axis, or None if it is not there. The value may be given as its label."""
         if label(value) in self.labels[key]:
             return self.labels[key].index(label(value))
         return next((index for index, given in enumerate(self.axes[key]) if same(given.value, value)), None)
 
     def settled(self) -> str:
-        """The values that the study gives and does not vary, for a heading."""
+        """Return the values that the study gives and does not vary, as text for a heading."""
         fixed = {key: given for key, given in self.study.fixed.items() if key not in self.axes}
         if self.study.manifest:
             fixed = {key: own for key, given in fixed.items() if (own := self._beyond_default(key, given))}
         values = {key: label(given.value) for key, given in fixed.items()}
         values |= {key: labels[0] for key, labels in self.labels.items() if len(labels) == 1}
-        but_for_cases = " (unless a case has its own)"
         in_cases = {key for case in self.study.cases.values() for key in case}
-        return ", ".join(f"{key}={value}{but_for_cases * (key in in_cases)}" for key, value in values.items())
+        return ", ".join(
+            f"{key}={value} (unless a case has its own)" if key in in_cases else f"{key}={value}"
+            for key, value in values.items()
+        )
 
     def _beyond_default(self, key: str, given: Given) -> Given | None:
-        """A manifest writes out every default, and a heading with all of those would hide what matters."""
+        """Return the part of a value that differs from its default, or None if no part does.
+
+        A manifest writes out every default, and a heading with all of those would hide what matters.
+        """
         if key in self.game.settings.model_fields:
             return None if given.value == plain(self.game.settings.model_fields[key].default) else given
         if key not in self.game.roles or self.game.roles[key].follows or not isinstance(given.value, dict):
@@ -150,6 +159,7 @@ class Plan:
         return None if own == {"kind": self.game.roles[key].default} else replace(given, value=own)
 
     def replay_hint(self, cell: Cell, game: int, seed: int) -> str:
+        """Return the command that replays one game of a cell, or a Python call if no command can name the study."""
         changes = _changes(cell)
         where = {
             key: value
@@ -159,22 +169,25 @@ class Plan:
         if not self.study.name or self.python_objects:
             call = f"boardlab.replay(study, where={where}, index={game}, seed={seed})"
             extra = {key: given.value for key, given in cell.changes.items()}
-            return f"{call}, with the run's `set` and `vary`" + f", and {extra} in `set`" * bool(extra)
+            hint = f"{call}, with the run's `set` and `vary`"
+            return f"{hint}, and {extra} in `set`" if extra else hint
         pairs = [("--set", changes), ("--where", where)]
         options = [word for flag, part in pairs for key, value in part.items() for word in (flag, f"{key}={value}")]
         kept = [
             word for flag, pair in self.study.options if pair.partition("=")[0] not in changes for word in (flag, pair)
         ]
-        options += ["--seed", str(seed)] * (seed != self.study.written_seed)
+        if seed != self.study.written_seed:
+            options += ["--seed", str(seed)]
         return shlex.join(["boardlab", "replay", self.study.name, *kept, *options, "--index", str(game)])
 
     @cached_property
     def python_objects(self) -> list[str]:
-        """The game, agents and settings that no file or entry point holds."""
+        """The labels of the game, agents and settings that came from Python, and that no file or entry point holds."""
         values = [self.study.game.value, *(given.value for _, given in self._values())]
         return sorted({label(part) for value in values for part in _objects_in(value)})
 
     def assumptions(self, cells: Sequence[Cell] | None = None) -> list[str]:
+        """Return what the agents and the rules of these cells assume, each note once. By default it takes all cells."""
         notes: dict[str, None] = {}
         for cell in cells or self.cells:
             for role, kind in cell.kinds.items():
@@ -190,9 +203,11 @@ class Plan:
             return ""
         in_force = {f"{own}.{name}": value for own, one in cell.match.players for name, value in one.settings.items()}
         holds = all(in_force.get(key) == fitted["value"] for key in fitted["keys"])
-        return str(fitted["note"]) * (holds and any(str(key).startswith(f"{role}.") for key in fitted["keys"]))
+        for_role = any(str(key).startswith(f"{role}.") for key in fitted["keys"])
+        return str(fitted["note"]) if holds and for_role else ""
 
     def warn(self) -> None:
+        """Warn of doubtful rules, of agents' misspelt methods, and of axes and settings that change nothing."""
         rule_sets = {id(cell.rules): cell.rules for cell in self.cells}.values()
         notes = [note for rules in rule_sets for note in self.game.warnings(rules)]
         kinds = {id(kind): kind for cell in self.cells for kind in cell.kinds.values()}.values()
@@ -220,6 +235,7 @@ class Plan:
         ]
 
     def check_keys(self, values: Iterable[tuple[str, Given]]) -> None:
+        """Raise BadInput for a key that is no rule, role, agent's setting or known case, or that cannot be swept."""
         values = list(values)
         kinds = self._kinds + [(key, self.resolver.kind(key, given)) for key, given in values if key in self.game.roles]
         keys = dict.fromkeys([*self.game.settings.model_fields, *self.game.roles])
@@ -250,13 +266,13 @@ class Plan:
                 raise given.bad(f'{self.game.title} has no setting "{key}".', fix)
 
     def _check_overlaps(self) -> None:
-        """Two axes that set one thing would make a column of the table lie."""
+        """Raise BadInput if two axes set one thing, since a column of the table would then lie."""
         for key, given in self._values():
             if given is self.study.fixed.get(key):
                 continue
             in_case = any(given is case.get(key) for case in self.study.cases.values())
             inner = [f"{key}.{name}" for name in given.value] if isinstance(given.value, dict) else []
-            for other in inner + [key] * in_case:
+            for other in [*inner, key] if in_case else inner:
                 if other in self.axes:
                     raise given.bad(f'sets "{other}", which is also swept.', "Keep it in one of the two places.")
             role, _, setting = key.partition(".")

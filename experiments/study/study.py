@@ -204,12 +204,13 @@ class Study:
 
 
 def plain_game(source: Source) -> Source:
-    """For a command that wants one cell, an installed game's name is that game, and not its bundled study."""
+    """Return the source for a command that wants one cell, where a game's name is the game, not its bundled study."""
     name = source or registry.flagship()
     return {"game": name} if isinstance(name, str) and name in registry.games() else source
 
 
 def as_precision(given: Given) -> float:
+    """Return the value as an interval's half-width, from `FINEST_PRECISION` to 0.1, or raise BadInput."""
     return fraction(given, FINEST_PRECISION, 0.1)
 
 
@@ -228,7 +229,10 @@ def _entries(document: Document, table: Mapping[str, Any], section: str, repeat:
 
 
 def flatten(key: str, given: Given, whole_agents: bool = True) -> Iterator[tuple[str, Given]]:
-    """TOML reads `role.setting = 1` as a table. One with a kind stays whole: its settings belong to that kind."""
+    """Yield a value under its key, or a table's entries as `role.setting`, since TOML reads dotted keys as tables.
+
+    With `whole_agents`, a table that has a kind stays whole, since its settings belong to that kind.
+    """
     if (
         isinstance(given.value, Mapping)
         and given.value
@@ -253,7 +257,7 @@ def _axis(given: Given) -> list[Given]:
 
 
 def _fitted(document: Document) -> Mapping[str, Any] | None:
-    """What `calibrate` found. Results give its note wherever those keys still have that value."""
+    """Return what `calibrate` found, if anything. Results give its note wherever its keys still have its value."""
     fitted, kinds = document.content.get("fitted"), {"keys": list, "value": int | float, "note": str}
     if fitted is not None and not (
         isinstance(fitted, Mapping) and all(isinstance(fitted.get(part), kind) for part, kind in kinds.items())

@@ -31,6 +31,10 @@ class Document:
                 self._lines.setdefault((section, repeats[section], re.sub("[\"']", "", key[1])), number)
 
     def given(self, value: Any, section: str, key: str, repeat: int = 0) -> Given:
+        """Return a value with its place in the study: the source, the line if it is known, the table and the key.
+
+        `repeat` counts, from 0, the tables of one name, such as `[[case]]`.
+        """
         names = (key, key.partition(".")[0], "")
         line = next((self._lines[at] for name in names if (at := (section, repeat, name)) in self._lines), None)
         table = f"[[{section}]] " if section in ("case", "band") else f"[{section}] " if section else ""
@@ -38,7 +42,7 @@ class Document:
 
 
 def read_study(path: Path, bundled_as: str = "") -> Document:
-    """A bundled study goes by its name, and is no file of the user's."""
+    """Read a study file. A bundled study goes by the name `bundled_as`, and counts as no file of the user's."""
     text = read_text(path, MAX_BYTES)
     try:
         content = tomllib.loads(text)

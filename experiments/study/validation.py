@@ -28,7 +28,7 @@ _WANTED = {
 
 
 def check(model: type[Model], settings: Mapping[str, Given], owner: Given) -> Model:
-    """`owner` is named where no single value is to blame."""
+    """Validate settings against a model, and return its instance. `owner` is named if no single value is to blame."""
     values = {key: _as_declared(given.value, model, key) for key, given in settings.items()}
     try:
         return model.model_validate(values)
@@ -37,7 +37,7 @@ def check(model: type[Model], settings: Mapping[str, Given], owner: Given) -> Mo
 
 
 def check_alone(model: type[BaseModel], key: str, given: Given) -> None:
-    """One value's type and range, whatever the other settings are."""
+    """Check one value's type and range, whatever the other settings are."""
     try:
         model.model_validate({key: _as_declared(given.value, model, key)})
     except ValidationError as error:
@@ -47,11 +47,12 @@ def check_alone(model: type[BaseModel], key: str, given: Given) -> None:
 
 
 def blame(clash: SettingsClash, settings: Mapping[str, Given], owner: Given) -> BadInput:
+    """Return a clash as an error at the first of its keys that the user gave, or else at `owner`."""
     return next((settings[key] for key in clash.keys if key in settings), owner).caused(clash)
 
 
 def _as_declared(value: Any, model: type[BaseModel], key: str) -> Any:
-    """TOML has only lists, and strict checking takes none for a tuple."""
+    """Turn lists into tuples where the model declares those: TOML has only lists, which strict checking refuses."""
     return (
         _tuples(value)
         if isinstance(value, list) and "tuple" in str(model.model_fields[key].annotation).lower()

@@ -13,6 +13,7 @@ from boardlab.experiments.text.values import label, printable
 
 
 def as_csv(table: pd.DataFrame) -> str:
+    """Write a table as CSV, with its texts escaped so that no spreadsheet takes one for a formula."""
     texts = [column for column in table if not pd.api.types.is_numeric_dtype(table[column])]
     return table.assign(**{str(column): table[column].map(_inert) for column in texts}).to_csv(
         index=False, lineterminator="\n"
@@ -20,7 +21,7 @@ def as_csv(table: pd.DataFrame) -> str:
 
 
 def as_workbook(text: str) -> bytes:
-    """One of the product's own CSV files as xlsx, with its whole numbers as numbers."""
+    """Convert one of the product's own CSV files to xlsx, with its whole numbers as numbers."""
     import openpyxl  # slow to load
     from openpyxl.utils import get_column_letter
 
@@ -36,13 +37,13 @@ def as_workbook(text: str) -> bytes:
 
 
 def as_json(rows: Iterable[Mapping[Any, Any]]) -> str:
-    """A list with one row on each line."""
+    """Write rows as a JSON list with one row on each line. NaN and infinity become null."""
     lines = (json.dumps({key: _or_null(value) for key, value in row.items()}, default=label) for row in rows)
     return "[\n" + ",\n".join(lines) + "\n]\n"
 
 
 def table_as_json(table: pd.DataFrame) -> str:
-    """A swept list or agent's table is written as itself, and not as its label."""
+    """Write a command's table as JSON. A swept list or agent's table is written as itself, and not as its label."""
     values = table.attrs.get("values", {})
     return as_json(
         {key: values[key].get(value, value) if key in values else value for key, value in row.items()}
@@ -51,7 +52,7 @@ def table_as_json(table: pd.DataFrame) -> str:
 
 
 def _inert(value: Any) -> Any:
-    """A spreadsheet takes text that starts with one of these signs for a formula, unless a ' comes first."""
+    """Put a ' before a text that a spreadsheet would take for a formula, and spell out control characters."""
     if not isinstance(value, str):
         return value
     return ("'" if value.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(value)

@@ -28,12 +28,14 @@ class Given:
 
 
 def as_pairs(argument: str, value: Mapping[str, Any] | None) -> Mapping[str, Any]:
+    """Return an argument that must be a dict with texts as keys. None gives an empty one."""
     if value is not None and not (isinstance(value, Mapping) and all(isinstance(key, str) for key in value)):
         raise BadInput.at(f"{argument}={value!r:.60}", "is not a dict.", f"Write it as {argument}={{'key': value}}.")
     return value or {}
 
 
 def whole_number(given: Given, low: int, high: int) -> int:
+    """Return the value as an int from `low` to `high`, or raise BadInput."""
     value = plain(given.value)
     if isinstance(value, float) and value.is_integer():  # 1e6
         value = int(value)
@@ -43,7 +45,7 @@ def whole_number(given: Given, low: int, high: int) -> int:
 
 
 def fraction(given: Given, low: float, high: float) -> float:
-    """A rate, written as 0.6 or as "60%"."""
+    """Return the value as a rate from `low` to `high`, or raise BadInput. It may be written as 0.6 or as "60%"."""
     value = plain(given.value)
     if isinstance(value, str) and (percent := re.fullmatch(r"\s*(\d*\.?\d+)\s*%\s*", value)):
         value = float(f"{percent[1]}e-2")

@@ -10,7 +10,10 @@ from boardlab.sim.readers.files import shown
 
 
 def check_writable(option: str, path: Path, kind: str) -> None:
-    """`kind` is "file" or "folder". What is missing of its parents can be made later."""
+    """Raise BadInput unless the path can be written.
+
+    `kind` is "file" or "folder". Parent folders may be missing, since they can be made later.
+    """
     try:
         nearest = next(folder for folder in (path, *path.parents) if folder.exists())
         if kind == "file" and nearest == path:
@@ -25,8 +28,10 @@ def check_writable(option: str, path: Path, kind: str) -> None:
 
 
 class TextFile:
+    """A text file that an option names, checked when it is named and written later."""
+
     def __init__(self, option: str, path: str | PathLike[str], endings: Sequence[str]) -> None:
-        """A name may also have no ending, as the summary files of CI services do."""
+        """Check the path. It must have one of the `endings`, or none, like the summary files of CI services."""
         self.path = Path(path).expanduser().absolute()
         if self.path.suffix.lower() not in ("", *endings):  # a slip must not cost a study or somebody's notes
             raise BadInput.at(
@@ -35,6 +40,7 @@ class TextFile:
         check_writable(option, self.path, "file")
 
     def write(self, text: str) -> None:
+        """Replace the file's content with the text, and make any missing parent folders."""
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self.path.write_text(text, "utf-8")

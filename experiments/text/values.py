@@ -15,6 +15,7 @@ _DEEPEST = 20
 
 
 def split_assignment(option: str, text: str) -> tuple[str, str]:
+    """Split an option's KEY=VALUE text into its key and its value, or raise BadInput."""
     key, equals, value = text.partition("=")
     if not (key.strip() and equals):
         raise BadInput.at(f"{option} {text}", "is not KEY=VALUE.", "Join the two by = without spaces.")
@@ -22,9 +23,9 @@ def split_assignment(option: str, text: str) -> tuple[str, str]:
 
 
 def parse_values(text: str, place: str, depth: int = 0) -> list[Any]:
-    """Values that commas separate. Each is TOML, or a bare word, or a list or table of such."""
+    """Parse values that commas separate. Each is TOML, or a bare word, or a list or table of such."""
     if depth > _DEEPEST:
-        raise BadInput.at(f"{place[:80]}", "brackets are nested too deeply.", "Remove some.")
+        raise BadInput.at(place[:80], "brackets are nested too deeply.", "Remove some.")
     return [_parse(part.strip(), place, depth) for part in _split(text, place) if part.strip()]
 
 
@@ -41,6 +42,7 @@ def _parse(text: str, place: str, depth: int) -> Any:
 
 
 def parse_value(text: str, place: str, depth: int = 0) -> Any:
+    """Parse a text that must hold exactly one value. `place` is named in an error."""
     values = parse_values(text, place, depth)
     if len(values) != 1:
         fix = (
@@ -53,7 +55,7 @@ def parse_value(text: str, place: str, depth: int = 0) -> Any:
 
 
 def _split(text: str, place: str) -> Iterator[str]:
-    """At the commas that are outside brackets and quotes."""
+    """Split the text at the commas that are outside brackets and quotes."""
     depth = start = 0
     for token in re.finditer(r""""(?:\\.|[^"\\])*"|(?<!\w)'[^']*'|[\[\]{},]""", text):
         depth += (token[0] in "[{") - (token[0] in "]}")
@@ -66,7 +68,7 @@ def _split(text: str, place: str) -> Iterator[str]:
 
 
 def plain(value: Any) -> Any:
-    """A value from Python as TOML would give it: lists for ranges and arrays, and Python's own numbers."""
+    """Return a value from Python as TOML would give it: lists for ranges and arrays, and Python's own numbers."""
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | range):
@@ -79,7 +81,7 @@ def plain(value: Any) -> Any:
 
 
 def label(value: Any) -> str:
-    """A short form for tables, which the command line reads back."""
+    """Return a value's short form for tables, which the command line can read back."""
     if isinstance(value, list | tuple):
         return f"[{','.join(map(label, value))}]"
     if isinstance(value, dict):
@@ -97,11 +99,12 @@ def label(value: Any) -> str:
 
 
 def same(one: Any, other: Any) -> bool:
-    """Equal values, where a list of one item counts as that item."""
+    """Return whether two values are equal. A list of one item counts as that item."""
     return bool(one is other or one in (other, [other]) or [one] == other)
 
 
 def as_toml(value: Any) -> str:
+    """Write a value as TOML on one line, with a dict as an inline table."""
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(as_toml, value))}]"
     if isinstance(value, dict):
@@ -111,6 +114,6 @@ def as_toml(value: Any) -> str:
 
 
 def printable(text: str) -> str:
-    """Users' text with its control characters spelled out, so that it cannot steer a terminal."""
+    """Spell out the control characters in users' text, so that it cannot steer a terminal."""
     pattern = r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
     return re.sub(pattern, lambda found: found[0].encode("unicode_escape").decode(), text)

@@ -24,6 +24,8 @@ FIXES = {
 
 @dataclass(frozen=True)
 class Breach:
+    """A broken rule of the contract, with the number of the game that showed it and what went wrong."""
+
     rule: str
     game: int
     problem: str

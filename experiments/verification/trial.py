@@ -38,7 +38,7 @@ class _Stopped(Exception):
 
 
 class Trial:
-    """Tries the cells of a plan with that many games each. One game may take `timeout` seconds."""
+    """A test of a plan's cells against the contract, with `games` games each. One may take `timeout` seconds."""
 
     def __init__(self, plan: Plan, games: int, timeout: float, monitor: Monitor) -> None:
         self._games, self._seed, self._timeout, self._monitor = range(games), plan.study.seed, timeout, monitor

@@ -54,6 +54,7 @@ def _check_state(table: Table, rng: Random) -> Iterator[Breach]:
     watched = [name for name, value in vars(state).items() if not name.startswith("_") and equal(value, before[name])]
 
     def changed() -> str:
+        """Return the name of the first watched attribute that is no longer as it was, or ""."""
         return next((name for name in watched if not equal(getattr(state, name, None), before[name])), "")
 
     questions: dict[str, Callable[[], Any]] = {"actions": state.actions, "scores": state.scores, "over": state.over}
@@ -86,7 +87,10 @@ def _check_state(table: Table, rng: Random) -> Iterator[Breach]:
 def _never_redealt(
     number: int, state: TurnGame, other: TurnGame, seats: Iterable[int], rng: Random
 ) -> Iterator[Breach]:
-    """Where the two games differ, a seat must either see that or have it dealt anew. Else its search knows it."""
+    """Yield a breach for each part of the state that is hidden from a seat and that `redeal` never changes.
+
+    Where the two games differ, a seat must either see that or have it dealt anew. Otherwise its search knows it.
+    """
     for seat in seats if hides_state(type(state)) else ():
         deals = [state.copy() for _ in range(_REDEALS)]
         for deal in deals:
@@ -122,7 +126,7 @@ def _same_items(one: Any, other: Any) -> bool:
 
 
 def _parts(state: TurnGame) -> Iterator[_Part]:
-    """Each attribute, or each seat's item where it has one for each."""
+    """Yield each attribute of the state, or each seat's item where an attribute has one for each."""
     for name, value in vars(state).items():
         if isinstance(value, list | dict) and len(value) == state.players:
             yield from ((name, key) for key in (value if isinstance(value, dict) else range(len(value))))
@@ -147,7 +151,10 @@ def _with(state: TurnGame, part: _Part, value: Any) -> TurnGame:
 
 
 def equal(one: Any, other: Any, depth: int = 0) -> bool:
-    """By content, also for arrays and for objects that define no equality. Cycles are cut off."""
+    """Return whether two values have the same content, also arrays and objects that define no equality.
+
+    Cycles are cut off: whatever lies more than 12 levels deep counts as equal.
+    """
     if one is other or depth > 12:
         return True
     if isinstance(one, np.ndarray):

@@ -18,11 +18,14 @@ from boardlab.sim.game import Outcomes
 
 @dataclass(frozen=True)
 class Watched:
+    """The outcomes of games that were played under watch, and the breaches that were seen in them."""
+
     outcomes: list[tuple[int, ...]]  # for each game, all that is known of it; none after a fault
     breaches: list[Breach]
 
 
 def watch(match: Match, games: range, seed: int) -> Watched:
+    """Play games with every agent watched, and return their outcomes and the first breach of each rule."""
     breaches: list[Breach] = []
     played = play_block(match, games, seed, wrap=lambda _, agent: _Watcher(agent, breaches))
     if isinstance(played, Fault):
@@ -41,7 +44,7 @@ def _figures(outcomes: Outcomes) -> list[np.ndarray]:
 
 
 def _breach(fault: Fault) -> Breach:
-    """A view refuses writes and hides its secrets by raising, so those breaches come as exceptions."""
+    """Return the breach that a fault stands for. A view raises when it is written to or asked for its secrets."""
     lines = fault.trace.splitlines()
     place = next((line.strip() for line in reversed(lines) if "File " in line and "boardlab" not in line), "")
     problem = f"{fault.rule[:1].upper()}{fault.rule[1:]}." if fault.rule else f"It raised {lines[-1]} ({place})."
@@ -50,7 +53,7 @@ def _breach(fault: Fault) -> Breach:
 
 
 class _Watcher:
-    """Stands in for an agent."""
+    """A stand-in for an agent, which notes when the agent writes to a view or reads its private names."""
 
     def __init__(self, agent: Any, breaches: list[Breach]) -> None:
         self._agent, self._breaches = agent, breaches
@@ -61,10 +64,12 @@ class _Watcher:
 
     def _watched(self, name: str, method: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
         def call(view: Any, rng: Any) -> Any:
+            """Call the agent's method, and note a breach for each array of the view that it changed."""
             game, before = int(np.ravel(view.game)[0]), _arrays(view)
             copies = {part: array.copy() for part, array in before.items()}
 
             def pried(part: str) -> None:
+                """Note the reading of a private name as a breach, unless the agent declares that it peeks."""
                 if not self._agent.peeks:
                     self._breaches.append(Breach(NO_LEAK, game, f"`{name}` reads `view.{part}`, which is private."))
 
@@ -89,6 +94,7 @@ def _arrays(view: Any) -> dict[str, np.ndarray]:
 
 def _spying(kind: type, pried: Callable[[str], None]) -> type:
     def get(view: Any, name: str) -> Any:
+        """Return a view's attribute, and report it if it is private and the reader is not boardlab."""
         private = name == "__dict__" or (name.startswith("_") and not name.startswith("__"))
         if private and not sys._getframe(1).f_globals.get("__name__", "").startswith("boardlab."):
             pried(name)

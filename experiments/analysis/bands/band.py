@@ -24,6 +24,8 @@ _PARTS = ("where", "low", "high", "metric", "seat", "locked")
 
 @dataclass(frozen=True)
 class Band:
+    """The limits between which one metric must lie, in the cells that `where` picks."""
+
     number: int  # among the file's bands, from 0
     given: Given  # its table
     where: dict[str, Any]
@@ -35,18 +37,21 @@ class Band:
 
     @property
     def is_goal(self) -> bool:
-        """`--update` leaves it alone. A band with only one limit has no middle to move."""
+        """Whether `--update` leaves the band alone: it is locked, or has only one limit and so no middle to move."""
         return self.locked or (self.low is None) != (self.high is None)
 
     @property
     def limits(self) -> tuple[float, float]:
-        """An end that is left out sets no limit."""
+        """The low and the high limit. One that is left out is the end of the metric's own range."""
         least, most = extent(self.metric)
         return least if self.low is None else self.low, most if self.high is None else self.high
 
 
 def read_bands(plan: Plan, as_written: Study) -> list[Band]:
-    """A band whose cells `--set` or `--vary` took off the axes of the study `as_written` is left out."""
+    """Check the study's bands, and return them with their cells.
+
+    `as_written` is the study before `--set` and `--vary`. A band whose cells those took off its axes is left out.
+    """
     document = plan.study.document
     tables = plan.study.bands
     if not isinstance(tables, list | tuple) or not all(isinstance(table, Mapping) for table in tables):
@@ -101,13 +106,14 @@ def _where(given: Given) -> dict[str, Given]:
 
 
 class _Picker:
-    """Finds the cells that a `where` names. Each key and value is looked up once."""
+    """A finder of the cells that a band's `where` names. Each key and value is looked up once."""
 
     def __init__(self, plan: Plan, as_written: Study) -> None:
         self.plan, self._written_axes = plan, as_written.axes
         self._found: dict[tuple[str, str], set[int]] = {}
 
     def cells(self, where: dict[str, Given]) -> list[Cell]:
+        """Return the cells that have all the values in `where`. An empty one picks every cell."""
         found = sorted((self._having(key, given) for key, given in where.items()), key=len)
         if not found:
             return self.plan.cells
@@ -145,7 +151,7 @@ class _Picker:
         return numbers
 
     def _values(self, cell: Cell, key: str) -> list[Any]:
-        """The cell's value of a key that is not swept: as the study writes it, and as it is in force."""
+        """Return the cell's value of a key that is not swept, both as the study writes it and as it is in force."""
         written = [layer[key].value for layer in self.plan.layers(cell.position) if key in layer][-1:]
         role, _, setting = key.partition(".")
         if role not in cell.kinds:

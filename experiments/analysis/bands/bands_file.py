@@ -23,7 +23,7 @@ from boardlab.sim.readers.files import encoded_like, read_bytes, read_text, show
 
 
 class BandsFile:
-    """Checked before play, so that a file that cannot be written costs no games."""
+    """The study file that `--update` writes. It is checked before play, so that a bad one costs no games."""
 
     def __init__(self, plan: Plan) -> None:
         document = plan.study.document
@@ -40,7 +40,7 @@ class BandsFile:
             raise BadInput.at("--update", f"{shown(self.path)} cannot be written.", "Allow that, or update a copy.")
 
     def write(self, bands: Sequence[Band], written: Sequence[Band]) -> None:
-        """`written` are the bands as the file has them."""
+        """Write the renewed `bands` into the file in one step. `written` are the bands as the file has them now."""
         if read_text(self.path, MAX_BYTES) != self._text:
             raise RunFailed.at(shown(self.path), "was edited during play, and is left as it is.", "Update it again.")
         content = encoded_like(_with_bands(self._text, bands, written), read_bytes(self.path, MAX_BYTES))
@@ -55,7 +55,10 @@ class BandsFile:
 
 
 def _with_bands(text: str, bands: Sequence[Band], written: Sequence[Band]) -> str:
-    """Table by table, since tomlkit would gather scattered bands in one place, away from their comments."""
+    """Return the file's text with these bands changed or added.
+
+    It is edited table by table, since tomlkit would gather scattered bands in one place, away from their comments.
+    """
     top, *sections = (tomlkit.parse(section) for section in _sections(text))
     inline: Any = top.get("band")  # band = [{ ... }]
     tables: Any = inline or [table for section in sections for table in section.get("band", ())]
@@ -78,7 +81,7 @@ def _with_bands(text: str, bands: Sequence[Band], written: Sequence[Band]) -> st
 
 
 def _sections(text: str) -> Iterator[str]:
-    """The text, cut before each table's header. A band keeps its own subtables."""
+    """Cut the text before each table's header. A band keeps its own subtables."""
     start = 0
     for header in re.finditer(r"""^[ \t]*\[(?![ \t]*["']?band["']?[ \t]*\.)""", text, re.MULTILINE):
         try:

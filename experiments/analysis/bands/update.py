@@ -32,7 +32,10 @@ class Renewal:
 
 
 def renewals(plan: Plan, bands: Sequence[Band], width: float | None) -> list[Renewal]:
-    """A band for each cell of each band that is no goal, and one for each cell whose win rate no band follows."""
+    """Return the bands that `--update` will write, each for one cell.
+
+    Every band that is no goal gives one for each of its cells. A cell whose win rate no band follows gets a new one.
+    """
     planned = []
     for band in bands:
         if not band.is_goal:
@@ -50,7 +53,10 @@ def renewals(plan: Plan, bands: Sequence[Band], width: float | None) -> list[Ren
 
 
 def measure(cache: TallyCache, planned: Sequence[Renewal]) -> list[tuple[Band, Estimate, Tally]]:
-    """Each band around its cell's value. At 99%, all those values are within a tenth of their widths."""
+    """Play each band's cell, and return the band placed around the measured value, with its estimate and tally.
+
+    With 99% confidence, every one of those values is right to within a tenth of its band's width.
+    """
     risk = FALSE_VERDICT / max(len(planned), 1)
     goals = [
         (Group(one.band.cells, partial(_reach, one.band.metric, risk)), one.width / _ERROR_SHARE) for one in planned
@@ -72,7 +78,7 @@ def _reach(metric: Metric, risk: float, tallies: Sequence[Tally]) -> float:
 
 
 def _width(band: Band, asked: float | None) -> float:
-    """`--width` is for rates. A band of a mean keeps its own width, like every band when none is asked for."""
+    """Return the width for a renewed band. `--width` applies only to rates; other bands keep their own."""
     if asked is not None and band.metric.kind == "share":
         return asked
     if band.low is None or band.high is None:
@@ -83,7 +89,7 @@ def _width(band: Band, asked: float | None) -> float:
 
 
 def _split(plan: Plan, band: Band) -> Iterator[Band]:
-    """Cells of one band have values of their own. The first keeps the band's place in the file."""
+    """Yield a band for each of a band's cells, since each has its own value. The first keeps its place in the file."""
     if len({(cell.match, cell.seat) for cell in band.cells}) == 1:
         yield replace(band, cells=band.cells[:1])
         return
@@ -97,7 +103,7 @@ def _for_cell(plan: Plan, band: Band, cell: Cell) -> Band:
 
 
 def _around(renewal: Renewal, value: float) -> Band:
-    """Near 0 and 1 the band moves inward, and keeps its width."""
+    """Return the band centred on this value. Near 0 and 1 it moves inward, and keeps its width."""
     band, width = renewal.band, renewal.width
     low = round(value - width / 2, ceil(log10(100 / width)))
     least, most = extent(band.metric)

@@ -15,13 +15,18 @@ PASS, FAIL, UNDECIDED, UPDATED = "pass", "fail", "undecided", "updated"
 
 
 class Decision(NamedTuple):
+    """The verdict on one band in one cell, with the estimate and the games that it rests on."""
+
     verdict: str
     estimate: Estimate
     tally: Tally
 
 
 def decide(cache: TallyCache, checks: Sequence[tuple[Band, Cell]], first: int, most: int) -> list[Decision]:
-    """The risk is spent in equal parts on each figure and each look, which holds however they depend on another."""
+    """Judge each band in its cell, playing from `first` up to `most` games while it is undecided.
+
+    The risk is spent in equal parts on each figure and each look, which holds however they depend on one another.
+    """
     looks = schedule(first, most)
     risk = FALSE_VERDICT / (len({(band.metric, cell.match, cell.seat) for band, cell in checks}) * len(looks))
     decisions: dict[int, Decision] = {}
@@ -36,7 +41,7 @@ def decide(cache: TallyCache, checks: Sequence[tuple[Band, Cell]], first: int, m
 
 
 def schedule(first: int, most: int) -> list[int]:
-    """Each look has half as many games again as the one before."""
+    """Return the number of games at each look, from `first` to `most`, growing by half each time."""
     looks = [min(first, most)]
     while looks[-1] < most:
         looks.append(min(looks[-1] + -(-looks[-1] // 2), most))

@@ -13,11 +13,12 @@ _RUNNERS_UP_SHARE = 4  # those that cannot win play up to a quarter of the games
 
 
 def miss(rate: Estimate, target: float) -> Estimate:
+    """Return a win rate's signed distance from the target, with its interval."""
     return Estimate(*(part - target for part in rate))
 
 
 def worst_gap(misses: Sequence[Estimate]) -> Estimate:
-    """The largest distance from the target, and the least and the most that the intervals allow."""
+    """Return the largest distance from the target, with the least and the most that the intervals allow."""
     return Estimate(
         max(abs(one.value) for one in misses),
         max(max(one.low, -one.high, 0) for one in misses),
@@ -31,6 +32,8 @@ def _furthest(miss: Estimate) -> float:
 
 @dataclass(eq=False)
 class Candidate:
+    """One choice of the searched settings, with how far its cells have missed their targets so far."""
+
     cells: list[Cell]  # one for each value that it must serve
     targets: list[float]  # by cell
     misses: dict[int, Estimate] = field(default_factory=dict)  # by cell
@@ -40,7 +43,7 @@ class Candidate:
 def race(
     cache: TallyCache, fields: Sequence[Sequence[Candidate]], games: int, precision: float, finalists: int
 ) -> list[list[Candidate]]:
-    """Each field's finalists, best first. The games double from look to look, up to `games`."""
+    """Return each field's finalists, best first. The games double from look to look, up to `games`."""
     running = [list(one) for one in fields]
     dropped: list[list[Candidate]] = [[] for _ in fields]
     looks = [games >> halvings for halvings in reversed(range(1, _LOOKS)) if games >> halvings >= _FIRST_LOOK]
@@ -54,7 +57,7 @@ def race(
 
 
 def _play(cache: TallyCache, candidates: Sequence[Candidate], games: int) -> None:
-    """A cell that is surely not its candidate's worst needs no more games."""
+    """Play the candidates up to `games`, and update their gaps. A cell that is surely not the worst is skipped."""
     open_cells = [
         (candidate, index)
         for candidate in candidates
@@ -69,7 +72,10 @@ def _play(cache: TallyCache, candidates: Sequence[Candidate], games: int) -> Non
 
 
 def _sift(candidates: list[Candidate], precision: float, spared: int) -> tuple[list[Candidate], list[Candidate]]:
-    """Those that stay and those that go, each best first. One stays while it might lead by the precision."""
+    """Split the candidates into those that stay and those that go, each best first.
+
+    The first `spared` stay, and so does any other that might still lead by the precision.
+    """
     ranked = sorted(candidates, key=lambda candidate: candidate.gap.value)
     bar = min(candidate.gap.high for candidate in ranked) - precision
     stays = {candidate for place, candidate in enumerate(ranked) if place < spared or candidate.gap.low < bar}

@@ -26,16 +26,17 @@ class Curve:
     rates: dict[float, float] = field(default_factory=dict)
 
     def bracket(self, level: float) -> tuple[float, float] | None:
-        """The lowest two neighbouring values whose win rates lie on either side of `level`."""
+        """Return the lowest two neighbouring values whose win rates lie on either side of `level`, or None."""
         sides = pairwise(sorted(self.rates))
         return next(((a, b) for a, b in sides if (self.rates[a] - level) * (self.rates[b] - level) <= 0), None)
 
     def jump(self, level: float, error: float) -> tuple[float, float] | None:
-        """The win rates on either side, if the curve leaps over `level` by more than its error."""
+        """Return the win rates on either side of `level` if the curve leaps over it by more than `error`, or None."""
         low, high = (self.rates[end] for end in self.bracket(level) or (min(self.rates),) * 2)
         return (low, high) if abs(high - low) > error else None
 
     def crossing(self, level: float) -> float:
+        """Interpolate the value at which the curve first reaches `level`, or return NaN if it never does."""
         if not (bracket := self.bracket(level)):
             return nan
         low, high = bracket
@@ -46,7 +47,7 @@ class Curve:
 def find_crossings(
     cache: TallyCache, curves: Sequence[Curve], span: tuple[float, float], target: float, games: int
 ) -> list[Estimate]:
-    """For each curve the value in `span` with a 95% interval, or NaN where the target is out of its reach."""
+    """Return the value in `span` at which each curve meets the target, with a 95% interval, or NaN if none does."""
     error = sampling_error(target, games)
     levels = [target - error, target, target + error]
     wanted = [(curve, end) for curve in curves for end in span]
@@ -64,6 +65,7 @@ def find_crossings(
 
 
 def sampling_error(rate: float, games: int) -> float:
+    """Return the half-width of the normal 95% interval of a win rate from that many games."""
     return normal_z() * sqrt(rate * (1 - rate) / games)
 
 

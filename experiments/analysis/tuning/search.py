@@ -25,16 +25,22 @@ SEARCH_GAMES = "tune"  # the purpose of the search's games, which are not the st
 
 @dataclass(frozen=True)
 class Goal:
+    """The win rate that `tune` aims at, and the keys at all of whose values it must hold."""
+
     target: float
     across: list[str]
     each: bool
     fair: bool = False  # each cell aims at one win in as many as it has seats; `target` is then the largest of those
 
     def target_of(self, cell: Cell) -> float:
+        """Return the win rate that this cell should have."""
         return 1 / cell.seats if self.fair else self.target
 
     def fitted_to(self, plan: Plan) -> "Goal":
-        """One choice of rules serves all seats of a competitive game, so they are always among `across`."""
+        """Return the goal for this plan's game, with a fair target worked out from its seats.
+
+        One choice of rules serves all seats of a competitive game, so they are always among `across`.
+        """
         if not plan.game.competitive:
             if self.fair:
                 raise BadInput.at(
@@ -50,18 +56,21 @@ class Goal:
         )
 
     def shared(self, plan: Plan) -> list[str]:
-        """The keys whose values one choice must serve together."""
-        return [SEAT] * plan.game.competitive if self.each else self.across
+        """Return the keys whose values one choice must serve together."""
+        if not self.each:
+            return self.across
+        return [SEAT] if plan.game.competitive else []
 
     def games(self, study: Study) -> int:
-        """For a cell, at the last look."""
+        """Return the number of games that a cell plays at the last look."""
         return games_for(study.precision, self.target) if study.precision else study.games
 
     def precision(self, study: Study) -> float:
+        """Return the study's precision, or else the half-width that its games give at the target."""
         return study.precision or normal_z() * sqrt(self.target * (1 - self.target) / study.games)
 
     def served_together(self, plan: Plan) -> list[list[Cell]]:
-        """The cells that one choice of the other keys must serve at once."""
+        """Group the cells that one choice of the other keys must serve at once."""
         for key in self.across:
             if key not in plan.axes:
                 fix = suggest(key, plan.axes, otherwise=f"Add its values with --vary {key}=A,B.")
@@ -72,7 +81,7 @@ class Goal:
         return list(together.values())
 
     def fields(self, plan: Plan) -> list[list[Candidate]]:
-        """The candidates that compete with each other. Of those that are the same game, the first stands for all."""
+        """Group the candidates that compete with each other. Of those that are the same game, the first is kept."""
         fields: dict[tuple[int, ...], dict[object, Candidate]] = {}
         for cells in self.served_together(plan):
             field = fields.setdefault(_on(plan, cells[0], {*self.across} - {*self.shared(plan)}), {})
@@ -88,6 +97,7 @@ class Goal:
         return [list(field.values()) for field in fields.values()]
 
     def described(self, plan: Plan) -> dict[str, Any]:
+        """Return the goal, its shared and searched keys and its precision, for a table's `attrs`."""
         searched = [key for key, axis in plan.axes.items() if len(axis) > 1 and key not in self.across]
         return asdict(self) | {
             "shared": self.shared(plan),
@@ -101,7 +111,10 @@ def _on(plan: Plan, cell: Cell, keys: Collection[str]) -> tuple[int, ...]:
 
 
 def search(plan: Plan, session: Session, goal: Goal, fields: list[list[Candidate]], finalists: int) -> pd.DataFrame:
-    """The order is fixed before the fresh games are played: sorting by those would flatter the winner again."""
+    """Race the candidates, and return a table of the finalists with their figures from fresh games.
+
+    The order is fixed before the fresh games are played, since sorting by those would flatter the winner again.
+    """
     searching, fresh = TallyCache(plan, session, SEARCH_GAMES), TallyCache(plan, session)
     found = race(searching, fields, goal.games(plan.study), goal.precision(plan.study), finalists)
     ranked = [(candidate.cells, {"rank": place}) for field in found for place, candidate in enumerate(field, 1)]
@@ -117,7 +130,10 @@ def on_fresh_games(
     choices: Sequence[tuple[list[Cell], dict[str, Any]]],
     interval: str = "ci",
 ) -> Iterator[tuple[Cell, dict[str, Any]]]:
-    """A row for each cell of each choice: what is said of the choice, its worst gap, and the cell's win rate."""
+    """Play the choices on games that the search never saw, and yield a row for each of their cells.
+
+    A row has what is said of the choice, its worst gap, and the cell's win rate.
+    """
     played = iter(play_groups(cache, plan.study, [Group([cell]) for cells, _ in choices for cell in cells]))
     for cells, said in choices:
         tallies = [next(played)[0] for _ in cells]

@@ -58,10 +58,12 @@ class Unknown:
                 raise self._given.bad(f"changes nothing{self.where(cells[0])}.", "Solve for another setting.")
 
     def cells_at(self, cells: list[Cell], value: float) -> list[Cell]:
+        """Return these cells with the unknown setting at this value."""
         layer = {self.key: Given(value, self._given.place, self._given.folder)}
         return [self.plan.changed(cell, layer) for cell in cells]
 
     def where(self, cell: Cell) -> str:
+        """Return " in the cell ..." for a message, or "" if the study has no axes."""
         return f" in the cell {self.plan.describe(cell)}" if self.plan.axes else ""
 
     def _field(self, cell: Cell) -> FieldInfo:
@@ -94,7 +96,10 @@ class Unknown:
 
 
 def solve_for(unknown: Unknown, session: Session) -> pd.DataFrame:
-    """A cell in which the target is out of reach keeps its row, with no figures."""
+    """Find the unknown's value for each cell, and return a table of those with their win rates on fresh games.
+
+    A cell in which the target is out of reach keeps its row, with no figures. If all are such, it raises RunFailed.
+    """
     plan, goal = unknown.plan, unknown.goal
     searching, fresh = TallyCache(plan, session, SEARCH_GAMES), TallyCache(plan, session)
     curves = [Curve(partial(unknown.cells_at, cells)) for cells in unknown.together]
@@ -122,7 +127,10 @@ def solve_for(unknown: Unknown, session: Session) -> pd.DataFrame:
 
 
 def _rounded(estimate: Estimate) -> float:
-    """To a hundredth of its interval, so that it can be typed into a study. At a jump it lands on the round value."""
+    """Round a value to a hundredth of its interval, so that it can be typed into a study.
+
+    At a jump it lands on the round value.
+    """
     nearest_end = min(estimate.value - estimate.low, estimate.high - estimate.value)
     value = round(estimate.value, 2 - floor(log10(nearest_end))) if nearest_end > 0 else estimate.value
     return float(f"{value:.6g}")
