@@ -97,6 +97,7 @@ def installed(source, folder):
     return python.with_name("boardlab"), contents
 
 
+@pytest.mark.slow
 def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, tmp_path, command, monkeypatch):
     program, files = installed(sources["wheel"], tmp_path / "wheel")
     patterns = [
@@ -121,6 +122,7 @@ def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, tmp_pat
 
 
 @pytest.mark.parametrize("page", ["README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md")))])
+@pytest.mark.slow
 def test_the_manual_works_as_typed(page, command, folder, monkeypatch):
     """Files are written where a block's first line names them. Cells are cut to a few games."""
     from boardlab import Study

@@ -170,6 +170,7 @@ def test_the_last_turn_makes_the_most_of_its_discards(agent, hand, score):
         assert scene.tableau()["score"] == score
 
 
+@pytest.mark.slow
 def test_search_beats_the_planner_beyond_its_interval():
     """It wins about 67.5%, at which 200 games fail to show that less than one time in a thousand."""
     assert (

@@ -37,6 +37,7 @@ def test_it_is_the_same_for_any_jobs_and_block_size(function, options):
 
 
 @pytest.mark.parametrize(("seeds", "precision"), [(200, 0.03), pytest.param(1000, 0.005, marks=pytest.mark.thorough)])
+@pytest.mark.slow
 def test_intervals_cover_the_exact_values_also_near_0_and_100_percent(seeds, precision):
     cells = {"players": [3], "guesser.skill": [0, 0.05, 0.1, 0.5, 0.8, 0.9]}
     truth = boardlab.exact(ORACLE, vary=cells).win_rate.to_numpy()

@@ -105,6 +105,7 @@ def test_other_metrics():
 
 
 @pytest.mark.parametrize("seeds", [100, pytest.param(3000, marks=pytest.mark.thorough)])
+@pytest.mark.slow
 def test_with_every_truth_on_an_edge_one_check_in_100_fails_at_most(seeds):
     """A band of no width has both edges on the truth, which is the worst case."""
     cells = {"players": [3, 6], "guesser.skill": [0.1, 0.5]}

@@ -61,6 +61,7 @@ def test_the_baseline_may_be_a_case(command, folder, options, own):
         *(pytest.param(2000, effort, marks=pytest.mark.thorough) for effort in ({"games": 500}, {"precision": 0.025})),
     ],
 )
+@pytest.mark.slow
 def test_intervals_cover_the_exact_effects_also_when_0_to_5_games_differ(seeds, effort):
     axis, baseline = {"guesser.skill": [0.5001, 0.501, 0.502, 0.504, 0.7]}, {"guesser.skill": 0.5}
     truth = boardlab.exact(ORACLE, vary=axis).win_rate.to_numpy() - EXACT[0.5][1]

@@ -35,6 +35,7 @@ def test_intervals_cover_the_exact_values_down_to_a_fraction_of_a_win():
     assert_mostly(hits)
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_exact_value_across_seeds():
     tables = pd.concat(sweep(set={"variant": "hard", "paths": [4, 4, 4]}, seed=seed) for seed in range(300))
     covered = ((tables.ci_low <= 0.639371) & (tables.ci_high >= 0.639371)).sum()

@@ -32,6 +32,7 @@ def exact_gaps(space, target):
 
 @pytest.mark.parametrize("seeds", [3, pytest.param(100, marks=pytest.mark.thorough)])
 @pytest.mark.parametrize("space", [SPACE, CROWD], ids=["rules", "crowd"])
+@pytest.mark.slow
 def test_the_winner_is_near_the_best_at_a_quarter_of_the_games(space, seeds, monkeypatch):
     precision, keys, truth = 0.01, list(space)[:-1], exact_gaps(space, 0.6)
     gaps = truth.groupby(keys).gap.max()
@@ -50,6 +51,7 @@ def test_the_winner_is_near_the_best_at_a_quarter_of_the_games(space, seeds, mon
     assert max(shares) <= 0.25
 
 
+@pytest.mark.slow
 def test_the_winners_figure_is_not_flattered():
     """All candidates truly miss by the same 3 points, so the search's own best figure would look far better."""
     alike = {"paths": [[4, short] for short in (1, 2, 3)], "decoys": [1], "guesser.skill": [0.48152, 0.48153, 0.51903]}
@@ -85,6 +87,7 @@ def test_candidates_that_are_the_same_game_take_one_place():
 
 
 @pytest.mark.parametrize("seeds", [30, pytest.param(600, marks=pytest.mark.thorough)])
+@pytest.mark.slow
 def test_solving_covers_the_exact_skill(seeds):
     def rate(skill, players):
         return boardlab.exact(ORACLE, set={"players": players, "guesser.skill": skill}).win_rate[0]

@@ -51,6 +51,7 @@ def test_a_policy_trained_there_wins_in_a_sweep():
     assert table.win_rate[0] < 0.6 < 0.9 < table.win_rate[1]
 
 
+@pytest.mark.slow
 def test_greenvilles_policies_win_as_often_in_a_sweep_as_in_the_environment():
     def best_fit(seen):
         fit, turn = seen["observation"][:20].reshape(4, 5), seen["observation"][-4:].argmax()

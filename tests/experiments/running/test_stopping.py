@@ -15,6 +15,7 @@ from boardlab.experiments.storage.checkpoint import games_saved
 WORDS = ["sweep", "--vary=players=3,4", "--set=variant=hard", "--set=objects=all", "--jobs=2", "--format=csv"]
 
 
+@pytest.mark.slow
 def test_a_run_refuses_a_second_process_and_goes_on_after_ctrl_c_sigterm_and_sigkill(command, folder, no_chart):
     saved = 0
     for number in (signal.SIGINT, signal.SIGKILL, signal.SIGTERM):

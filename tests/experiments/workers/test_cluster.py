@@ -76,6 +76,7 @@ class Traveller(SimilarityGuesser):
 
 
 # One cluster goes through all of this, since starting one takes longer than anything that is asked of it.
+@pytest.mark.slow
 def test_a_clusters_life(cluster, folder, command, monkeypatch):
     write_study(folder)
     refuses_to_start_without_workers(cluster, command, monkeypatch)

@@ -86,6 +86,7 @@ def test_it_has_cards_like_those_that_players_have_described(needs, gives, copie
     assert sum(gives is None or gives in given_by([card]) for card in alike) >= copies
 
 
+@pytest.mark.slow
 def test_every_card_of_the_stand_in_is_played_without_discards_in_some_game():
     free = set()
 

@@ -33,6 +33,7 @@ def test_the_seats_shares_add_up_to_every_game(players, sides, edge):
     assert (table.mean_turns == 1).all()
 
 
+@pytest.mark.slow
 def test_split_wins_take_their_sample_variance_and_cover_the_truth():
     tables = [sweep(Dice, 150, set={"edge": 1, "seat": 1}, seed=seed) for seed in range(300)]
     assert_mostly([covers(table, LOADED) for table in tables])

@@ -29,10 +29,12 @@ def changed_rules(monkeypatch, **changes):
     monkeypatch.setattr(ArkNova, "set_up", lambda game, rules: set_up(game, rules.model_copy(update=changes)))
 
 
+@pytest.mark.slow
 def test_the_balance_is_inside_its_bands():
     assert boardlab.assert_balanced(BANDS, strict=True, jobs=1).attrs["uncovered"] == []
 
 
+@pytest.mark.slow
 def test_the_bands_catch_a_changed_rule(monkeypatch):
     changed_rules(monkeypatch, solo_appeal=0)
     with pytest.raises(AssertionError, match="Fail: case=solo 20"):
@@ -48,6 +50,7 @@ def check_planted_card(table):
     assert rows.loc[PLANTED, "used_rate"] == 1
 
 
+@pytest.mark.slow
 def test_a_planted_card_comes_first_and_a_copy_changes_nothing():
     rules = {"players": 4, "homemade": [PLANTED, COPY], "all.depth": 3, "all.width": 3}
     check_planted_card(boardlab.impact("ark-nova", set=rules, only=["cards-1", COPY, PLANTED], games=12, jobs=1))
@@ -127,11 +130,7 @@ def test_the_stored_findings_meet_the_design_goals():
     assert (play["finished"] >= 0.99).all()
     assert (agents["win_rate"][0] >= 0.99, agents["ci_low"][1] > 0.5) == (True, True)
     assert sorted(cards["component"]) == sorted(ALTERNATIVES)
-    band = next(
-        one
-        for one in boardlab.Study(BANDS)._document.content["band"]
-        if one.get("metric") == "mean_turns" and "low" in one
-    )
+    band = next(one for one in boardlab.Study(BANDS).bands if one.get("metric") == "mean_turns" and "low" in one)
     assert band["low"] < play.loc["4 planners", "turns"] < band["high"], "Run `make results`."
 
 

@@ -92,12 +92,14 @@ def test_settings_that_do_nothing_are_named(command):
     assert "named in `homemade`" in command("impact", "ark-nova", "--only=build+money:2")[2]
 
 
+@pytest.mark.slow
 def test_it_keeps_the_contract_of_a_turn_game():
     assert boardlab.verify("ark-nova", set={"players": 1}, games=2).attrs["passed"]
     table = boardlab.verify("ark-nova", set={"players": 3, "max_turns": 8}, games=2)
     assert table.query("verdict != 'pass'")["rule"].tolist() == ["every game ends"]
 
 
+@pytest.mark.slow
 def test_the_planner_keeps_the_contract_of_an_agent():
     table = boardlab.verify("ark-nova", set={"players": 1, "all": "planner"}, games=2)
     assert table.attrs["passed"]

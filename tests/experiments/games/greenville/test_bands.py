@@ -31,6 +31,7 @@ def test_the_bands_cover_every_variant_and_kind_of_agent():
 
 
 @pytest.mark.parametrize("cells", [{"case": "hard"}, pytest.param({}, marks=pytest.mark.thorough)])
+@pytest.mark.slow
 def test_the_sound_game_passes_under_20_other_seeds(cells):
     for seed in range(2, 22):
         boardlab.assert_balanced(BANDS, strict=True, seed=seed, set=cells)

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 
 import boardlab
 from boardlab.experiments.benchmarks.greenville import main as benchmark
@@ -18,6 +19,7 @@ def test_the_default_sweep_is_readable_in_80_columns(command):
     assert "stand-in" in out
 
 
+@pytest.mark.slow
 def test_careful_trails_simple_tactics_in_no_cell(folder):
     table = boardlab.sweep(vary={"tactics": ["careful", "safe", "eager"]}, games=5_120, out="run")
     lanes = np.stack(pd.read_parquet("run/tallies.parquet").lane_wins).reshape(72, 3, 256)

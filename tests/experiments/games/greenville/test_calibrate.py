@@ -31,6 +31,7 @@ def calibrate(log, agent="noisy-oracle", **options):
 
 @pytest.mark.parametrize("logs", [30, pytest.param(1000, marks=pytest.mark.thorough)])
 @pytest.mark.parametrize(("parameter", "truth", "spread"), [("skill", 0.45, 0.1), ("noise", 0.8, 0.2)])
+@pytest.mark.slow
 def test_intervals_cover_the_truth_for_one_group_and_for_five_unlike_ones(parameter, truth, spread, logs, monkeypatch):
     # The model of the similarity agents depends on the seed and not on the log, so each is played once.
     models, model = {}, Calibration._model

@@ -44,6 +44,7 @@ def test_planted_near_twins_rank_first_and_names_stay_text(command, folder):
     )
 
 
+@pytest.mark.slow
 def test_intervals_cover_and_nothing_is_flagged_where_all_cards_are_alike():
     """Under this much noise both sides lay their tokens at random."""
     blind = {"assigner": "random", "guesser.noise": 1000, "variant": "hard"}

@@ -29,6 +29,7 @@ def test_the_balance_is_inside_its_bands():
 
 
 @pytest.mark.parametrize("fault", [{"bonuses": (2, 3)}, {"hourglass": 4}])
+@pytest.mark.slow
 def test_the_bands_catch_a_changed_rule(fault, monkeypatch):
     set_up = Meadow.set_up
     monkeypatch.setattr(Meadow, "set_up", lambda game, rules: set_up(game, rules.model_copy(update=fault)))
@@ -212,7 +213,7 @@ def test_one_command_writes_the_findings(folder, monkeypatch, no_chart):
 
 def test_the_stored_findings_are_those_of_todays_game():
     """The gate ties the bands to the code, and this ties the findings to the bands."""
-    bands = boardlab.Study(BANDS)._document.content["band"]
+    bands = boardlab.Study(BANDS).bands
     seats = pd.read_csv(RESULTS / "meadow/seats.csv").query("case == 'printed'")
     for row in seats.itertuples():
         where = {"case": ["two", "three", "four"][row.players - 2], "seat": row.seat}
