@@ -5,6 +5,7 @@ import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
+from unicodedata import normalize
 
 from platformdirs import user_cache_path
 
@@ -17,6 +18,18 @@ def shown(path: Path) -> str:
     """Return a path as messages name it: relative to the working folder, if it lies below that."""
     here = Path.cwd()
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
+def as_on_disk(path: Path) -> Path:
+    """Return the path in the Unicode form that the disk has, since macOS stores an "ü" as two characters."""
+    if str(path).isascii() or path == path.parent or os.path.lexists(path):
+        return path
+    folder, wanted = as_on_disk(path.parent), normalize("NFC", path.name)
+    with suppress(OSError, ValueError):
+        for entry in sorted(folder.iterdir()):
+            if normalize("NFC", entry.name) == wanted:
+                return entry
+    return folder / path.name
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
