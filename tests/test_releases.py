@@ -61,7 +61,7 @@ def test_an_unfinished_run_goes_on(stored, played):
     assert_holds(table, boardlab.load_run("folders/sweep").results)
     assert played.take() == 400 + 800  # the sample, and what was lacking
     boardlab.sweep("study.toml", out="folders/unfinished", jobs=1)
-    assert played.take() == 0
+    assert 0 < played.take() <= 400  # only the check of a user's agent
 
 
 @pytest.mark.usefixtures("no_chart")

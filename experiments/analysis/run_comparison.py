@@ -106,7 +106,8 @@ def _cells(run: Run, keys: list[str], by_label: list[str]) -> list[tuple[Hashabl
     def value(row: int, key: str) -> Hashable:
         """Return what a row is matched on for one key."""
         if key in by_label:
-            return label(labels[key][row]).removesuffix(".0")
+            own = labels[key][row]
+            return label(round(own, 12) if isinstance(own, float) else own).removesuffix(".0")
         # An agent counts with its settings.
         return tuple(text for name, text in settings[row].items() if key in (name, name.partition(".")[0]))
 

@@ -32,7 +32,9 @@ def sweep_tables(plan: Plan, tallies: list[Tally]) -> Tables:
 def table_so_far(plan: Plan, played: Sequence[tuple[Cell, Tally]]) -> pd.DataFrame:
     """Return a sweep's table of the games that have come in. `changes` has what a command has set in a cell."""
     if not played:
-        return pd.DataFrame(columns=[*plan.axes, "games", "wins", "win_rate", "ci_low", "ci_high"])
+        rates = ["games", "wins", "win_rate", "ci_low", "ci_high"]
+        metrics = [metric.name for metric in (MEAN_ROUNDS, *plan.game.metrics)]
+        return pd.DataFrame(columns=[*plan.axes, *rates, *metrics, "sd_rounds", "peeks"])
     rows = [(cell, _figures(plan, tally)) for cell, tally in sorted(played, key=lambda one: one[0].position)]
     table = table_of(plan, rows, metrics=described_metrics(plan))
     changes = [", ".join(f"{key}={label(given.value)}" for key, given in cell.changes.items()) for cell, _ in rows]

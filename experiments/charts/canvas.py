@@ -7,8 +7,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import takewhile
-from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import matplotlib
 import pandas as pd
@@ -41,11 +40,12 @@ def plain_text() -> Iterator[None]:
         yield
 
 
-def save(figure: Figure, file: Path | BinaryIO, kind: str = "png", dpi: int = 130) -> None:
-    """Write a figure without a date or a version stamp, so that the same chart gives the same bytes."""
+def rendered(figure: Figure, kind: str = "png", dpi: int = 130) -> bytes:
+    """Return a figure's file, without a date or a version stamp, so that the same chart gives the same bytes."""
     unstamped = dict.fromkeys(["Software"] if kind == "png" else ["Creator", "Date", "Format", "Type"])
     with plain_text():
-        figure.savefig(file, dpi=dpi, format=kind, metadata=unstamped)
+        figure.savefig(picture := io.BytesIO(), dpi=dpi, format=kind, metadata=unstamped)
+    return picture.getvalue()
 
 
 class NotebookFigure(Figure):
@@ -53,8 +53,7 @@ class NotebookFigure(Figure):
 
     def _repr_png_(self) -> bytes:
         """Return the PNG that a notebook shows."""
-        save(self, picture := io.BytesIO(), dpi=90)
-        return picture.getvalue()
+        return rendered(self, dpi=90)
 
 
 class Canvas:

@@ -42,7 +42,7 @@ app.command()(helpers.new)
 
 def _show_version(asked: bool) -> None:
     if asked:
-        print(f"boardlab {boardlab.__version__}")
+        result(f"boardlab {boardlab.__version__}\n")
         raise typer.Exit
 
 

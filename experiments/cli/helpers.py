@@ -1,6 +1,5 @@
 """The commands that measure nothing: replay, report, list and new."""
 
-import shlex
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -19,6 +18,7 @@ from boardlab.experiments.cli.options import (
     pairs,
 )
 from boardlab.experiments.cli.output import assumed, remark, result
+from boardlab.experiments.text.shell import shell_line
 from boardlab.experiments.text.values import printable
 
 
@@ -90,7 +90,7 @@ def new(
         from boardlab.experiments.commands.new import deck_option
 
         then = f"sweep {deck_option(game)}={{}}"
-    remark(f"Edit it, and then run: boardlab {then.replace('{}', shlex.quote(str(path)))}")
+    remark(f"Edit it, and then run: boardlab {then.replace('{}', shell_line([str(path)]))}")
 
 
 def report(

@@ -5,10 +5,12 @@ import re
 from collections.abc import Callable
 from enum import StrEnum
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from boardlab.experiments.text.given import Given, check_not_grouped
 from boardlab.experiments.text.values import parse_value, parse_values, split_assignment
 from boardlab.sim.errors import BadInput
 
@@ -101,6 +103,8 @@ def changes(
 
 def number(option: str, text: str | None) -> Any:
     """Parse an option's number, in which commas may set off thousands. The function that takes it checks it."""
+    if option.endswith("games"):
+        check_not_grouped(Given(text, option, Path()))
     if text is not None and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text):
         text = text.replace(",", "")
     return None if text is None else parse_value(text, f"{option} {text}")

@@ -1,12 +1,15 @@
 """Results go to standard output, and remarks to standard error."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from os import PathLike
 from typing import TYPE_CHECKING
 
 from boardlab.experiments.cli.options import Format
 from boardlab.experiments.text.values import printable
+from boardlab.sim.errors import RunFailed
 
 if TYPE_CHECKING:
     from boardlab.experiments.storage.stored_run import Tables
@@ -14,7 +17,15 @@ if TYPE_CHECKING:
 
 def result(text: str) -> None:
     """Write text to standard output at once, without adding a line end."""
-    print(text, end="", flush=True)
+    try:
+        print(text, end="", flush=True)
+    except BrokenPipeError:  # as after `| head`, which Typer ends quietly
+        raise
+    except OSError as error:
+        with suppress(OSError):  # or Python would try the rest again as it exits, and print that failure
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        cause = f"could not be written ({str(error.strerror).lower()})."
+        raise RunFailed.at("standard output", cause, "Free some space, or send it elsewhere.") from None
 
 
 def remark(text: str) -> None:

@@ -18,7 +18,7 @@ from boardlab.experiments.study.study import Source, Study, plain_game
 from boardlab.experiments.study.study_file import MAX_BYTES
 from boardlab.experiments.text.text_file import TextFile
 from boardlab.sim.errors import BadInput
-from boardlab.sim.readers.files import digest_of, read_text, shown
+from boardlab.sim.readers.files import as_on_disk, digest_of, read_text, shown
 
 #: What `show` may name, and the table's name in a run folder.
 TABLES = {"fit": "results", "distribution": "distribution", "predictions": "predictions"}
@@ -66,7 +66,7 @@ def calibration_tables(
     if study.precision:
         raise BadInput.at(study.source, "the log sets the precision of a fit.", "Give a number with --games.")
     fitting = analysis("calibrate", Plan(study), "no agents to fit")
-    path = fitting.logs[SAMPLE] if log == SAMPLE else Path(log).expanduser().resolve()
+    path = fitting.logs[SAMPLE] if log == SAMPLE else as_on_disk(Path(log).expanduser().absolute()).resolve()
     calibration = fitting(path, agent, study)
     plan: Plan = calibration.plan
     file = None if write is None else TextFile("--write", write, [".toml"])

@@ -92,7 +92,7 @@ def effect_figures(own: Tally, baseline: Tally) -> dict[str, float]:
 def _baseline_values(plan: Plan, baseline: Mapping[str, Any] | str | None) -> Layer:
     cases = plan.study.cases
     if not baseline and not cases:
-        key = next((key for key, labels in reversed(plan.labels.items()) if len(labels) > 1), None)
+        key = next((key for key, labels in reversed(plan.labels.items()) if len(labels) > 1 and key != SEAT), None)
         example = f"{key}={plan.labels[key][0]}" if key else "KEY=VALUE"
         raise BadInput("compare needs a baseline.", f"Add --baseline {example}, or name two run folders.")
     if not baseline or isinstance(baseline, str):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from boardlab.experiments.loading.data_files import forget_users_modules
 from boardlab.experiments.study.game_analyses import analysis
 from boardlab.experiments.study.open_plan import open_plan
 from boardlab.experiments.study.study import Source, plain_game
@@ -17,6 +18,7 @@ def environment(game: Source = None, *, set: Mapping[str, Any] | None = None) ->
     The environment's `agent` turns a trained policy into an agent for a sweep.
     """
     needed("pettingzoo", "rl", "An environment")
+    forget_users_modules()
     plan = open_plan(plain_game(game), set=set)
     if len(plan.matches) > 1:
         swept = next(key for key, axis in plan.axes.items() if len(axis) > 1)

@@ -1,5 +1,6 @@
 """A commented study to start from."""
 
+import os
 from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
@@ -8,7 +9,7 @@ from pydantic import BaseModel
 
 from boardlab.experiments.loading import registry
 from boardlab.experiments.loading.code import InFile
-from boardlab.experiments.running.run_record import relative
+from boardlab.experiments.storage.manifest import relative
 from boardlab.experiments.study.cells import Resolver
 from boardlab.experiments.study.game_analyses import analysis
 from boardlab.experiments.study.plan import Plan
@@ -17,15 +18,16 @@ from boardlab.experiments.study.study_file import read_study
 from boardlab.experiments.text.formats import as_workbook
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.layout import paragraph
+from boardlab.experiments.text.text_file import replace_file
 from boardlab.experiments.text.values import as_toml
-from boardlab.sim.errors import BadInput
+from boardlab.sim.errors import BadInput, RunFailed
 from boardlab.sim.readers.files import shown
 
 
 def new(name: str | PathLike[str], game: str | None = None, *, log: bool = False, deck: bool = False) -> Path:
     """Write the study `name`.toml, with every setting of the game explained, and return its path.
 
-    With `log`, it is the blank playtest log `name`.csv. With `deck`, it is the game's stand-in deck, as a workbook
+    With `log`, it is a blank playtest log, and with `deck` the game's stand-in deck. Those are workbooks
     if `name` ends in .xlsx, and else as CSV.
     """
     game, path = game or registry.flagship(), Path(name).expanduser()
@@ -33,21 +35,20 @@ def new(name: str | PathLike[str], game: str | None = None, *, log: bool = False
         raise BadInput.at("--log and --deck", "each names what to write.", "Give one of them.")
     if not path.name:
         raise BadInput.at(str(name), "is no name for a file.", "Give one, such as my-study.")
-    ending = ".xlsx" if deck and path.suffix.lower() == ".xlsx" else ".csv" if log or deck else ".toml"
-    if log:
-        content = analysis("calibrate", Plan(Study({"game": game})), "no playtest log").logs["blank"].read_bytes()
-    elif deck:
-        content = _stand_in(game, ending)
+    ending = ".toml"
+    if log or deck:
+        ending = ".xlsx" if path.suffix.lower() == ".xlsx" else ".csv"
+        table = _blank_log(game) if log else _stand_in(game)
+        content = as_workbook(table.read_text("utf-8")) if ending == ".xlsx" else table.read_bytes()
     else:
         content = ("\n".join(_lines(game, path.absolute().parent)) + "\n").encode()
     path = path if path.suffix.lower() == ending else path.with_name(path.name + ending)
+    if os.path.lexists(path):
+        raise BadInput.at(shown(path), "exists already.", "Choose another name.")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write(content)
-    except OSError as error:
-        cause = "exists already" if path.is_file() else f"cannot be written ({str(error.strerror).lower()})"
-        raise BadInput.at(shown(path), f"{cause}.", "Choose another name.") from None
+        replace_file(path, content)
+    except RunFailed as error:  # nothing was played
+        raise BadInput.at(error.place, error.cause, "Choose another name, or free some space.") from None
     return path
 
 
@@ -57,11 +58,15 @@ def deck_option(name: str | None) -> str:
     return f"{name} --set {Resolver(Given(name, '--game', Path.cwd())).game.file_settings[0]}"
 
 
-def _stand_in(name: str, ending: str) -> bytes:
+def _blank_log(name: str) -> Path:
+    return Path(analysis("calibrate", Plan(Study({"game": name})), "no playtest log").logs["blank"])
+
+
+def _stand_in(name: str) -> Path:
     game = Resolver(Given(name, "--game", Path.cwd())).game
     if game.stand_in is None:
         raise BadInput.at("--deck", f"{game.title} has no deck to write.", "Name another game with --game.")
-    return as_workbook(game.stand_in.read_text("utf-8")) if ending == ".xlsx" else game.stand_in.read_bytes()
+    return game.stand_in
 
 
 def _lines(name: str, folder: Path) -> Iterator[str]:

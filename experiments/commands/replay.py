@@ -13,13 +13,14 @@ import numpy as np
 from boardlab.experiments.commands.run_options import open_session
 from boardlab.experiments.reports.replay import replay_text
 from boardlab.experiments.running.progress import Monitor, Progress
+from boardlab.experiments.running.saved_games import warn_if_games_differ
 from boardlab.experiments.study.cells import Cell
 from boardlab.experiments.study.game_analyses import analysis
 from boardlab.experiments.study.open_plan import open_plan
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.study.study import MAX_GAMES, Source
 from boardlab.experiments.text.given import Given, as_pairs, whole_number
-from boardlab.experiments.text.text_file import check_writable
+from boardlab.experiments.text.text_file import check_writable, replace_file
 from boardlab.experiments.text.values import ANY, label, plain
 from boardlab.experiments.workers.blocks import only, play_block
 from boardlab.experiments.workers.faults import Fault
@@ -67,20 +68,21 @@ def replay(
         raise BadInput.at("--index and --first", "both pick the game.", "Give one of them.")
     if first not in (None, "win", "loss"):
         raise BadInput.at(f"--first {first}", "is not a choice.", "Use win or loss.")
+    monitor = open_session({"progress": progress, "stop": stop}).monitor
     plan = open_plan(study, set=set, vary=vary, games=games, seed=seed)
     cell = _pick_cell(plan, as_pairs("where", where))
     draw = None if picture is None else _painter(plan, Path(picture).expanduser())
-    monitor = open_session({"progress": progress, "stop": stop}).monitor
     if first:
         with monitor.announcing_compilation():
             index = _first(plan, cell, first, monitor)
-    index = whole_number(Given(index or 0, "--index", Path()), 0, MAX_GAMES - 1)
+    index = whole_number(Given(0 if index is None else index, "--index", Path()), 0, MAX_GAMES - 1)
     if index >= plan.study.games and plan.study.precision is None:
         message = f"A sweep of this study counts the games 0 to {plan.study.games - 1:,}, and not game {index:,}."
         warnings.warn(message, StudyWarning, stacklevel=2)
 
     events: list[Event] = []
     with monitor.announcing_compilation():
+        warn_if_games_differ(plan, cell, index)
         played = play_block(cell.match, only(index), plan.study.seed, events.append)
     title = ", ".join(
         filter(None, [f"{plan.game.title}, game {index} of seed {plan.study.seed}", plan.describe(cell, seat=False)])
@@ -96,7 +98,7 @@ def replay(
 
 
 def _painter(plan: Plan, file: Path) -> Callable[[Replay], None]:
-    from boardlab.experiments.charts.canvas import save  # matplotlib is slow to load
+    from boardlab.experiments.charts.canvas import rendered  # matplotlib is slow to load
 
     figure_of = analysis("picture", plan, "no picture of a game", "Leave out --picture.")
     if file.suffix.lower() != ".png":
@@ -105,8 +107,7 @@ def _painter(plan: Plan, file: Path) -> Callable[[Replay], None]:
 
     def draw(told: Replay) -> None:
         """Draw the game's end into the file."""
-        file.parent.mkdir(parents=True, exist_ok=True)
-        save(figure_of(told), file)
+        replace_file(file, rendered(figure_of(told)))
 
     return draw
 

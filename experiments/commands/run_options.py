@@ -10,10 +10,12 @@ from typing import TypedDict, TypeVar
 
 from boardlab.experiments import reports
 from boardlab.experiments.analysis.sweep_tables import table_so_far
+from boardlab.experiments.loading.data_files import forget_users_modules
 from boardlab.experiments.reports.progress_bar import ProgressBar, print_remark
 from boardlab.experiments.running.progress import Monitor, Progress
 from boardlab.experiments.running.session import Session
 from boardlab.experiments.storage.stored_run import Tables
+from boardlab.experiments.text.given import Given, check_usable
 from boardlab.experiments.workers.options import WorkerOptions
 from boardlab.sim.errors import BadInput
 
@@ -59,16 +61,21 @@ class _Presentation:
 
 
 def open_session(options: RunOptions, records: bool = False) -> Session:
-    """Check the options, and return the session that carries them out."""
+    """Check the options, and return the session that carries them out. A command calls this before it loads code."""
     for name in options.keys() - RunOptions.__annotations__.keys():
         raise TypeError(f"got an unexpected keyword argument {name!r}")
-    stop = options.get("stop")
-    if stop is not None and not callable(getattr(stop, "is_set", None)):
-        raise BadInput.at(f"stop={stop!r:.40}", "is no event.", "Pass a threading.Event, and set it to stop the run.")
+    for name, value in options.items():
+        check_usable(Given(value, f"--{name.replace('_', '-')}", Path()))
+    stop, progress = options.get("stop"), options.get("progress")
+    if stop is not None and (inspect.isclass(stop) or not hasattr(stop, "is_set")):
+        raise BadInput.at(f"stop={stop!r:.40}", "is no event.", "Pass threading.Event(), and set it to stop the run.")
+    if not callable(progress) and progress not in (None, True, False):
+        raise BadInput.at(f"progress={progress!r:.40}", "is no function.", "Pass one that takes an event, or a bool.")
+    forget_users_modules()
     workers = WorkerOptions(
         options.get("jobs"), options.get("block_size"), options.get("cluster"), options.get("timeout")
     )
-    shown = _Presentation(options.get("progress"))
+    shown = _Presentation(progress)
     monitor = Monitor(shown.listener, stop)
     return Session(workers, monitor, shown, options.get("out"), options.get("overwrite", False), records)
 

@@ -47,7 +47,7 @@ def tune(
         raise BadInput.at("--each", "tunes for each value of a key.", "Name that key with --across.")
     if solve is not None and finalists is not None:
         raise BadInput.at("--finalists", "--solve finds one number, and has no finalists.", "Leave one of them out.")
-    fair = target == "fair"
+    fair = isinstance(target, str) and target == "fair"
     goal = Goal(0.5 if fair else fraction(Given(target, "--target", here), 0, 1), keys, each, fair)
     changed = Study(study).changed(set=set, vary=vary, games=games, precision=precision, seed=seed)
     words = [

@@ -45,13 +45,12 @@ def verify(
     `spec` is an agent or a game: `file.py:Name`, a class, or an agent itself. An agent plays in `game`, which is a
     game or a study. Up to four cells play `games` games each, and one game may take `timeout` seconds.
     """
-    here = Path.cwd()
+    session, here = open_session({"progress": progress, "stop": stop}), Path.cwd()
     count = whole_number(Given(DEFAULT_GAMES if games is None else games, "--games", here), 2, 100_000)
     seconds = whole_number(Given(DEFAULT_TIMEOUT if timeout is None else timeout, "--timeout", here), 1, 86_400)
     plan, is_game = _plan(Given(spec, "verify", here), game, dict(as_pairs("set", set)), seed)
     cells = _spread(plan)
     found: dict[str, tuple[Cell, Breach]] = {}
-    session = open_session({"progress": progress, "stop": stop})
     session.monitor.games_planned = count * len(cells)
     with session, closing(Trial(plan, count, seconds, session.monitor)) as trial:
         for cell in cells:

@@ -14,12 +14,12 @@ from typing import Any
 
 import cloudpickle
 
-from boardlab.experiments.loading.data_files import noting_reads, reload_if_changed
+from boardlab.experiments.loading.data_files import noting_reads
 from boardlab.experiments.loading.fingerprint import package_digest
 from boardlab.experiments.loading.user_modules import Program, read_program
 from boardlab.experiments.text.given import Given
 from boardlab.sim.errors import BadInput, suggest
-from boardlab.sim.readers.files import shown
+from boardlab.sim.readers.files import as_on_disk, shown
 from boardlab.sim.turn.adapter import adapted
 from boardlab.sim.turn.state import TurnGame
 
@@ -122,7 +122,7 @@ def load_game(code: Code) -> Any:
 def locate(given: Given, file: str) -> Path:
     """Return the full path of a user's file, starting from the folder of the study or the command that names it."""
     try:
-        return (given.folder / Path(file.replace("\\", "/")).expanduser()).resolve()
+        return as_on_disk(given.folder / Path(file.replace("\\", "/")).expanduser()).resolve()
     except (OSError, ValueError, RuntimeError) as error:
         raise given.bad(f"{file!r:.80} is not a usable path ({error}).", "Check it.") from None
 
@@ -137,7 +137,6 @@ def _in_file(given: Given, path: Path, name: str) -> InFile:
         code = InFile(path.name, name, read_program(path))
     except BadInput as error:
         raise given.caused(error) from None
-    reload_if_changed(code.program)
     try:
         with reads_noted(code):
             module = code.program.load()

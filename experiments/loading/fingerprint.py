@@ -29,6 +29,10 @@ class Fingerprints:
     def __call__(self, value: object) -> str:
         return _digest((self._common + self._text(value)).encode())
 
+    def key(self, match: object, seed: int) -> str:
+        """Return the key of a match's games under one seed."""
+        return f"{self(match)}-{seed}"
+
     def _text(self, value: Any) -> str:
         if type(value) in (str, int, float, bool, type(None)):
             return ascii(value)

@@ -9,6 +9,7 @@ import linecache
 import re
 import site
 import sys
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -58,7 +59,7 @@ class Program:
         if module := sys.modules.get(self._names[self.units[0].entry]):
             return module
         self.register()
-        with prints_to_stderr():
+        with IMPORTER.lock, prints_to_stderr():
             return import_module(self._names[self.units[0].entry])
 
     def register(self) -> None:
@@ -163,6 +164,8 @@ class _Importer(MetaPathFinder, Loader):
 
     def __init__(self) -> None:
         self.sources: dict[str, _Source] = {}
+        #: Held while a module is run or forgotten, since threads may load and forget at once.
+        self.lock = threading.RLock()
         #: On a cluster, the folder that stands for the root of the caller's disk.
         self.mirror: Path | None = None
 
@@ -191,7 +194,7 @@ class _Importer(MetaPathFinder, Loader):
 
     def forget(self) -> None:
         """Unload the users' modules, so that they run anew at their next use and read their data anew."""
-        for name in self.sources:
+        for name in list(self.sources):
             sys.modules.pop(name, None)
 
 

@@ -47,7 +47,7 @@ def presenter(command: str) -> Presenter:
 
 def save_main_chart(command: str, tables: "Tables", folder: Path) -> None:
     """Draw the first chart of a command's tables into a run folder."""
-    from boardlab.experiments.charts.canvas import save  # matplotlib is slow to load
+    from boardlab.experiments.charts.canvas import rendered  # matplotlib is slow to load
 
     chart = next(presenter(command).charts(tables))
-    save(chart.draw(), folder / f"{chart.name}.png")
+    (folder / f"{chart.name}.png").write_bytes(rendered(chart.draw()))

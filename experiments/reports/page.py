@@ -1,19 +1,18 @@
 """A run as one HTML page, which needs no other file and no network."""
 
 import base64
-import io
-import shlex
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from boardlab.experiments.charts.canvas import save
+from boardlab.experiments.charts.canvas import rendered
 from boardlab.experiments.reports import presenter
 from boardlab.experiments.reports.parts import Chart, Sheet
 from boardlab.experiments.running.run_record import study_as_toml
 from boardlab.experiments.storage.stored_run import Run
+from boardlab.experiments.text.shell import shell_line
 from boardlab.experiments.text.values import printable
 
 MOST_ROWS = 2_000
@@ -38,7 +37,7 @@ def as_html(run: Run) -> str:
         charts=[{"caption": chart.caption, **dict(_pictures(chart))} for chart in shown.charts(run.tables)],
         sheets=list(map(_table, shown.sheets(run.tables))),
         manifest=manifest,
-        command=shlex.join(["boardlab", *manifest["command"]]),
+        command=shell_line(["boardlab", *manifest["command"]]),
         study=study_as_toml(manifest["study"]),
     )
 
@@ -46,8 +45,7 @@ def as_html(run: Run) -> str:
 def _pictures(chart: Chart) -> Iterator[tuple[str, str]]:
     """Yield a chart at each width, as SVG with its text left as text, so that the reader's fonts show any script."""
     for size, width in _WIDTHS.items():
-        save(chart.draw(width=width, notes=False), picture := io.BytesIO(), "svg")
-        yield size, _inlined(picture.getvalue(), "svg+xml")
+        yield size, _inlined(rendered(chart.draw(width=width, notes=False), "svg"), "svg+xml")
 
 
 def _inlined(picture: bytes, kind: str) -> str:

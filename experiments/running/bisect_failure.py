@@ -10,7 +10,7 @@ from boardlab.experiments.workers.blocks import Block
 from boardlab.experiments.workers.faults import CALLERS, Fault
 from boardlab.experiments.workers.orders import Order
 from boardlab.experiments.workers.pools import Answer, Pool, answer_to
-from boardlab.experiments.workers.process import Death
+from boardlab.experiments.workers.process import DUMP, Death
 
 _SECONDS = 90  # after which the whole block is named
 
@@ -20,7 +20,7 @@ def fault_in(answer: Answer, order: Order) -> Fault | None:
     if not isinstance(answer, Death):
         return answer.fault
     games, trace = order.blocks[0].games, _last_place(answer.last_words)
-    if answer.silent and trace:
+    if answer.silent and (trace or not DUMP):  # without that signal, a hang in native code leaves no trace
         return Fault("", games, trace=trace, stalled=order.timeout)
     return Fault("", games, trace=trace, death=answer.how)
 

@@ -35,6 +35,10 @@ class Progress:
         return self._snapshot()
 
 
+def _no_games() -> pd.DataFrame:
+    return pd.DataFrame(columns=["games", "wins", "win_rate", "ci_low", "ci_high"])
+
+
 class Monitor:
     """Keeps a run's counts, sends them to the caller's listener, and looks at the caller's `stop`."""
 
@@ -42,7 +46,9 @@ class Monitor:
         self._listener, self._stop = listener, stop
         self.stage, self.games_done, self.games_planned = PLAYING, 0, 0
         self.seconds_left: float | None = None
-        self.take_snapshot: Callable[[], Snapshot] = lambda: pd.DataFrame
+        self.take_snapshot: Callable[[], Snapshot] = lambda: _no_games
+        #: A remark that waits for the next event, since the counts are not known yet.
+        self.pending_remark = ""
         self._explained = False
 
     @property
@@ -57,6 +63,8 @@ class Monitor:
 
     def report(self, message: str = "") -> None:
         """Send the present state to the listener."""
+        if self.pending_remark and self.games_planned and not message:
+            message, self.pending_remark = self.pending_remark, ""
         seconds = self.seconds_left if self.stage == PLAYING else None
         self._listener(
             Progress(self.stage, self.games_done, self.games_planned, seconds, message, self.take_snapshot())

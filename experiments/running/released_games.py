@@ -70,7 +70,5 @@ def refile(checkpoint: Checkpoint, old_key: str, key: str) -> None:
         for games in checkpoint.spans(kind, old_key):
             checkpoint.keep(kind, key, games, partial(checkpoint.read, kind, old_key, games))
     checkpoint.save()
-    for kind in (TALLY, RECORDS):
-        for games in checkpoint.spans(kind, old_key):
-            checkpoint.drop(kind, old_key, games)
+    checkpoint.drop_all(old_key)
     checkpoint.save()

@@ -1,6 +1,5 @@
 """What a manifest says of a plan: enough to repeat it, with paths that start from the run folder."""
 
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,16 +8,11 @@ import tomlkit
 
 import boardlab
 from boardlab.experiments.loading.code import locate
-from boardlab.experiments.storage.manifest import FORMAT_VERSION
+from boardlab.experiments.storage.manifest import FORMAT_VERSION, relative
 from boardlab.experiments.study.cells import Layer
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.values import DEFAULT, label, plain
-
-
-def relative(path: Path, folder: Path) -> str:
-    """Write a path as seen from a folder, with forward slashes. One on another drive stays absolute."""
-    return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
 
 
 class RunRecord:
@@ -53,7 +47,11 @@ class RunRecord:
             "rules_version": plan.game.rules_version,
             "command": [name, *first, *options],
             "study": self.study(),
-            "files": {relative(path, self.folder): digest for path, digest in plan.resolver.files.items()},
+            "files": dict(
+                sorted((relative(path, self.folder), digest) for path, digest in plan.resolver.files.items())
+            ),
+            "data_files": sorted(relative(path, self.folder) for path in plan.resolver.reads.files),
+            "own_files": sorted(relative(path, self.folder) for path in plan.resolver.reads.written),
             "python_objects": plan.python_objects,
             "assumptions": plan.assumptions(),
         }

@@ -13,16 +13,16 @@ from typing import Any, Protocol, Self
 import pandas as pd
 
 import boardlab
-from boardlab.experiments.loading.data_files import Vigil
+from boardlab.experiments.loading.data_files import FileWatch
 from boardlab.experiments.loading.fingerprint import Fingerprints
 from boardlab.experiments.running.progress import Monitor
 from boardlab.experiments.running.released_games import ReleasedGames
-from boardlab.experiments.running.run_record import RunRecord, relative
+from boardlab.experiments.running.run_record import RunRecord
 from boardlab.experiments.running.scheduler import Scheduler, Work
 from boardlab.experiments.running.time_left import TimeLeft
 from boardlab.experiments.stats.tally import Tally
 from boardlab.experiments.storage.checkpoint import RECORDS, Checkpoint
-from boardlab.experiments.storage.manifest import RECORDS_FILE, WRITTEN_LAST
+from boardlab.experiments.storage.manifest import RECORDS_FILE, WRITTEN_LAST, relative
 from boardlab.experiments.storage.ranges import gaps
 from boardlab.experiments.storage.run_folder import RunFolder
 from boardlab.experiments.storage.stored_run import Run, Tables
@@ -31,8 +31,9 @@ from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.text.values import label
 from boardlab.experiments.workers.blocks import Played
 from boardlab.experiments.workers.options import WorkerOptions
+from boardlab.experiments.workers.pools import InProcess, Pool
 from boardlab.sim.errors import BadInput, RunFailed, Stopped
-from boardlab.sim.readers.files import shown
+from boardlab.sim.readers.files import as_on_disk, shown
 
 #: Writes the tables, if a folder was asked for, and hands them back.
 Store = Callable[[Tables], Tables]
@@ -71,7 +72,7 @@ class Session:
         self._workers, self._overwrite, self._records = workers, overwrite, bool(records)
         #: The run folder, once it is claimed.
         self.folder: RunFolder | None = None
-        self._held, self._time_left = ExitStack(), TimeLeft()
+        self._held, self._time_left, self._files = ExitStack(), TimeLeft(), FileWatch()
         self._began, self._saved_at = False, time.monotonic()
 
     def __enter__(self) -> Self:
@@ -99,11 +100,11 @@ class Session:
 
     def key(self, match: Match, seed: int) -> str:
         """Return the key under which the checkpoint files a match's games."""
-        return f"{self._fingerprint(match)}-{seed}"
+        return self._fingerprint.key(match, seed)
 
     def released_key(self, match: Match, seed: int) -> str:
         """Return the key under which the release filed them."""
-        return f"{self._released.fingerprint(match)}-{seed}"
+        return self._released.fingerprint.key(match, seed)
 
     def claim(
         self,
@@ -134,37 +135,54 @@ class Session:
                 raise BadInput.at(f"--out {shown(path)}", "is one of the two runs.", "Name another folder.")
             manifest = {part: value for part, value in after.manifest.items() if part not in WRITTEN_LAST}
             manifest |= {"command": ["compare", *(relative(run, path) for run in runs)], "records": False}
+            manifest |= {"data_files": [], "own_files": []}  # it plays nothing
             self._claim(path, manifest, lambda old: old)
         return partial(self._store, "compare", None)
 
-    def play(self, plan: Plan, work: Work, seed: int, keep: bool = True) -> Generator[Played, None, None]:
-        """Yield the work's games as they come in. What the caller hands to the checkpoint is saved within seconds.
-
-        Without `keep`, the games only check saved ones: they get no records, and count toward no progress.
-        """
+    def play(self, plan: Plan, work: Work, seed: int) -> Generator[Played, None, None]:
+        """Yield the work's games as they come in. What the caller hands to the checkpoint is saved within seconds."""
         monitor, left = self.monitor, sum(len(games) for _, games in work)
         if not left:
             return
-        self._began = True
-        if keep:
-            monitor.games_planned += left
-            for cell, games in work:
-                self._time_left.plan(cell.match, len(games))
-            monitor.seconds_left = None
-            monitor.report()
-        monitor.check_stop()
-        vigil = Vigil(plan.resolver.data_files)
-        with closing(self._scheduler.play(plan, work, seed, self._records and keep)) as rounds:
+        monitor.games_planned, monitor.seconds_left = monitor.games_planned + left, None
+        for cell, games in work:
+            self._time_left.plan(cell.match, len(games))
+        monitor.report()
+        with closing(self._rounds(plan, work, seed, self._records, here=False)) as rounds:
             for finished in rounds:
-                vigil.check()
                 yield from finished
-                if keep and finished:
+                if finished:
                     self._count([(work[played.number][0].match, played) for played in finished], seed)
                 if self.checkpoint and time.monotonic() - self._saved_at >= SAVE_SECONDS:
                     self.checkpoint.save()
                     self._saved_at = time.monotonic()
+
+    def play_again(self, plan: Plan, work: Work, seed: int, here: bool) -> Generator[Played, None, None]:
+        """Yield games that only check earlier ones, and count toward no progress. `here` spares starting workers."""
+        if work:
+            with closing(self._rounds(plan, work, seed, False, here)) as rounds:
+                for finished in rounds:
+                    yield from finished
+
+    def _rounds(
+        self, plan: Plan, work: Work, seed: int, records: bool, here: bool
+    ) -> Generator[list[Played], None, None]:
+        """Yield the scheduler's rounds for as long as the user's files stay the same and nobody asks for a stop."""
+        self._began, left = True, sum(len(games) for _, games in work)
+        self.monitor.check_stop()
+        self._files.add_loaded(plan.resolver.reads)
+        in_process = here and self._workers.may_play_here(self.monitor.can_be_stopped)
+        scheduler = self._scheduler_of(InProcess()) if in_process else self._scheduler
+        with closing(scheduler.play(plan, work, seed, records)) as rounds:
+            for finished in rounds:
+                for reads in {id(one.reads): one.reads for one in finished if one.reads}.values():
+                    self._files.add(reads)
+                self._files.check()
+                if self.folder:
+                    self.folder.note_reads(self._files.reads)
+                yield finished
                 if left := left - sum(len(played.games) for played in finished):
-                    monitor.check_stop()
+                    self.monitor.check_stop()
 
     def _count(self, finished: Sequence[tuple[Match, Played]], seed: int) -> None:
         for match, played in finished:
@@ -178,18 +196,21 @@ class Session:
     @cached_property
     def _scheduler(self) -> Scheduler:
         pool = self._workers.pool(self.monitor.can_be_stopped, self.monitor.waiting)
-        self._held.enter_context(closing(pool))
+        return self._scheduler_of(self._held.enter_context(closing(pool)))
+
+    def _scheduler_of(self, pool: Pool) -> Scheduler:
         return Scheduler(pool, self._workers.block_size, self._workers.timeout, self.monitor)
 
     @staticmethod
     def _path(out: str | PathLike[str]) -> Path:
-        return Path(out).expanduser().resolve()
+        return as_on_disk(Path(out).expanduser().absolute()).resolve()
 
     def _claim(self, path: Path, manifest: dict[str, Any], migrate: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
         folder = RunFolder(path, json.loads(json.dumps(manifest, default=label)), self._overwrite, migrate)
         self.folder = self._held.enter_context(closing(folder))
+        self._files.add(folder.earlier_reads)
         if saved := self._games_saved():
-            self.monitor.report(f"Going on in {shown(path)}, which has {saved:,} games saved.")
+            self.monitor.pending_remark = f"Going on in {shown(path)}, which has {saved:,} games saved."
 
     def _store(self, command: str, recorded: Plan | None, tables: Tables) -> Tables:
         if self.folder:

@@ -1,5 +1,6 @@
 """The games played so far under one seed, for commands that look at the data and then play on."""
 
+import time
 import warnings
 from collections.abc import Sequence
 from contextlib import closing
@@ -9,7 +10,7 @@ from itertools import zip_longest
 import pandas as pd
 
 from boardlab.experiments.running.progress import Snapshot
-from boardlab.experiments.running.released_games import agrees, largest_range, refile, sample_of
+from boardlab.experiments.running.saved_games import SavedGames
 from boardlab.experiments.running.session import Session
 from boardlab.experiments.stats.tally import Tally
 from boardlab.experiments.storage.checkpoint import TALLY
@@ -17,9 +18,9 @@ from boardlab.experiments.storage.encoding import tally_in
 from boardlab.experiments.storage.ranges import Pieces, gaps, widest_cover
 from boardlab.experiments.study.cells import Cell, Match
 from boardlab.experiments.study.plan import Plan
-from boardlab.sim.errors import BadInput, StudyWarning
-from boardlab.sim.readers.files import shown
+from boardlab.sim.errors import StudyWarning
 
+LONG_SECONDS = 30  # of play, in which somebody may well have saved a file
 _NO_GAMES = Tally()
 
 
@@ -35,6 +36,7 @@ class TallyCache:
         self._plan, self._session, self._seed = plan, session, plan.study.seed
         if purpose:
             self._seed = int.from_bytes(blake2b(f"{purpose} {self._seed}".encode(), digest_size=8).digest()) >> 1
+        self._saved = SavedGames(plan, session, self._seed)
         self._kept: dict[Match, dict[int, Tally]] = {}
         # For progress events: the cells that were asked for, and the latest sums of each match.
         self._cells: dict[tuple[tuple[int, ...], Match], Cell] = {}
@@ -50,7 +52,7 @@ class TallyCache:
             if cell.seat or not cell.seats:  # a whole table is no row
                 self._cells[cell.position, cell.match] = cell
         self._session.monitor.take_snapshot = self._snapshot
-        self._take_over_released([cell for match, (cell, _) in stops.items() if match not in self._kept])
+        self._saved.check([(cell, max(counts)) for match, (cell, counts) in stops.items() if match not in self._kept])
         new = [
             [(cell, games) for games in sorted(counts - self._kept.setdefault(match, {}).keys())]
             for match, (cell, counts) in stops.items()
@@ -70,29 +72,6 @@ class TallyCache:
 
         return table
 
-    def _take_over_released(self, cells: Sequence[Cell]) -> None:
-        """File what the release saved of these cells under today's keys, if a sample of it is played the same."""
-        session, checkpoint = self._session, self._session.checkpoint
-        if not (session.folder and checkpoint and checkpoint.was_found):
-            return
-        found = [
-            (cell, key, largest[1], sample_of(largest[0]))
-            for cell in cells
-            if (largest := largest_range(checkpoint, key := session.released_key(cell.match, self._seed)))
-        ]
-        work = [(cell, games) for cell, _, _, sample in found for games in sample]
-        again = {cell.match: _NO_GAMES for cell, _ in work}
-        with closing(session.play(self._plan, work, self._seed, keep=False)) as results:
-            for played in results:
-                again[work[played.number][0].match] += played.tally
-        same = [(cell, key) for cell, key, saved, sample in found if agrees(saved, again[cell.match], sample)]
-        if len(same) < len(found) and not session.folder.may_replace:
-            cause = "holds a run of an earlier boardlab, whose games do not come out the same today."
-            fix = "Name a new folder, or add --overwrite to play them anew."
-            raise BadInput.at(f"--out {shown(session.folder.path)}", cause, fix)
-        for cell, key in same:
-            refile(checkpoint, key, self._key(cell.match))
-
     def _reach(self, goals: Sequence[tuple[Cell, int]]) -> None:
         """Play each cell up to its number of games. Each goal has a match of its own."""
         session, sums, work, owners = self._session, [], [], []
@@ -111,12 +90,16 @@ class TallyCache:
         if not work:
             session.monitor.report()
         pieces = session.checkpoint and [Pieces(session.checkpoint, self._key(cell.match)) for cell, _ in work]
+        began = time.monotonic()
         with closing(session.play(self._plan, work, self._seed)) as results:
             for played in results:
                 owner = owners[played.number]
                 sums[owner] = self._latest[goals[owner][0].match] = sums[owner] + played.tally
+                self._saved.note(goals[owner][0].match, played)
                 if pieces:
                     pieces[played.number].add(played.games, played.tally)
+        if time.monotonic() - began > LONG_SECONDS:
+            self._saved.warn_of_a_change([cell for cell, _ in goals])
         for (cell, stop), tally in zip(goals, sums, strict=True):
             assert tally.games == stop
             self._kept[cell.match][stop] = tally

@@ -58,4 +58,4 @@ class TimeLeft:
             if self._timed_cells[codes] < _FAIR_SAMPLE:
                 return None
             seconds += self._mean_speeds[codes].seconds_for(games)
-        return max(round(seconds / workers, 3), 0.0)
+        return max(0.0, round(seconds / workers, 3))

@@ -12,7 +12,7 @@ from boardlab.sim.errors import RunFailed, StudyWarning
 from boardlab.sim.readers.files import shown
 
 CHECKPOINT = "checkpoint.sqlite"
-TALLY, RECORDS = "tally", "records"
+TALLY, RECORDS, DIGESTS = "tally", "records", "digests"
 _SCHEMA = """
 CREATE TABLE work (kind TEXT, key TEXT, start INTEGER, stop INTEGER, body BLOB, checksum BLOB);
 CREATE UNIQUE INDEX spans ON work (kind, key, start, stop);
@@ -66,6 +66,12 @@ class Checkpoint:
     def drop(self, kind: str, key: str, games: range) -> None:
         """Queue a range of games to be deleted at the next save."""
         self._changes[kind, key, games.start, games.stop] = None
+
+    def drop_all(self, key: str) -> None:
+        """Queue the removal of all that is saved under a key."""
+        for kind in (TALLY, RECORDS, DIGESTS):
+            for games in self.spans(kind, key):
+                self.drop(kind, key, games)
 
     def save(self) -> None:
         """Write all queued changes in one transaction."""
@@ -159,6 +165,16 @@ def games_saved(path: Path) -> int:
             return _games_in(lambda query: database.execute(query).fetchall())
     except (sqlite3.Error, TypeError):
         return 0
+
+
+def read_all(path: Path, kind: str, key: str) -> dict[range, bytes]:
+    """Return the sound rows of one kind and key, for a reader that repairs nothing. What cannot be read is none."""
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as database:
+            rows = database.execute("SELECT * FROM work WHERE kind = ? AND key = ?", (kind, key)).fetchall()
+    except sqlite3.Error:
+        return {}
+    return {range(*row[2:4]): row[4] for row in filter(_holds, rows)}
 
 
 def _games_in(rows: Callable[[str], list[Any]]) -> int:

@@ -1,7 +1,10 @@
-"""Opening a run folder's manifest."""
+"""A run folder's manifest: opening it, and the paths in it."""
 
 import json
+import os
+import posixpath
 import warnings
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -30,10 +33,22 @@ _PARTS = {
     "cells": list,
     "records": bool,
 }
+_LATER_LISTS = ("data_files", "own_files")  # which the first release did not write
 
 
 class LaterFormat(BadInput):
     """The error for a manifest that a later boardlab wrote, in a format that this one cannot read."""
+
+
+def relative(path: Path, folder: Path) -> str:
+    """Write a path as seen from a folder, with forward slashes. One on another drive stays absolute."""
+    return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
+
+
+def written_by_code(*manifests: Mapping[str, Any]) -> set[str]:
+    """Return the logs and caches that the user's code writes itself, and their folders. No hash covers those."""
+    names = {str(name) for manifest in manifests for name in manifest.get("own_files", ())}
+    return names | {posixpath.dirname(name) for name in names}
 
 
 def manifest_of(folder: Path) -> dict[str, Any]:
@@ -64,6 +79,10 @@ def read_manifest(path: Path) -> dict[str, Any]:
     version = manifest.get("format_version") if isinstance(manifest, dict) else None
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise LaterFormat.at(shown(path), f"has format {version}, which a later boardlab wrote.", "Upgrade boardlab.")
-    if version != FORMAT_VERSION or not all(isinstance(manifest.get(part), kind) for part, kind in _PARTS.items()):
+    if (
+        version != FORMAT_VERSION
+        or not all(isinstance(manifest.get(part), kind) for part, kind in _PARTS.items())
+        or not all(isinstance(manifest.get(part, []), list) for part in _LATER_LISTS)
+    ):
         raise BadInput.at(shown(path), "is damaged, or is not boardlab's.", "Restore it, or run the study again.")
     return dict(manifest)

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from boardlab.experiments.loading.data_files import unchanged
+from boardlab.experiments.storage.manifest import written_by_code
 from boardlab.experiments.text.values import label
 from boardlab.sim.readers.files import shown
 
@@ -38,13 +39,26 @@ def difference(old: Manifest, new: Manifest, folder: Path, finished: bool) -> st
 
 
 def changed_files(old: Manifest, new: Manifest, folder: Path) -> list[str]:
-    """Return the old run's files whose content is neither among the new run's files nor still on the disk."""
-    known = {*new["files"].values()}
-    return [
+    """Return the files that are not as the old run had them, compared by name and both ways.
+
+    A file that the new run has not read yet is looked up on the disk. One that has moved goes by its last name.
+    """
+    before, now, own = old["files"], new["files"], written_by_code(old, new)
+    added = {name: digest for name, digest in now.items() if name not in before}
+    moved = {(PurePath(name).name, digest) for name, digest in added.items()}
+    changed = [
         name
-        for name, digest in old["files"].items()
-        if str(digest) not in known and not unchanged(folder / name, digest)
+        for name, digest in before.items()
+        if name not in own
+        and not (now[name] == digest if name in now else unchanged(folder / name, digest))
+        and (PurePath(name).name, str(digest)) not in moved
     ]
+    # Further cells may bring further files, and a released manifest lists only some of those that were read.
+    if "data_files" in old and old["cells"] == new["cells"]:
+        known = {(PurePath(name).name, str(digest)) for name, digest in before.items()}
+        read = (name for name in new.get("data_files", ()) if name in added and name not in own)
+        changed += [name for name in read if (PurePath(name).name, added[name]) not in known]
+    return changed
 
 
 def _other_setting(before: Manifest, now: Manifest) -> str:

@@ -12,6 +12,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from boardlab.experiments.loading.data_files import Reads
 from boardlab.experiments.storage.checkpoint import CHECKPOINT, Checkpoint, not_written, remove
 from boardlab.experiments.storage.manifest import (
     MANIFEST,
@@ -19,6 +20,8 @@ from boardlab.experiments.storage.manifest import (
     UNFINISHED,
     LaterFormat,
     read_manifest,
+    relative,
+    written_by_code,
 )
 from boardlab.experiments.storage.resume_check import WITH_RECORDS, changed_files, difference
 from boardlab.experiments.storage.stored_run import Tables
@@ -31,6 +34,7 @@ Manifest = dict[str, Any]
 
 _LOCK = ".boardlab-lock"
 _ASIDE = ".writing-"
+_NEW = ".boardlab-new"  # marks the file that stands in for a locked one
 
 
 class RunFolder:
@@ -49,6 +53,8 @@ class RunFolder:
         self.resumable = not manifest["python_objects"]
         self.checkpoint: Checkpoint | None = None
         self._announced = False
+        #: What the user's code read and wrote in the run whose games this one goes on from.
+        self.earlier_reads, self._noted = Reads(), Reads()
         check_writable("--out", path, "folder")
         self._made = [folder for folder in (path, *path.parents) if not folder.exists()]
         self._lock = FileLock(path / _LOCK, timeout=0)
@@ -57,7 +63,7 @@ class RunFolder:
             self._lock.acquire()
         except Timeout:
             fix = "Wait until it has ended, or name another folder."
-            raise BadInput.at(f"--out {shown(path)}", "is in use by another boardlab process.", fix) from None
+            raise BadInput.at(f"--out {shown(path)}", "is in use by another boardlab process or thread.", fix) from None
         except OSError as error:
             raise not_written(path, error) from None
         try:
@@ -75,8 +81,10 @@ class RunFolder:
         self.may_replace = self._overwrite or bool(unfinished and unfinished.get("may_replace"))
         try:
             self._clear_aside()
-            if not self._checkpoint_holds(unfinished or (None if self._overwrite else finished)):
+            if not self._checkpoint_holds(old := unfinished or (None if self._overwrite else finished)):
                 remove(self.path / CHECKPOINT)
+            elif old:
+                self._carry_reads_over(old)
         except OSError as error:
             raise not_written(self.path, error) from None
         if self.resumable:
@@ -122,7 +130,29 @@ class RunFolder:
         if not self.resumable or (self._overwrite and not old):
             return False
         doubtful = changed_files(old, self._manifest, self.path) if old else self._manifest["files"]
-        return all(name.endswith(".py") for name in doubtful)
+        read = {*self._manifest.get("data_files", ()), *(old or {}).get("data_files", ())}
+        return all(name.endswith(".py") and name not in read for name in doubtful)
+
+    def _carry_reads_over(self, old: Manifest) -> None:
+        """Keep the files that only the earlier run's games have read, since its saved games rest on them."""
+        paths = {str(name): (self.path / str(name)).resolve() for name in old.get("data_files", ())}
+        files = {path: old["files"][name] for name, path in paths.items() if name in old["files"] and path.exists()}
+        self.earlier_reads = Reads(files, {(self.path / str(name)).resolve() for name in old.get("own_files", ())})
+        self.note_reads(self.earlier_reads)
+
+    def note_reads(self, reads: Reads) -> None:
+        """Add what the user's code has read and written during play to the manifest, before its games are saved."""
+        if reads == self._noted:
+            return
+        self._noted, manifest = Reads(dict(reads.files), set(reads.written)), self._manifest
+        read = {relative(path, self.path): digest for path, digest in sorted(reads.files.items())}
+        manifest["own_files"] = sorted({*manifest["own_files"], *(relative(path, self.path) for path in reads.written)})
+        ignored = written_by_code(manifest) & {*manifest["data_files"], *read}
+        manifest["data_files"] = sorted({*manifest["data_files"], *read} - ignored)
+        manifest["files"] = {
+            name: one for name, one in sorted((read | manifest["files"]).items()) if name not in ignored
+        }
+        self._announced = False
 
     def _announce(self) -> None:
         if not self._announced:
@@ -146,16 +176,34 @@ class RunFolder:
             self._announce()
             (self.path / MANIFEST).unlink(missing_ok=True)  # without one, a half-replaced folder is unfinished
             # An earlier run's tables and report must not pass for this one's.
-            for stale in self._stale:
-                (self.path / Path(str(stale)).name).unlink(missing_ok=True)
-            for file in sorted(aside.iterdir(), key=lambda file: file.name == MANIFEST):
+            fresh = sorted(aside.iterdir(), key=lambda file: file.name == MANIFEST)
+            beside = (file.name for file in self.path.glob(f"*{_NEW}.*"))
+            for stale in {*beside, *(Path(str(name)).name for name in self._stale)} - {file.name for file in fresh}:
+                self._remove(self.path / stale)
+            for file in fresh:
                 _flush(file)
-                file.replace(self.path / file.name)
+                self._move_in_place(file)
             if self.checkpoint and self.may_replace:
                 self.checkpoint.prune()
             (self.path / UNFINISHED).unlink()
         except OSError as error:
             raise not_written(self.path, error) from None
+
+    def _remove(self, file: Path) -> None:
+        try:
+            file.unlink(missing_ok=True)
+        except OSError as error:
+            _warn_if_only_for_people(file, error, "It is an earlier run's: close it, and delete it.")
+
+    def _move_in_place(self, file: Path) -> None:
+        target = self.path / file.name
+        try:
+            file.replace(target)
+        except OSError as error:
+            other = target.with_stem(target.stem + _NEW)
+            _warn_if_only_for_people(target, error, f"It still shows an earlier run, and this one is in {other.name}.")
+            with suppress(OSError):
+                file.replace(other)
 
     def _fill(self, folder: Path, tables: Tables, add_files: Callable[[Path], None]) -> None:
         for name, table in tables.items():
@@ -185,6 +233,14 @@ class RunFolder:
         with suppress(OSError):
             for folder in self._made:
                 folder.rmdir()
+
+
+def _warn_if_only_for_people(file: Path, error: OSError, consequence: str) -> None:
+    """Warn that a file is locked, as by a spreadsheet program. If boardlab itself reads it back, raise the error."""
+    if file.suffix not in (".csv", ".png", ".html"):
+        raise error
+    message = f"{shown(file)}: cannot be replaced, and may be open in another program. {consequence}"
+    warnings.warn(message, StudyWarning, stacklevel=2)
 
 
 def _write_json(path: Path, content: Manifest) -> None:

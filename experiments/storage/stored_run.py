@@ -1,6 +1,5 @@
 """Reading a run folder back. That needs neither its game nor the user's files."""
 
-import shlex
 import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -16,9 +15,10 @@ from boardlab.experiments.stats.tally import SCORE, Tally
 from boardlab.experiments.storage.checkpoint import CHECKPOINT, games_saved
 from boardlab.experiments.storage.manifest import MANIFEST, RECORDS_FILE, UNFINISHED, manifest_of
 from boardlab.experiments.text.given import as_pairs
-from boardlab.experiments.text.values import label, plain
+from boardlab.experiments.text.shell import shell_line
+from boardlab.experiments.text.values import label, plain, same
 from boardlab.sim.errors import BadInput, StudyWarning, suggest
-from boardlab.sim.readers.files import shown
+from boardlab.sim.readers.files import as_on_disk, shown
 
 #: A command's tables by name. `results` is its main one.
 Tables = dict[str, pd.DataFrame]
@@ -85,9 +85,10 @@ class Run:
             return plain(value)
         known = {label(one): one for one in self.results[key].unique().tolist()}
         wanted = plain(value)
-        if label(wanted) not in known and wanted not in known.values():
+        found = known.get(label(wanted), next((one for one in known.values() if same(one, wanted)), None))
+        if found is None:
             raise BadInput.at(f"where {key}={label(wanted)}", "no cell has this value.", suggest(label(wanted), known))
-        return known.get(label(wanted), wanted)
+        return found
 
     def _check_finished(self) -> None:
         if not self.finished:
@@ -96,7 +97,7 @@ class Run:
             words = [here if word == "." else str(word) for word in self.manifest["command"]]
             if self.manifest["records"]:
                 words.append("--records")
-            command = shlex.join(["boardlab", *words, "--out", here])
+            command = shell_line(["boardlab", *words, "--out", here])
             raise BadInput.at(here, f"is unfinished; {saved}.", f"Go on with: {command}")
 
 
@@ -104,7 +105,7 @@ def load_run(folder: str | PathLike[str]) -> Run:
     """Open a folder that `out` wrote, from any command, finished or not."""
     if not isinstance(folder, str | PathLike):
         raise BadInput(f"a run is given by its folder's path, not as a {type(folder).__name__}.", "Pass the path.")
-    path = Path(folder).expanduser().absolute()
+    path = as_on_disk(Path(folder).expanduser().absolute())
     if not (path / MANIFEST).is_file() and not (path / UNFINISHED).is_file():
         cause = "is no run folder, or its run has saved nothing yet" if path.exists() else "there is no such folder"
         raise BadInput.at(

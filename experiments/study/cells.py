@@ -10,7 +10,8 @@ from typing import Any
 
 from boardlab.experiments.loading import registry
 from boardlab.experiments.loading.code import Code, InFile, Installed, find_code, load_game, locate, reads_noted
-from boardlab.experiments.loading.data_files import read_by
+from boardlab.experiments.loading.data_files import Reads, is_listing, read_by
+from boardlab.experiments.loading.user_modules import Program
 from boardlab.experiments.study.agents import Kind, Player, find_kind
 from boardlab.experiments.study.validation import blame, check, check_alone
 from boardlab.experiments.text.given import Given
@@ -41,6 +42,16 @@ class Match:
     def codes(self) -> tuple[Code, ...]:
         """The code of the game and of each player."""
         return self.game, *(player.code for _, player in self.players)
+
+    @property
+    def programs(self) -> list[Program]:
+        """The user's files of code that take part, the game's first."""
+        return [code.program for code in self.codes if isinstance(code, InFile)]
+
+    @property
+    def is_built_in(self) -> bool:
+        """Whether only boardlab's own code takes part, so that hashes cover all that the games rest on."""
+        return all(isinstance(code, Installed) and code.target.startswith("boardlab.") for code in self.codes)
 
     @cached_property
     def _hash(self) -> int:
@@ -80,7 +91,7 @@ class Resolver:
             raise game.bad(f"{label(game.value)} is not a game.", fix)
         self.game: Game[Any, Any] = made()
         self.files: dict[Path, str] = {}  # the user's, each with its SHA-256
-        self.data_files: dict[Path, str] = {}  # those of them that the user's code reads itself
+        self.reads = Reads()  # what the user's code has read and written by itself, so far
         self.packages: dict[str, str] = {}
         self._sources: dict[Path, bytes] = {}
         self.applied: set[int] = set()  # the ids of the values that some cell uses
@@ -144,7 +155,8 @@ class Resolver:
 
     def travelling(self) -> dict[Path, bytes]:
         """Return the files that a worker without the caller's disk needs. Decks are left out: they go as arrays."""
-        return self._sources | {path: read_bytes(path, _MAX_TRAVELLING) for path in self.data_files}
+        data = (path for path, digest in self.reads.files.items() if not is_listing(digest))
+        return {path: read_bytes(path, _MAX_TRAVELLING) for path in data} | self._sources
 
     def _rules(self, values: dict[str, Given]) -> tuple[Settings, Hashable]:
         key = tuple(map(id, values.values()))
@@ -201,8 +213,11 @@ class Resolver:
 
     def _note_data(self, code: Code) -> None:
         if isinstance(code, InFile):
-            self.data_files |= read_by(code.program)
-            self.files |= read_by(code.program)
+            reads = read_by(code.program)
+            self.reads.files |= reads.files
+            self.reads.written |= reads.written
+            self.reads.drop_written()
+            self.files |= self.reads.files
 
 
 def _setting_in(table: Given, name: str) -> Given:

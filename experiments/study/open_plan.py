@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from boardlab.experiments.loading.code import locate
+from boardlab.experiments.loading.data_files import is_listing, unchanged
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.study.study import Source, Study
 from boardlab.sim.errors import BadInput, StudyWarning
@@ -33,10 +34,14 @@ def plan_of(study: Study) -> Plan:
 def _check_unchanged(study: Study, manifest: Mapping[str, Any], plan: Plan) -> None:
     for file, digest in manifest["files"].items():
         path = locate(study.game, file)
-        if plan.resolver.files.get(path, digest) != digest:
-            raise BadInput.at(
-                shown(path), f"has changed since the run {study.name}.", "Restore it, or name the study file."
-            )
+        # A listed folder, a module from `sys.path` and a file that only play reads get a warning instead.
+        found_by_code = path in plan.resolver.reads.files and (path.suffix == ".py" or is_listing(digest))
+        if plan.resolver.files.get(path, digest) != digest and not found_by_code:
+            fix = "Restore it, or name the study file."
+            raise BadInput.at(shown(path), f"has changed since the run {study.name}.", fix)
+        if file in manifest.get("data_files", ()) and not unchanged(path, digest):
+            message = f"{shown(path)}: has changed since the run {study.name}, so these are not its games."
+            warnings.warn(message, StudyWarning, stacklevel=4)
     fix = f"boardlab {manifest['boardlab']} played it"
     if manifest["rules_version"] != plan.game.rules_version:
         raise BadInput.at(study.name, f"was played under other rules of {plan.game.title}; {fix}.", "Use that version.")

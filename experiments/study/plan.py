@@ -1,6 +1,5 @@
 """A study, checked against its game and laid out in cells. All bad input is found here, before any play."""
 
-import shlex
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,6 +14,7 @@ from boardlab.experiments.study.cells import Cell, Layer, Match, Resolver
 from boardlab.experiments.study.seats import SEAT, with_seats_last
 from boardlab.experiments.study.study import MAX_CELLS, Study
 from boardlab.experiments.text.given import Given
+from boardlab.experiments.text.shell import shell_line
 from boardlab.experiments.text.values import label, plain, same
 from boardlab.sim.errors import StudyWarning, suggest
 
@@ -178,7 +178,7 @@ class Plan:
         ]
         if seed != self.study.written_seed:
             options += ["--seed", str(seed)]
-        return shlex.join(["boardlab", "replay", self.study.name, *kept, *options, "--index", str(game)])
+        return shell_line(["boardlab", "replay", self.study.name, *kept, *options, "--index", str(game)])
 
     @cached_property
     def python_objects(self) -> list[str]:

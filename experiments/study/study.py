@@ -14,6 +14,7 @@ from boardlab.experiments.study.study_file import Document, read_study
 from boardlab.experiments.text.given import Given, as_pairs, fraction, whole_number
 from boardlab.experiments.text.values import label, plain
 from boardlab.sim.errors import BadInput, StudyWarning, suggest
+from boardlab.sim.readers.files import as_on_disk
 
 MAX_CELLS = 100_000
 MAX_GAMES = 10**12
@@ -185,7 +186,7 @@ class Study:
             return Document(dict(source), "the study", Path.cwd())
         if not isinstance(source, str | PathLike | None):
             raise BadInput(f"a study is a path, a name, a dict or a Study, not {type(source).__name__}.", "Pass one.")
-        path, bundled = Path(self.name).expanduser().absolute(), registry.studies()
+        path, bundled = as_on_disk(Path(self.name).expanduser().absolute()), registry.studies()
         if self.name in bundled:
             return read_study(bundled[self.name], f"the bundled study {self.name}")
         if (
@@ -196,10 +197,10 @@ class Study:
             self.manifest = latest_manifest(path)
             return Document(self.manifest["study"], f"{self.name}/manifest.json", path.resolve())
         if not path.suffix and not path.exists():
-            if not path.with_suffix(".toml").exists():
+            if not as_on_disk(path.with_suffix(".toml")).exists():
                 choices = [*bundled, *(other.stem for other in path.parent.glob("*.toml"))]
                 raise BadInput.at(self.name, "is no file, run folder or bundled study.", suggest(path.name, choices))
-            path = path.with_suffix(".toml")
+            path = as_on_disk(path.with_suffix(".toml"))
         return read_study(path)
 
 

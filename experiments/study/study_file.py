@@ -5,11 +5,13 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from boardlab.experiments.text.given import Given
+from boardlab.experiments.text.given import DEEPEST, Given, check_not_grouped, check_usable
 from boardlab.sim.errors import BadInput
 from boardlab.sim.readers.files import read_text, shown
 
 MAX_BYTES = 2 * 2**20
+_DEEP_KEY = re.compile(rf"""(?:\.[ \t]*+["']?[\w-]++["']?[ \t]*+){{{DEEPEST}}}""")
+_COUNT = re.compile(r"""^[ \t]*+["']?(games|seed)["']?[ \t]*+=[ \t]*+([\d.]++)(?![eE])""", re.MULTILINE)
 
 
 class Document:
@@ -22,13 +24,15 @@ class Document:
         self._lines: dict[tuple[str, int, str], int] = {}
         section, repeats = "", {"": 0}
         for number, line in enumerate(text.split("\n"), 1):
-            if header := re.match(r"\s*\[\[?\s*([A-Za-z_][\w-]*)\.?([\w.-]*)\s*\]", line):
+            if header := re.match(r"\s*+\[\[?\s*+([A-Za-z_][\w-]*+)\.?([\w.-]*+)\s*+\]", line):
                 section = header[1]
                 repeats[section] = repeats.get(section, -1) + (not header[2] or section not in repeats)
                 self._lines.setdefault(("", 0, section), number)
                 self._lines.setdefault((section, repeats[section], header[2]), number)
-            elif key := re.match(r"""\s*([^=#\[]+?)\s*=""", line):
-                self._lines.setdefault((section, repeats[section], re.sub("[\"']", "", key[1])), number)
+            elif key := re.match(r"([^=#\[]++)=", line):
+                self._lines.setdefault((section, repeats[section], re.sub("[\"']", "", key[1].strip())), number)
+        for name, value in content.items():
+            check_usable(self.given(value, "", str(name)))
 
     def given(self, value: Any, section: str, key: str, repeat: int = 0) -> Given:
         """Return a value with its place in the study: the source, the line if it is known, the table and the key.
@@ -44,11 +48,18 @@ class Document:
 def read_study(path: Path, bundled_as: str = "") -> Document:
     """Read a study file. A bundled study goes by the name `bundled_as`, and counts as no file of the user's."""
     text = read_text(path, MAX_BYTES)
+    if deep := _DEEP_KEY.search(text):  # the parser would take quadratic time over it
+        place = f"{shown(path)}, line {text.count(chr(10), 0, deep.start()) + 1}"
+        raise BadInput.at(place, f"has a key of more than {DEEPEST} parts.", "Use a key such as role.setting.")
     try:
         content = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise _broken(shown(path), text, str(error)) from None
-    return Document(content, bundled_as or shown(path), path.parent, text, None if bundled_as else path)
+    document = Document(content, bundled_as or shown(path), path.parent, text, None if bundled_as else path)
+    for key, number in _COUNT.findall(text):
+        if isinstance(content.get(key), float):
+            check_not_grouped(document.given(number, "", key))
+    return document
 
 
 def _broken(source: str, text: str, error: str) -> BadInput:

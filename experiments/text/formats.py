@@ -29,9 +29,10 @@ def as_workbook(text: str) -> bytes:
     sheet = book.worksheets[0]
     for row in rows:
         sheet.append([int(cell) if cell.isdecimal() else cell or None for cell in row])
-    for number, column in enumerate(zip(*rows, strict=True), 1):
+    header = next(number for number, row in enumerate(rows) if len(row) > 1)  # notes may stand above it
+    for number, column in enumerate(zip(*rows[header:], strict=True), 1):
         sheet.column_dimensions[get_column_letter(number)].width = min(max(map(len, column)) + 2, 60)
-    sheet.freeze_panes = "B2"
+    sheet.freeze_panes = f"B{header + 2}"
     book.save(content)
     return content.getvalue()
 

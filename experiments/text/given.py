@@ -9,6 +9,8 @@ from typing import Any
 from boardlab.experiments.text.values import plain
 from boardlab.sim.errors import BadInput
 
+DEEPEST = 100  # lists and tables inside each other
+
 
 @dataclass(frozen=True)
 class Given:
@@ -27,10 +29,33 @@ class Given:
         return BadInput.at(": ".join(filter(None, [self.place, error.place])), error.cause, error.fix)
 
 
+def check_usable(given: Given) -> None:
+    """Raise BadInput if the value is nested too deeply, or holds one of pandas' marks for a missing value."""
+    waiting = [(given.value, 0)]
+    while waiting:
+        value, depth = waiting.pop()
+        if depth > DEEPEST:
+            raise given.bad(f"has lists or tables more than {DEEPEST} deep.", "Remove some.")
+        if type(value).__name__ in ("NAType", "NaTType"):
+            raise given.bad(f"{value} stands for a missing value.", "Give a value, or leave it out.")
+        if type(value).__module__.startswith(("numpy", "pandas")) and hasattr(value, "tolist"):
+            value = value.tolist()
+        if isinstance(value, Mapping | list | tuple):
+            waiting += [(item, depth + 1) for item in (value.values() if isinstance(value, Mapping) else value)]
+
+
+def check_not_grouped(given: Given) -> None:
+    """Raise BadInput if a count is written like 20.000, which is twenty in one country and 20,000 in another."""
+    if re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", text := str(given.value)):
+        raise given.bad(f"{text[:40]} may have a thousands separator.", f"Write {text.replace('.', '')[:40]} for that.")
+
+
 def as_pairs(argument: str, value: Mapping[str, Any] | None) -> Mapping[str, Any]:
     """Return an argument that must be a dict with texts as keys. None gives an empty one."""
     if value is not None and not (isinstance(value, Mapping) and all(isinstance(key, str) for key in value)):
         raise BadInput.at(f"{argument}={value!r:.60}", "is not a dict.", f"Write it as {argument}={{'key': value}}.")
+    for key, one in (value or {}).items():
+        check_usable(Given(one, f"--{argument} {key[:60]}", Path()))
     return value or {}
 
 
@@ -47,7 +72,7 @@ def whole_number(given: Given, low: int, high: int) -> int:
 def fraction(given: Given, low: float, high: float) -> float:
     """Return the value as a rate from `low` to `high`, or raise BadInput. It may be written as 0.6 or as "60%"."""
     value = plain(given.value)
-    if isinstance(value, str) and (percent := re.fullmatch(r"\s*(\d*\.?\d+)\s*%\s*", value)):
+    if isinstance(value, str) and (percent := re.fullmatch(r"\s*+(\d++|\d*+\.\d++)\s*+%\s*+", value)):
         value = float(f"{percent[1]}e-2")
     if type(value) not in (int, float) or not low <= value <= high:
         span = f"{low:f}".rstrip("0").rstrip(".") + f" to {high:g}"

@@ -1,5 +1,7 @@
-"""A file that an option names, checked before play so that a bad path costs no games."""
+"""Writing users' files: checked before play so that a bad path costs no games, and replaced all at once."""
 
+import os
+import shutil
 import tempfile
 from collections.abc import Sequence
 from os import PathLike
@@ -27,6 +29,27 @@ def check_writable(option: str, path: Path, kind: str) -> None:
         raise BadInput.at(f"{option} {shown(path)}", f"cannot be written ({cause}).", f"Name another {kind}.") from None
 
 
+def replace_file(path: Path, content: bytes) -> None:
+    """Give a file this content all at once, or leave it as it was. Missing parent folders are made."""
+    try:
+        if path.exists() and not path.is_file():  # such as /dev/stdout
+            path.write_bytes(content)
+            return
+        target = path.resolve()  # a link stays a link
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".writing-") as folder:
+            with (aside := Path(folder, target.name)).open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, aside)
+            aside.replace(target)
+    except OSError as error:
+        cause = f"could not be written ({str(error.strerror or error).lower()}), and is left as it was."
+        raise RunFailed.at(shown(path), cause, "Free some space, or close the program that has it open.") from None
+
+
 class TextFile:
     """A text file that an option names, checked when it is named and written later."""
 
@@ -40,9 +63,5 @@ class TextFile:
         check_writable(option, self.path, "file")
 
     def write(self, text: str) -> None:
-        """Replace the file's content with the text, and make any missing parent folders."""
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            self.path.write_text(text, "utf-8")
-        except OSError as error:
-            raise RunFailed.at(shown(self.path), f"could not be written ({error}).", "Free some space.") from None
+        """Replace the file's content with the text."""
+        replace_file(self.path, text.replace("\n", os.linesep).encode())

@@ -1,6 +1,7 @@
 """Settings' values as text: read from the command line, and written as labels or as TOML."""
 
 import json
+import math
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -99,8 +100,16 @@ def label(value: Any) -> str:
 
 
 def same(one: Any, other: Any) -> bool:
-    """Return whether two values are equal. A list of one item counts as that item."""
-    return bool(one is other or one in (other, [other]) or [one] == other)
+    """Return whether two values are equal, but for a float's rounding. A list of one item counts as that item."""
+    return _equal(one, other) or _equal(one, [other]) or _equal([one], other)
+
+
+def _equal(one: Any, other: Any) -> bool:
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_equal, one, other))
+    if {type(one), type(other)} in ({float}, {float, int}) and max(abs(one), abs(other)) < 1e9:
+        return math.isclose(one, other, rel_tol=1e-12, abs_tol=1e-15)  # np.arange gives 0.30000000000000004
+    return bool(one is other or one == other)
 
 
 def as_toml(value: Any) -> str:

@@ -43,7 +43,9 @@ def check_game(match: Match, games: range, seed: int) -> Breach | None:
         except Exception as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             problem = f"The game raised {error!r} in `{frame.name}`, line {frame.lineno}."
-            return Breach(LEGAL, number, problem, "Offer only actions that `play` can carry out, also after `redeal`.")
+            problem += " verify tried moves of its own there, so the replay has the same deal and may miss the fault."
+            fix = "Offer only actions that `play` can carry out, also on a copy that an agent has had dealt anew."
+            return Breach(LEGAL, number, problem, fix)
     return breach
 
 

@@ -1,15 +1,17 @@
 """Playing one block of games."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from boardlab.experiments.loading.code import load_game
+from boardlab.experiments.loading.data_files import Reads, noting_reads, read_by
 from boardlab.experiments.loading.prints import prints_to_stderr
 from boardlab.experiments.stats.tally import Tally
 from boardlab.experiments.storage.encoding import records_body
+from boardlab.experiments.storage.game_digests import game_digests
 from boardlab.experiments.study.cells import Match
 from boardlab.experiments.workers.faults import Fault, users_trace
 from boardlab.sim import heartbeat
@@ -36,6 +38,9 @@ class Played:
     tally: Tally
     records: bytes = b""
     seconds: float = 0  # of play, without compiling
+    # Where users' code takes part:
+    digests: bytes = b""  # of the first games, one after the other
+    reads: Reads | None = None  # all that the code has read in this process
 
 
 def play_block(
@@ -46,7 +51,7 @@ def play_block(
     wrap: Callable[[str, Any], Any] = lambda _, agent: agent,
 ) -> Outcomes | Fault:
     """Play these games with fresh agents. `wrap` gets each role and its agent, and gives what plays in its place."""
-    with prints_to_stderr():  # an agent's prints are remarks, not results
+    with noting_reads(*match.programs), prints_to_stderr():  # an agent's prints are remarks, not results
         agents = {}
         for role, player in match.players:
             heartbeat.mark(role)
@@ -76,7 +81,11 @@ def tally_block(number: int, match: Match, games: range, seed: int, records: boo
     if isinstance(outcomes, Fault):
         return outcomes
     tally = Tally.of(outcomes, _numbers(games), load_game(match.game).metrics)
-    return Played(number, games, tally, records_body(outcomes) if records else b"")
+    played = Played(number, games, tally, records_body(outcomes) if records else b"")
+    if match.is_built_in:
+        return played
+    reads = read_by(match.programs[0]) if match.programs else None
+    return replace(played, digests=game_digests(outcomes), reads=reads)
 
 
 def only(game: int) -> range:

@@ -17,6 +17,8 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, NoReturn
 
+from boardlab.experiments.loading.code import reads_noted
+from boardlab.experiments.loading.data_files import forget_users_modules
 from boardlab.experiments.loading.fingerprint import package_digest, version_stamp
 from boardlab.experiments.loading.user_modules import IMPORTER
 from boardlab.experiments.workers.faults import Fault, users_trace
@@ -36,7 +38,7 @@ class Child:
         self._answers, self._speaking = answers, threading.Lock()
         self._stamp, self._run = version_stamp(), ""
         self._parts: dict[str, object] = {}
-        self._kept = 0
+        self._kept, self._patience = 0, 0.0
 
     def say(self, kind: bytes, body: bytes) -> None:
         """Send a message to the caller, from any thread."""
@@ -65,12 +67,23 @@ class Child:
             task: Task = unpack(body, self._parts)
             for match in task.matches():
                 for code in match.codes:
-                    code.load()
+                    with reads_noted(code):
+                        code.load()
         except (Exception, SystemExit) as error:
             return _with_callers_paths(Reply(fault=Fault("", range(0), trace=users_trace(error))))
-        patience = b"%f" % (task.timeout + _GRACE if task.timeout else float("inf"))
-        self.say(b"alive", patience)
-        return _with_callers_paths(task.carry_out(lambda: self.say(b"alive", patience)))
+        self._patience = task.timeout + _GRACE if task.timeout else float("inf")
+        self.moving()
+        return _with_callers_paths(task.carry_out(self))
+
+    def moving(self) -> None:
+        """Give a sign of life, with the seconds that the caller should wait for the next."""
+        self.say(b"alive", b"%f" % self._patience)
+
+    def overdue(self) -> None:
+        """Write where each thread stands, and tell the caller to wait no longer."""
+        with self._speaking:
+            faulthandler.dump_traceback(self._answers)
+        self.say(b"alive", b"0")
 
     def _keep(self, sent: Mapping[str, bytes], needed: set[str]) -> None:
         size = sum(map(len, sent.values()))
@@ -81,7 +94,7 @@ class Child:
 
 
 def _move_in(surroundings: Surroundings) -> None:
-    IMPORTER.forget()
+    forget_users_modules()
     importlib.invalidate_caches()
     _clear_mirror()
     if surroundings.files is None:

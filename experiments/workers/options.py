@@ -9,6 +9,7 @@ from boardlab.experiments.text.given import Given, whole_number
 from boardlab.experiments.text.values import plain
 from boardlab.experiments.workers.pools import InProcess, LocalPool, Pool
 from boardlab.experiments.workers.serialization import DEFAULT_TIMEOUT
+from boardlab.experiments.workers.watchdog import alarm_signal
 from boardlab.sim.errors import BadInput, StudyWarning
 
 MAX_JOBS = 1_024
@@ -46,11 +47,16 @@ class WorkerOptions:
 
             return ClusterPool(self._cluster, waiting)
         jobs = self._jobs or _cores()
-        # Only the main thread can be interrupted, and only in Python. A limit or a stop must hold anywhere.
+        return InProcess() if jobs == 1 and self.may_play_here(can_be_stopped) else LocalPool(jobs)
+
+    def may_play_here(self, can_be_stopped: bool) -> bool:
+        """Return whether games may be played in this process, where only a signal to the main thread can end one."""
+        if (
+            self._cluster or self._timeout_given or can_be_stopped
+        ):  # such a limit or a stop must hold in native code too
+            return False
         in_main_thread = threading.current_thread() is threading.main_thread()
-        if jobs == 1 and in_main_thread and not self._timeout_given and not can_be_stopped:
-            return InProcess()
-        return LocalPool(jobs)
+        return in_main_thread and (not self.timeout or alarm_signal() is not None)
 
 
 def _cores() -> int:

@@ -13,7 +13,7 @@ from boardlab.experiments.workers import blocks
 from boardlab.experiments.workers.blocks import Block, Played, only
 from boardlab.experiments.workers.compiling import CompilerWatch, watching_compiler
 from boardlab.experiments.workers.faults import Fault
-from boardlab.experiments.workers.watchdog import Stalled, time_limit
+from boardlab.experiments.workers.watchdog import Caller, Stalled, time_limit
 from boardlab.sim.turn.adapter import TurnBased
 
 _ANSWER_AFTER = 0.5  # seconds; what is not begun by then is handed back
@@ -50,8 +50,8 @@ class Task(ABC):
     def matches(self) -> list[Match]:
         """Return what the task plays, so that a worker can load that code before the clock runs."""
 
-    def carry_out(self, moving: Callable[[], None] = lambda: None) -> Reply:
-        """Do the work in this process. `moving` is called as a sign of life."""
+    def carry_out(self, caller: Caller | None = None) -> Reply:
+        """Do the work in this process. A worker process gives its `caller`."""
         reply = Reply()
 
         def before_compiling() -> None:
@@ -62,7 +62,7 @@ class Task(ABC):
         try:
             with (
                 watching_compiler(before_compiling) as compiler,
-                time_limit(self.timeout, compiler, moving, self._limit_is_for_each_move),
+                time_limit(self.timeout, compiler, caller, self._limit_is_for_each_move),
             ):
                 self._work(reply, compiler)
         except _MustCompile:

@@ -2,11 +2,8 @@
 
 import os
 import re
-import shutil
-import tempfile
 import tomllib
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import tomlkit
@@ -17,6 +14,7 @@ from boardlab.experiments.stats.tally import WIN_RATE
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.study.seats import SEAT
 from boardlab.experiments.study.study_file import MAX_BYTES
+from boardlab.experiments.text.text_file import replace_file
 from boardlab.experiments.text.values import as_toml
 from boardlab.sim.errors import BadInput, RunFailed
 from boardlab.sim.readers.files import encoded_like, read_bytes, read_text, shown
@@ -44,14 +42,7 @@ class BandsFile:
         if read_text(self.path, MAX_BYTES) != self._text:
             raise RunFailed.at(shown(self.path), "was edited during play, and is left as it is.", "Update it again.")
         content = encoded_like(_with_bands(self._text, bands, written), read_bytes(self.path, MAX_BYTES))
-        try:
-            with tempfile.TemporaryDirectory(dir=self.path.parent, prefix=".writing-") as aside:
-                file = Path(aside) / self.path.name
-                file.write_bytes(content)
-                shutil.copymode(self.path, file)
-                file.replace(self.path)
-        except OSError as error:
-            raise RunFailed.at(shown(self.path), f"could not be written ({error}).", "It is left as it was.") from None
+        replace_file(self.path, content)
 
 
 def _with_bands(text: str, bands: Sequence[Band], written: Sequence[Band]) -> str:

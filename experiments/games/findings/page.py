@@ -13,12 +13,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
 from boardlab.experiments.analysis.tables import Record
-from boardlab.experiments.charts.canvas import save
+from boardlab.experiments.charts.canvas import rendered
 from boardlab.experiments.games.findings.lab import Lab
 from boardlab.experiments.reports.parts import Sheet, sheet_markdown
 from boardlab.experiments.text.formats import as_csv
 from boardlab.experiments.text.layout import Column
 from boardlab.experiments.text.numbers import listed, percent
+from boardlab.experiments.text.text_file import replace_file
 from boardlab.sim.errors import BadInput
 
 GamesOption = Annotated[int, typer.Option(min=2, help="For each cell of the main table. The others grow with it")]
@@ -39,12 +40,11 @@ class Page:
         environment = Environment(loader=PackageLoader(self.package, "."), undefined=StrictUndefined, trim_blocks=True)
         environment.filters |= {"percent": rate_text, "size": lambda rate: f"{100 * abs(rate):.1f}", "listed": listed}
         text = environment.get_template("page.md.jinja").render(self.values)
-        folder.mkdir(parents=True, exist_ok=True)
         for name, table in self.tables.items():
-            (folder / f"{name}.csv").write_text(as_csv(table.round(6)), "utf-8")
+            replace_file(folder / f"{name}.csv", as_csv(table.round(6)).encode())
         for name, figure in self.charts.items():
-            save(figure, folder / f"{name}.png", dpi=110)
-        (folder / "README.md").write_text(text, "utf-8")
+            replace_file(folder / f"{name}.png", rendered(figure, dpi=110))
+        replace_file(folder / "README.md", text.encode())
 
 
 def write_findings(

@@ -97,7 +97,11 @@ def test_a_billion_games_are_stopped_and_the_same_call_goes_on(jobs):
         options, events = stopping_at(saved + 1)
         with pytest.raises(boardlab.Stopped, match=r"games are saved in run\. The same command goes on") as stopped:
             sweep(out="run", **options)
-        assert next(event for event in events if event.games_planned).games_done == saved
+        assert (events[0].games_done, bool(events[0].message), "win_rate" in events[0].table) == (
+            saved,
+            bool(saved),
+            True,
+        )
         saved = stopped.value.games_saved
         assert saved == events[-1].games_done == boardlab.load_run("run").games_saved
     assert sweep(saved + 1, out="run").equals(sweep(saved + 1))
@@ -122,8 +126,9 @@ def test_a_listener_that_raises_ends_the_run_with_its_own_error_and_loses_no_gam
 
 
 def test_what_is_no_event_and_what_is_no_option():
-    with pytest.raises(boardlab.BadInput, match="is no event"):
-        boardlab.sweep(ORACLE, stop=True)
+    for options in ({"stop": True}, {"stop": threading.Event}, {"progress": "yes"}):
+        with pytest.raises(boardlab.BadInput, match=r"is no (event|function)"):
+            boardlab.sweep(ORACLE, **options)
     with pytest.raises(TypeError, match="'job'"):
         boardlab.sweep(ORACLE, job=1)
 
@@ -181,13 +186,12 @@ def test_a_terminal_gets_a_bar_and_its_stream_back(monkeypatch):
 CHATTY = """\
 import threading
 from boardlab.agents.turn import RandomPlayer
-inside, leave = threading.Semaphore(0), {name: threading.Event() for name in "ab"}
 class Chatty(RandomPlayer):
     def act(self, view, rng):
         print("thinking")
         if view.turn == 0:
-            inside.release()
-            leave[threading.current_thread().name].wait(60)
+            threading.current_thread().inside.set()
+            threading.current_thread().leave.wait(60)
         return super().act(view, rng)
 """
 
@@ -195,14 +199,14 @@ class Chatty(RandomPlayer):
 def test_overlapping_replays_divert_only_their_own_prints_and_give_standard_output_back(capsys):
     Path("chatty.py").write_text(CHATTY)
     options, before = {"set": {"all": "chatty.py:Chatty"}}, sys.stdout
-    module = sys.modules[open_plan({"game": Dice}, **options).cells[0].kinds["all"].agent.__module__]
     threads = [threading.Thread(None, boardlab.replay, name, [{"game": Dice}], options) for name in "ab"]
     for thread in threads:
+        thread.inside, thread.leave = threading.Event(), threading.Event()
         thread.start()
-        assert module.inside.acquire(timeout=60)
+        assert thread.inside.wait(60)
     print("a result")
     for thread in threads:  # the first to come leaves first
-        module.leave[thread.name].set()
+        thread.leave.set()
         thread.join()
     assert sys.stdout is before
     assert capsys.readouterr() == ("a result\n", "thinking\n" * 4)

@@ -71,6 +71,8 @@ def test_a_setting_keeps_its_name_beside_an_outcome_of_that_name():
 
 
 def test_late_records_of_an_agent_that_does_not_repeat_itself_get_a_warning(monkeypatch):
+    """Where it does so too seldom for the check of saved games to notice."""
+    monkeypatch.setattr("boardlab.experiments.running.saved_games.SavedGames.check", lambda *_: None)
     Path("moody.py").write_text(
         "import os\nfrom boardlab.agents.greenville import OracleGuesser\n"
         "class Moody(OracleGuesser):\n"

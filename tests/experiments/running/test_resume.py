@@ -12,6 +12,7 @@ from known import ORACLE, ORACLE_TOML
 import boardlab
 from boardlab.agents.greenville import RandomGuesser
 from boardlab.experiments.running import session
+from boardlab.experiments.storage.game_digests import MOST_DIGESTS
 from boardlab.experiments.workers import orders
 from boardlab.sim.greenville import Greenville
 from boardlab.sim.greenville.deck import STAND_IN
@@ -91,7 +92,7 @@ def test_a_moved_project_goes_on(folder, played, monkeypatch):
     (folder / "a").rename(folder / "b")
     monkeypatch.chdir(folder / "b")
     sweep("run", games=1_200)
-    assert played.take() == 1_200
+    assert 1_200 < played.take() <= 1_200 + MOST_DIGESTS  # some are played again as a check
 
 
 MINE = """\

@@ -55,7 +55,7 @@ def test_today_s_folders_are_of_the_stored_format(folder):
     pinned = boardlab.load_run(STORED / f"format-{FORMAT_VERSION}/sweep")
     boardlab.sweep(pinned.path, jobs=1, out="run", records=True)
     run = boardlab.load_run("run")
-    assert json.loads((folder / "run/manifest.json").read_text()).keys() == pinned.manifest.keys()
+    assert json.loads((folder / "run/manifest.json").read_text()).keys() >= pinned.manifest.keys()
     pd.testing.assert_frame_equal(run.records(), pinned.records())
     for name, table in pinned.tables.items():
         assert (set(table) <= set(run.tables[name]), table.attrs.keys() <= run.tables[name].attrs.keys()) == (

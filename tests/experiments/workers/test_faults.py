@@ -1,5 +1,6 @@
 """Agents that raise, hang or take their worker with them."""
 
+import signal
 import time
 
 import pytest
@@ -11,7 +12,7 @@ from boardlab.agents.greenville import RandomGuesser
 from boardlab.experiments.running import bisect_failure
 from boardlab.experiments.running.block_queue import unplayed
 from boardlab.experiments.study.open_plan import open_plan
-from boardlab.experiments.workers import orders, serialization
+from boardlab.experiments.workers import orders, process, serialization
 from boardlab.experiments.workers.blocks import Block
 from boardlab.experiments.workers.compiling import watching_compiler
 from boardlab.experiments.workers.watchdog import Stalled, time_limit
@@ -84,6 +85,22 @@ def test_the_default_limit_holds_in_this_process_and_for_a_games_own_code(monkey
     monkeypatch.setattr("boardlab.experiments.workers.options.DEFAULT_TIMEOUT", 0.3)
     with pytest.raises(boardlab.RunFailed, match=r"(?s)more than 0.3 seconds over one move in game 0.*, in play"):
         boardlab.sweep({"game": Endless}, set={"all": "random"}, jobs=1)
+
+
+@pytest.mark.parametrize(
+    ("how", "place"), [("sleep", ".*, in sleep"), pytest.param("spin", "", marks=pytest.mark.slow)]
+)
+def test_the_default_limit_holds_on_a_system_without_user_signals(how, place, folder, monkeypatch):
+    """As on Windows. The agent's file takes the signal away in the worker, which is not kept for other tests."""
+    with (folder / "mishap.py").open("a") as agent:
+        agent.write("vars(signal).pop('SIGUSR2', None)\n")
+    monkeypatch.delattr(signal, "SIGUSR2")
+    monkeypatch.setattr("boardlab.experiments.workers.options.DEFAULT_TIMEOUT", 0.5)
+    for module in (process, bisect_failure):
+        monkeypatch.setattr(module, "DUMP", None)
+    with pytest.raises(boardlab.RunFailed, match=f"(?s)more than 0.5 seconds over one move in game 0{place}"):
+        sweep(how, games=1, jobs=1)
+    process.end_idle_workers()
 
 
 def test_the_limit_is_for_one_move_and_not_for_many():
