@@ -123,6 +123,7 @@ def test_the_simon_on_a_table_of_ten():
     assert games.counts["simon_used"].all()
 
 
+@pytest.mark.slow
 def test_moving_only_where_it_helps_beats_always_moving_after_the_simon():
     class Restless(gv.OracleGuesser):
         def revise(self, view, rng):

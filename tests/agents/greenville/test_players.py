@@ -43,6 +43,7 @@ def test_the_oracle_wins_equally_often_under_any_assigner(assigner):
 
 
 @pytest.mark.parametrize(("players", "noise"), [(3, 0.8), (4, 0.5), (6, 0.5)])
+@pytest.mark.slow
 def test_similarity_agents_agree_with_plain_py(players, noise):
     agents = gv.SimilarityAssigner(noise), gv.SimilarityGuesser(noise)
     ours = wins(300_000, *agents, players=players, intent=0, **BARE).mean()
@@ -110,6 +111,7 @@ def test_guide_and_team_share_no_tie_break(tmp_path, choice):
     assert_near(first_view(40_000, both, deck=str(tmp_path / "deck.csv"), intent=0), 1 / 5)
 
 
+@pytest.mark.slow
 def test_taste_is_a_seats_own_weights_on_the_features(smooth_deck):
     def look(view, rng):
         tastes = rng.lasting("taste").subset(slice(None)).normal((4, 6))

@@ -87,7 +87,7 @@ def test_the_table_has_a_row_for_each_seat_and_names_what_a_command_changed():
     assert table["win_rate"][""].sum() == pytest.approx(1)
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("jobs", [pytest.param(1, marks=pytest.mark.slow), 2])
 def test_a_billion_games_are_stopped_and_the_same_call_goes_on(jobs):
     def sweep(games=10**9, **options):
         return boardlab.sweep(ORACLE, vary=PLAYERS, games=games, jobs=jobs, block_size=5_000, **options)

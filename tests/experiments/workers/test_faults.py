@@ -71,6 +71,7 @@ def test_a_hang_ends_the_run_with_the_place_at_which_it_stood():
         sweep("sleep", 2, games=8, timeout=0.5)
 
 
+@pytest.mark.slow
 def test_a_hang_that_python_cannot_interrupt_ends_it_too():
     with pytest.raises(boardlab.RunFailed, match=r"(?s)more than 0.5 seconds over one move in game 0.*, in spin"):
         sweep("spin", games=1, timeout=0.5, jobs=1)

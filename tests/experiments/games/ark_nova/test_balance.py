@@ -102,6 +102,7 @@ def test_each_kind_of_component_goes_to_seat_1_and_its_uses_are_shown(command):
 
 
 @pytest.mark.filterwarnings("ignore:Ark Nova has games that were stopped")
+@pytest.mark.slow
 def test_one_command_writes_the_findings(folder, monkeypatch, no_chart):
     """With three turns, since only the page is at stake."""
     changed_rules(monkeypatch, max_turns=3)

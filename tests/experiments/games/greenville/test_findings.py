@@ -15,6 +15,7 @@ from boardlab.experiments.games.greenville.findings.robustness import ASSUMED, B
 RESULTS = Path(__file__).parents[4] / "results"
 
 
+@pytest.mark.slow
 def test_one_command_writes_the_page_and_all_that_is_stored(folder, no_chart):
     build_page(Lab("greenville", 600, folder / "runs"), [ASSUMED]).write(folder := folder / "page")
     assert {file.name for file in folder.iterdir()} == {file.name for file in (RESULTS / "greenville").iterdir()}

@@ -24,6 +24,7 @@ BANDS = RESULTS / "meadow-bands.toml"
 QUICK = {"game": "meadow", "games": 300, "rules": {"players": 2, "rounds": 2}, "agents": {"all": "greedy"}}
 
 
+@pytest.mark.slow
 def test_the_balance_is_inside_its_bands():
     assert boardlab.assert_balanced(BANDS, strict=True, jobs=1).attrs["uncovered"] == []
 
@@ -74,6 +75,7 @@ def planted(folder):
     return {"deck": "cards.csv"}
 
 
+@pytest.mark.slow
 def test_a_planted_overpowered_card_comes_out_first(command, folder):
     """A dozen cards of each kind stand against it here, and all do in the thorough test."""
     others = [line.split(",")[0] for line in STAND_IN.read_text().splitlines()[3:183:15]]
