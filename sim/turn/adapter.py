@@ -1,7 +1,6 @@
 """A turn game as the lab sees every game: with settings, roles and metrics, and played in blocks."""
 
 import copy
-import inspect
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -26,7 +25,7 @@ from boardlab.sim.game import (
     Setup,
 )
 from boardlab.sim.kernels.arrays import Ints
-from boardlab.sim.parameters import identity, settings_model
+from boardlab.sim.parameters import annotations_of, identity, parameters_of, settings_model
 from boardlab.sim.turn.driver import MAX_SEATS, SEAT_ROLES, Ending, Tell, play_game
 from boardlab.sim.turn.state import TurnGame, hides_state
 
@@ -165,13 +164,13 @@ def adapted(state: type[TurnGame]) -> type[TurnAdapter]:
 def _check_declared(state: type[TurnGame]) -> None:
     name = state.__name__
     if missing := sorted(state.__abstractmethods__):
-        signature = ", ".join(inspect.signature(getattr(TurnGame, missing[0])).parameters)
+        signature = ", ".join(parameters_of(getattr(TurnGame, missing[0])))
         raise BadInput(f"{name} lacks a method.", f"Add `def {missing[0]}({signature})`.")
     if state.cooperative and state.won is TurnGame.won and state.winners is TurnGame.winners:
         raise BadInput(f"{name} is cooperative, and does not say when it is won.", "Add `def won(self)`.")
     if not state.cooperative and state.won is not TurnGame.won and state.winners is TurnGame.winners:
         raise BadInput(f"{name} defines `won`, which only cooperative and solo games use.", "Add `cooperative = True`.")
-    if inspect.get_annotations(state).keys() - vars(TurnGame).keys() and state.__init__ is object.__init__:
+    if annotations_of(state).keys() - vars(TurnGame).keys() and state.__init__ is object.__init__:
         raise BadInput(
             f"{name} has annotated fields and no constructor, so none is a setting.", "Put @dataclass above it."
         )
