@@ -1,6 +1,7 @@
 """A Dask cluster as a pool. Each of Dask's tasks hands ours to a process of boardlab's own beside the Dask worker.
 
 So a crash or a hang costs no Dask worker, and a worker's threads play on as many cores.
+Every task names the workers that may take it, so that none gets a function before its versions have been compared.
 """
 
 import asyncio
@@ -11,15 +12,18 @@ import threading
 import time
 import warnings
 from collections import deque
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future, wait
 from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 from uuid import uuid4
 
 from boardlab.experiments.loading.fingerprint import version_stamp
 from boardlab.experiments.study.cells import Resolver
+from boardlab.experiments.workers.cluster_checks import check_certificate, connection_fault, version_mismatch
 from boardlab.experiments.workers.orders import Task
 from boardlab.experiments.workers.pools import Answer
 from boardlab.experiments.workers.process import Death
@@ -34,6 +38,8 @@ SILENCE_SECONDS = 60  # of the scheduler
 FIRST_WORKER_SECONDS = 60
 NEXT_WORKER_SECONDS = 600  # once there were some: a batch system may take a while to replace them
 _POLL = 1.0
+_ATTEMPTS = 4  # for a task whose workers all leave, as in Dask's own default for one that kills them
+_WORKER_LOST = Death("its Dask worker was lost")
 _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):(\d{1,5})")
 
 
@@ -44,6 +50,7 @@ def checked_address(address: object) -> str:
         fix = "Give the one that `dask scheduler` prints, such as tcp://10.0.0.5:8786."
         raise BadInput.at(f"--cluster {address!s:.80}", "is not a scheduler's address.", fix)
     needed("distributed", "cluster", "--cluster")
+    check_certificate(found[0])
     return found[0]
 
 
@@ -72,6 +79,25 @@ def _on_workers() -> tuple[Callable[[], str], Callable[[str, bytes, float], tupl
     return stamp, play
 
 
+@dataclass
+class _Placement:
+    """The workers that may take a task. `stranded` is set once they have all left."""
+
+    workers: set[str]
+    stranded: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+async def _result_unless(task: Awaitable[Result], event: asyncio.Event) -> Result | None:
+    """Return the task's result, or None if the event is set first."""
+    result, interruption = asyncio.ensure_future(task), asyncio.ensure_future(event.wait())
+    try:
+        await asyncio.wait([result, interruption], return_when=asyncio.FIRST_COMPLETED)
+        return result.result() if result.done() else None
+    finally:
+        result.cancel()
+        interruption.cancel()
+
+
 class ClusterPool:
     """The workers of a Dask scheduler. Its client has a thread of its own, so that it never blocks the caller."""
 
@@ -82,6 +108,10 @@ class ClusterPool:
         self._stamp, (self._ask_stamp, self._task) = version_stamp(), _on_workers()
         self._client: Any = None
         self.width = 1
+        self._compared: set[str] = set()  # the workers that are there, and have our Python and our Dask
+        self._silent: set[str] = set()  # those that are there, and have not told their versions
+        self._has_workers = asyncio.Event()
+        self._placements: dict[str, _Placement] = {}  # by the key of each task that is out
         self._trouble: RunFailed | None = None
         self._carried: dict[Path, str] | None = None
         self._out: set[Future[Answer]] = set()
@@ -152,65 +182,119 @@ class ClusterPool:
             )
             await asyncio.wait_for(self._client, CONNECT_SECONDS + 2)
         except Exception as error:
-            cause = "no Dask scheduler answers there" if isinstance(error, OSError) else f"Dask says {error!r:.200}"
-            raise BadInput.at(option, f"{cause}.", "Start `dask scheduler`, and give the address it prints.") from None
+            raise BadInput.at(option, *connection_fault(error)) from None
+        await self._compare_versions()  # the scheduler's, before any wait for workers
         if not await self._await_workers(FIRST_WORKER_SECONDS):
-            raise BadInput.at(option, "has no workers.", f"Start some with: dask worker {self._address}")
-        asking = self._client.run(self._ask_stamp, on_error="return")
+            raise BadInput.at(option, *self._no_workers("has no workers."))
+        asking = self._client.run(self._ask_stamp, workers=sorted(self._compared), on_error="return")
         with suppress(TimeoutError):  # every task asks again
             for worker, has in (await asyncio.wait_for(asking, SILENCE_SECONDS)).items():
                 if has != self._stamp and not isinstance(has, OSError):  # which is a worker that has just left
                     raise BadInput.at(*self._refused(worker, Refusal(str(has), self._stamp)))
 
+    async def _compare_versions(self) -> None:
+        """Admit the workers that tell their versions. Raise `BadInput` if those of any machine are not ours."""
+        try:
+            report = await asyncio.wait_for(self._client.get_versions(), SILENCE_SECONDS)
+        except TimeoutError:  # one frozen worker holds up the whole answer, until the scheduler drops it
+            return
+        except Exception:
+            raise self._lost() from None
+        if mismatch := version_mismatch(self._address, report):
+            raise BadInput.at(f"--cluster {self._address}", *mismatch)
+        self._compared.update(report["workers"])
+
+    async def _forget(self, gone: set[str]) -> None:
+        """Take workers that have left out of every task's placement, since another may start at the same address."""
+        self._compared -= gone
+        if not self._compared:
+            self._has_workers.clear()
+        for key, placement in list(self._placements.items()):
+            if placement.workers <= gone:
+                placement.stranded.set()
+            elif placement.workers & gone:
+                placement.workers -= gone
+                with suppress(Exception):  # the task has just ended
+                    narrowing = self._client.scheduler.set_restrictions(worker={key: sorted(placement.workers)})
+                    await asyncio.wait_for(narrowing, CONNECT_SECONDS)
+
+    async def _count_workers(self) -> None:
+        """Take note of the workers that have left, and compare those that have joined."""
+        try:
+            threads: dict[str, int] = await asyncio.wait_for(self._client.nthreads(), SILENCE_SECONDS)
+        except Exception:
+            raise self._lost() from None
+        if gone := self._compared - threads.keys():
+            await self._forget(gone)
+        if threads.keys() - self._compared:
+            await self._compare_versions()
+        self._silent = threads.keys() - self._compared
+        if self._compared:
+            self.width = max(1, sum(threads.get(worker, 0) for worker in self._compared))
+            self._has_workers.set()
+
     async def _await_workers(self, seconds: float) -> bool:
-        for poll in range(round(seconds / _POLL)):
-            try:
-                threads = await asyncio.wait_for(self._client.nthreads(), SILENCE_SECONDS)
-            except Exception:
-                raise self._lost() from None
-            if threads:
-                self.width = sum(threads.values())
+        """Return whether there is a compared worker, after waiting up to `seconds` for one."""
+        deadline, polls = time.monotonic() + seconds, count()
+        while True:
+            await self._count_workers()
+            if self._compared:
                 return True
-            if poll == 1:
+            if next(polls) == 1 and not self._silent:
                 patience = f"Waiting up to {seconds:g} seconds for one."
                 self._remarks.append(f"The cluster {self._address} has no workers. {patience}")
+            elif time.monotonic() > deadline:
+                return False
             await asyncio.sleep(_POLL)
-        return False
 
     async def _watch(self) -> None:
         try:
             while await self._await_workers(NEXT_WORKER_SECONDS):
                 await asyncio.sleep(_POLL)
-            fix = f"Start some with: dask worker {self._address}"
-            self._trouble = RunFailed("The cluster has lost all its workers.", fix)
+            self._trouble = RunFailed(*self._no_workers("The cluster has lost all its workers."))
+        except BadInput as error:  # a worker that has joined since the games began
+            self._trouble = RunFailed.at(error.place, error.cause, error.fix)
         except RunFailed as error:
             self._trouble = error
 
     async def _play(self, task: Task) -> Answer:
         parts: set[str] = set()
-        place: dict[str, Any] = {}
-        while True:
+        worker, attempts = "", 0
+        while attempts < _ATTEMPTS:
             question = self._packer.pack(task, parts)
-            worker, has, body = await self._on_cluster(question, loading_patience(task), place)
+            result = await self._on_cluster(question, loading_patience(task), worker)
+            if result is None:
+                attempts += 1
+                continue
+            worker, has, body = result
             answer: Answer | Missing | Refusal = pickle.loads(body) if has == self._stamp else Refusal(has, self._stamp)
             if isinstance(answer, Refusal):
                 raise RunFailed.at(*self._refused(worker, answer))
             if not isinstance(answer, Missing):
                 return answer
             parts.update(answer.keys)
-            place = {"workers": [worker], "allow_other_workers": True}
+        return _WORKER_LOST
 
-    async def _on_cluster(self, question: bytes, patience: float, place: dict[str, Any]) -> tuple[str, str, bytes]:
-        task = None
+    async def _on_cluster(self, question: bytes, patience: float, worker: str) -> tuple[str, str, bytes] | None:
+        """Return the answer of `worker` if it is there, or else of any compared one. None means that they all left."""
+        while not self._compared:
+            await self._has_workers.wait()
+        task, key = None, f"boardlab-{uuid4().hex}"
+        placement = self._placements[key] = _Placement({worker} & self._compared or set(self._compared))
         try:
-            key = f"boardlab-{uuid4().hex}"
             # Orders are played as they were given, so that a long run's finished games have few gaps.
             task = self._client.submit(
-                self._task, self._stamp, question, patience, key=key, priority=-time.time(), **place
+                self._task,
+                self._stamp,
+                question,
+                patience,
+                key=key,
+                priority=-time.time(),
+                workers=[*placement.workers],
             )
-            result: tuple[str, str, bytes] = await task
+            result: tuple[str, str, bytes] | None = await _result_unless(task, placement.stranded)
         except self._dask.KilledWorker:
-            return "", self._stamp, pickle.dumps(Death("its Dask worker was lost"))
+            return "", self._stamp, pickle.dumps(_WORKER_LOST)
         except (Exception, asyncio.CancelledError) as error:
             if (current := asyncio.current_task()) and current.cancelling():
                 raise
@@ -220,6 +304,7 @@ class ClusterPool:
                 ) from None
             raise self._lost() from None
         finally:
+            del self._placements[key]
             if task is not None:
                 task.release()
         return result
@@ -231,6 +316,13 @@ class ClusterPool:
         for task in others:
             task.cancel()
         await asyncio.gather(*others, return_exceptions=True)
+
+    def _no_workers(self, cause: str) -> tuple[str, str]:
+        """Return the cause and the fix for having nobody to play. `cause` holds if the scheduler knows no worker."""
+        if self._silent:
+            cause = f"Dask cannot get the versions of the workers ({', '.join(sorted(self._silent)):.200})."
+            return cause, "See their logs, and check that the scheduler can reach their ports."
+        return cause, f"Start some with: dask worker {self._address}"
 
     def _lost(self) -> RunFailed:
         return RunFailed(f"The scheduler {self._address} has stopped answering.", "Start it and its workers again.")

@@ -3,10 +3,12 @@
 import json
 import shutil
 import socket
+import ssl
 import subprocess
 import sys
 from pathlib import Path
 
+import dask
 import distributed
 import numpy as np
 import psutil
@@ -17,6 +19,7 @@ from mishaps import STUDY, gone, until, write_study
 import boardlab
 from boardlab.experiments.storage.ranges import Pieces
 from boardlab.experiments.workers import cluster as cluster_module
+from boardlab.experiments.workers.cluster_checks import connection_fault, version_mismatch
 from boardlab.sim.greenville.deck import STAND_IN
 
 pytestmark = pytest.mark.usefixtures("no_chart")
@@ -24,9 +27,9 @@ LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1
 
 
 class Cluster:
-    def __init__(self, home):
+    def __init__(self, home, *options):
         self.home, self.processes = home, []
-        self.start("scheduler", "--port=0", f"--scheduler-file={home / 'address'}")
+        self.start("scheduler", "--port=0", f"--scheduler-file={home / 'address'}", *options)
         self.address = until(self._address)
 
     def _address(self):
@@ -40,9 +43,12 @@ class Cluster:
             words = [sys.executable, "-m", "dask", *words, *LOOPBACK]
             self.processes.append(subprocess.Popen(words, cwd=self.home, stdout=log, stderr=log))
 
+    def start_worker(self, *options):
+        self.start("worker", self.address, "--nthreads=1", "--no-nanny", f"--local-directory={self.home}", *options)
+
     def add_workers(self, count):
         for _ in range(count):
-            self.start("worker", self.address, "--nthreads=1", "--no-nanny", f"--local-directory={self.home}")
+            self.start_worker()
         with distributed.Client(self.address, set_as_default=False) as client:
             client.wait_for_workers(count, timeout=120)
 
@@ -190,6 +196,108 @@ def keeps_what_is_finished_when_the_scheduler_is_lost(cluster, monkeypatch):
         with pytest.raises(boardlab.RunFailed, match=r"(?s)has stopped answering.*games are saved in run"):
             boardlab.sweep(STUDY, games=50_000, block_size=100, cluster=cluster.address, out="run")
     assert boardlab.sweep(STUDY, games=50_000, jobs=1, out="run").equals(boardlab.sweep(STUDY, games=50_000, jobs=1))
+
+
+# A preload for Dask: the machine claims another Python, and leaves a file if it is sent a function.
+OTHER_PYTHON = """\
+import pathlib
+from distributed import versions
+versions.get_system_info = lambda real=versions.get_system_info: real() | {"python": "3.9.1.final.0"}
+def dask_setup(server):
+    def note(*_, **__):
+        pathlib.Path(__file__).with_name("was sent a function").touch()
+    server.handlers["run"] = server.stream_handlers["compute-task"] = server.stream_handlers["update-graph"] = note
+"""
+OUR_PYTHON = f"this program Python {sys.version_info.major}.{sys.version_info.minor}."
+TOY = "tide_pools.py:TidePools"
+
+
+@pytest.fixture
+def other_python(folder):
+    """The option that makes a scheduler or a worker claim another Python. It must never be sent a function."""
+    (folder / "other_python.py").write_text(OTHER_PYTHON)
+    (folder / "tide_pools.py").write_text(toys.TIDE_POOLS)
+    yield f"--preload={folder / 'other_python.py'}"
+    assert not (folder / "was sent a function").exists()
+
+
+def sweep_during(event, monkeypatch, **options):
+    """Sweep the toy game, and call `event` once, when its first games are finished."""
+    add, events = Pieces.add, [event]
+    with monkeypatch.context() as patch:
+        patch.setattr(Pieces, "add", lambda *finished: (add(*finished), events and events.pop()()))
+        return boardlab.sweep(TOY, set={"all": "random"}, **options)
+
+
+@pytest.mark.slow
+def test_a_scheduler_with_another_python_is_refused(other_python, folder):
+    cluster = Cluster(folder, other_python)
+    try:
+        with pytest.raises(boardlab.BadInput) as refusal:
+            boardlab.sweep(TOY, cluster=cluster.address)
+    finally:
+        cluster.stop()
+    assert refusal.value.cause == f"the scheduler {cluster.address} has Python 3.9, and {OUR_PYTHON}"
+
+
+@pytest.mark.slow
+def test_workers_are_compared_whenever_they_join(cluster, other_python, monkeypatch):
+    def replace_the_only_worker():
+        cluster.processes[1].kill()
+        cluster.start_worker()
+
+    cluster.add_workers(1)
+    options = {"cluster": cluster.address, "block_size": 20}
+    table = sweep_during(replace_the_only_worker, monkeypatch, games=400, out="replaced", **options)
+    assert cluster.processes[1].poll() is not None
+    assert table.equals(boardlab.sweep(TOY, set={"all": "random"}, games=400, jobs=1))
+
+    refusal = rf"the worker tcp://127.0.0.1:\d+ has Python 3.9, and {OUR_PYTHON} Start that worker again"
+    with pytest.raises(boardlab.RunFailed, match=refusal):
+        sweep_during(lambda: cluster.start_worker(other_python), monkeypatch, games=10**6, out="joined", **options)
+    with pytest.raises(boardlab.BadInput, match=refusal):
+        boardlab.sweep(TOY, **options)
+
+
+def test_which_versions_must_agree():
+    def machine(python="3.12.1.final.0", dask="2026.1.0"):
+        return {"host": {"python": python}, "packages": {"distributed": dask}}
+
+    def mismatch(**worker):
+        report = {"client": machine(), "scheduler": machine(), "workers": {"a": machine(), "b": machine(**worker)}}
+        return version_mismatch("s", report)
+
+    assert mismatch(python="3.12.9.final.0") is None
+    assert mismatch(python="3.13.1.final.0")[0] == "the worker b has Python 3.13, and this program Python 3.12."
+    cause, fix = mismatch(dask="2025.5.1")
+    assert cause == "the worker b has Dask 2025.5.1, and this program Dask 2026.1.0."
+    assert "dask[distributed]==2026.1.0" in fix
+
+
+@pytest.mark.parametrize(
+    ("scheme", "files", "said"),
+    [
+        ("tls", {}, "lack distributed.comm.tls.ca-file and distributed.comm.tls.client.cert"),
+        ("tls", {"ca-file": "junk.pem"}, "lack distributed.comm.tls.client.cert"),
+        ("tls", {"ca-file": "gone.pem", "client.cert": "junk.pem"}, "gone.pem, which .*ca-file names, is not there"),
+        ("tls", {"ca-file": "junk.pem", "client.cert": "junk.pem", "client.key": "gone.pem"}, "client.key names"),
+        ("tcp", {"ca-file": "junk.pem", "client.cert": "gone.pem"}, "client.cert names, is not there"),
+        ("tls", {"ca-file": "junk.pem", "client.cert": "junk.pem"}, "cannot be loaded"),
+        ("tls", {"ca-file": "text\nin place", "client.cert": "junk.pem"}, "cannot be loaded"),
+    ],
+)
+def test_a_missing_certificate_is_named(folder, scheme, files, said):
+    (folder / "junk.pem").write_text("no certificate")
+    files = dict.fromkeys(["ca-file", "client.cert", "client.key"]) | files
+    settings = {f"distributed.comm.tls.{name}": file for name, file in files.items()}
+    with dask.config.set(settings), pytest.raises(boardlab.BadInput, match=f"TLS certificate.*{said}"):
+        cluster_module.checked_address(f"{scheme}://127.0.0.1:8786")
+
+
+def test_a_failed_handshake_is_not_taken_for_silence():
+    error = OSError("Timed out")
+    error.__cause__ = ssl.SSLCertVerificationError("certificate verify failed")
+    assert "TLS handshake failed" in connection_fault(error)[0]
 
 
 def test_nothing_listens_there(command, monkeypatch):
