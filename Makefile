@@ -67,7 +67,8 @@ clean:
 	rm -rf $(VENV) build dist *.egg-info
 
 $(VENV)/pyvenv.cfg:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "boardlab needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "boardlab needs Python 3.11 to 3.14. Name one: make PYTHON=python3.13")'
+	@$(PYTHON) -c 'import platform, sys; sys.exit((sys.platform, platform.machine()) == ("darwin", "x86_64") and sys.version_info >= (3, 14) and "On an Intel Mac, boardlab needs Python 3.11 to 3.13. Name one: make PYTHON=python3.13")'
 	@$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
 
 $(VENV)/product: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg

@@ -1,6 +1,12 @@
 """boardlab balances board games by letting agents play them."""
 
+from pathlib import Path as _Path
 from typing import TYPE_CHECKING
+
+# In a clone, `sim`, `agents` and `experiments` here are links to the folders one level up. Where git makes no links,
+# as on Windows, they are small text files, and the folders are imported from where they lie.
+if not _Path(__file__).with_name("sim").is_dir():
+    __path__.append(str(_Path(__file__).parents[1]))
 
 from boardlab.sim import BadInput, IllegalMove, RunFailed, Stopped, StudyWarning
 from boardlab.sim.lazy import lazy_names

@@ -7,10 +7,13 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from release import PUBLIC
 
 ROOT = Path(__file__).parents[1]
@@ -46,6 +49,63 @@ def test_the_lab_names_no_game():
         if not {"games", "benchmarks"} & {*path.relative_to(ROOT).parts}
     ]
     assert [path.name for path in shared if re.search("greenville|meadow|ark.nova", path.read_text().lower())] == []
+
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+
+
+@pytest.mark.parametrize(
+    ("system", "machine"),
+    [("linux", "x86_64"), ("linux", "aarch64"), ("win32", "AMD64"), ("darwin", "x86_64"), ("darwin", "arm64")],
+)
+def test_each_platform_has_one_pin_within_the_bounds(system, machine):
+    def applying(lines):
+        platform = {"sys_platform": system, "platform_machine": machine}
+        return [one for one in map(Requirement, lines) if not one.marker or one.marker.evaluate(platform)]
+
+    lines = applying(line for line in (ROOT / "constraints.txt").read_text().splitlines() if not line.startswith("#"))
+    pins = {pin.name.lower(): next(iter(pin.specifier)).version for pin in lines}
+    assert len(pins) == len(lines)
+    assert [one for one in applying(PROJECT["dependencies"]) if pins[one.name] not in one.specifier] == []
+    assert (pins["numba"] in SpecifierSet("<0.63")) == ((system, machine) == ("darwin", "x86_64"))
+
+
+def test_make_asks_for_the_pythons_that_pip_does():
+    lowest, beyond = map(int, re.fullmatch(r">=3\.(\d+),<3\.(\d+)", PROJECT["requires-python"]).groups())
+    check = (
+        f'(3, {lowest}) <= sys.version_info < (3, {beyond}) and "boardlab needs Python 3.{lowest} to 3.{beyond - 1}.'
+    )
+    assert check in (ROOT / "Makefile").read_text()
+
+
+@pytest.fixture
+def clone_without_links(tmp_path):
+    """The source as git checks it out on Windows: each link is a text file that holds its target."""
+    clone, ignored = tmp_path / "clone", shutil.ignore_patterns("__pycache__")
+    (clone / "boardlab").mkdir(parents=True)
+    for name in ("sim", "agents", "experiments"):
+        shutil.copytree(ROOT / name, clone / name, ignore=ignored)
+        (clone / "boardlab" / name).write_text(f"../{name}")
+    for file in [*ROOT.glob("boardlab/*.*"), *(ROOT / name for name in ("pyproject.toml", "README.md", "LICENSE"))]:
+        shutil.copy(file, clone / file.relative_to(ROOT))
+    return clone
+
+
+WHERE = "import boardlab.agents, boardlab.experiments, boardlab.sim as sim; print(sim.__file__)"
+
+
+def test_a_clone_without_links_imports_from_its_folder(clone_without_links):
+    found = run(sys.executable, "-c", WHERE, cwd=clone_without_links).stdout.strip()
+    assert Path(found).samefile(clone_without_links / "sim/__init__.py")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("editable", [False, True])
+def test_a_clone_without_links_installs(clone_without_links, tmp_path, editable):
+    python, site = environment_with(tmp_path / "venv", *(["--editable"] if editable else []), clone_without_links)
+    found = Path(run(python, "-c", WHERE, cwd=tmp_path).stdout.strip())
+    assert found.samefile((clone_without_links if editable else site / "boardlab") / "sim/__init__.py")
+    assert "greenville" in run(python.with_name("boardlab"), "list", cwd=tmp_path).stdout
 
 
 @pytest.fixture(scope="module")
@@ -84,13 +144,19 @@ def follow_the_tutorial(program, folder):
     assert float(re.search(r"^2 +([\d.]+)%", said["sweep"][1], re.MULTILINE)[1]) > 90
 
 
-def installed(source, folder):
-    """The command, and the package's files. The new environment borrows this one's libraries, but not the checkout."""
+def environment_with(folder, *source):
+    """A new environment's Python and site folder. It borrows this one's libraries, but not the checkout."""
     venv.create(folder, symlinks=True)
     python = folder / "bin/python"
-    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-compile", source)
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", "--no-compile", *source)
     site = Path(run(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))").stdout.strip())
     (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    return python, site
+
+
+def installed(source, folder):
+    """The command, and the package's files."""
+    python, site = environment_with(folder, source)
     files = [*site.glob("boardlab/**/*.*"), *site.glob("boardlab-*/entry_points.txt")]
     contents = {file.relative_to(site): file.read_bytes() for file in files}
     assert run(python, "-c", "import boardlab.sim as s; print(s.__file__)", cwd=folder).stdout.startswith(str(site))
