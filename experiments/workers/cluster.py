@@ -120,6 +120,7 @@ class ClusterPool:
         for log in self._levels:
             log.setLevel(logging.CRITICAL + 1)
         self._loop = asyncio.new_event_loop()
+        self._loop.set_exception_handler(lambda *_: None)  # closing the client cuts Dask's timers off, which it reports
         self._thread = threading.Thread(target=self._loop.run_forever, name="boardlab cluster", daemon=True)
         self._thread.start()
         try:
