@@ -11,6 +11,7 @@ from typing import Any
 from boardlab.sim.ark_nova.animals import FLOCK, KEYWORDS, Animal, Conditions
 from boardlab.sim.ark_nova.terms import AVIARY, CATEGORIES, CONTINENTS, PETTING_ZOO, REPTILE_HOUSE, Pending
 from boardlab.sim.errors import BadInput, suggest
+from boardlab.sim.readers.spelling import plain
 from boardlab.sim.readers.tables import Row, UserTable, read_table
 
 STAND_IN = Path(__file__).with_name("animals.csv")
@@ -32,6 +33,7 @@ class AnimalList:
 
     digest: str
     animals: tuple[Animal, ...] = field(compare=False, repr=False)
+    unread: tuple[str, ...] = field(default=(), compare=False)  # the file's other columns
 
 
 def load_animals(file: str | None = None) -> AnimalList:
@@ -39,7 +41,8 @@ def load_animals(file: str | None = None) -> AnimalList:
     table = read_table(Path(file) if file else STAND_IN, "name", MOST_ANIMALS)
     if lacking := [column for column in _COLUMNS if column not in table.columns]:
         fix = "`boardlab new animals --game ark-nova --deck` writes a model"
-        raise BadInput.at(table.source, f'has no column "{lacking[0]}".', f"Add it, even if it stays empty; {fix}.")
+        raise table.lacks(lacking[0], _COLUMNS, f"Add it, even if it stays empty; {fix}.")
+    unread = table.take(_COLUMNS)
     animals, lines = [], dict[int, int]()
     for row in table.rows:
         animals.append(animal := _Reader(table, row).animal())
@@ -49,7 +52,7 @@ def load_animals(file: str | None = None) -> AnimalList:
             )
     if not any(not animal.marine for animal in animals):
         raise BadInput.at(table.source, 'has no animal of the set "base".', "Add some.")
-    return AnimalList(hashlib.sha256(ascii(animals).encode()).hexdigest(), tuple(animals))
+    return AnimalList(hashlib.sha256(ascii(animals).encode()).hexdigest(), tuple(animals), tuple(unread))
 
 
 @dataclass
@@ -75,7 +78,9 @@ class _Reader:
         icons = [self.choice("icons", item, _ICONS) for item in self.items("icons")]
         keywords = [item for item in self.items("abilities") if item.partition(":")[0] != FLOCK]
         flocks = [
-            self.argument("abilities", item, range(1, 6)) for item in self.items("abilities") if item not in keywords
+            self.argument("abilities", item, range(1, 6))
+            for item in self.items("abilities")
+            if item.partition(":")[0] == FLOCK
         ]
         return Animal(
             number=number,
@@ -189,5 +194,5 @@ class _Reader:
 
 def _spelling(text: str) -> str:
     """Return the text in the standard spelling: "Sea Animal" becomes "sea-animal", and "Sprint 2" "sprint:2"."""
-    text = re.sub(r"\s*:\s*|\s+(?=\d+$)", ":", text.strip().lower())
+    text = re.sub(r" ?: ?| (?=\d+$)", ":", " ".join(plain(text).lower().split()))
     return re.sub("[\\s_\N{EN DASH}]+", "-", text)

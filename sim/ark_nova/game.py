@@ -17,6 +17,7 @@ from boardlab.sim.ark_nova.terms import ACTIONS, AQUARIUMS
 from boardlab.sim.ark_nova.tracks import CATEGORY_UNIVERSITIES
 from boardlab.sim.game import SHARE_UNIT, Components, Metric, Outcomes, Role, first_seats
 from boardlab.sim.kernels.arrays import Ints
+from boardlab.sim.readers.notes import listed
 from boardlab.sim.turn.adapter import TurnBased, seat_roles
 from boardlab.sim.turn.driver import SEAT_ROLES, Tell, play_game
 
@@ -105,6 +106,8 @@ class ArkNova(TurnBased[ArkNovaSettings, Rules]):
             assumed = ["The animals are a stand-in. Results describe that stand-in, not the published game."]
         else:
             assumed = [f"The animals are those of {Path(rules.animals).name}."]
+            if unread := self._load(rules.animals).unread:
+                assumed.append(f"That table is read without the columns {listed(unread)}.")
         if rules.rotate and rules.players > 1:
             assumed.append("The seats are rotated: each starts equally many games, so none has a place in turn order.")
         if rules.homemade:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from boardlab.sim.errors import BadInput, suggest
 from boardlab.sim.readers.files import files_in, shown
@@ -31,7 +32,7 @@ def read_cards(path: Path) -> CardFile:
         name = row.cells["name"]
         if not name:
             raise table.problem(row, "this card has no name.", "Give it one, or remove the row.")
-        if lines.setdefault(name, row.line) != row.line:
+        if lines.setdefault(_composed(name), row.line) != row.line:
             raise table.problem(row, f'the name "{name}" is on {table.unit} {lines[name]} too.', "Rename one of them.")
     if len(table.rows) < FEWEST_CARDS:
         raise BadInput.at(
@@ -52,8 +53,8 @@ def _read_folder(folder: Path) -> CardFile:
     for file in files:
         if file.suffix.lower() in _UNREAD_PICTURES and not any(file.with_suffix(end).exists() for end in ENDINGS):
             raise BadInput.at(shown(file), "this kind of picture cannot be read.", "Save it as PNG or JPEG.")
-        if file.suffix.lower() in ENDINGS and pictures.setdefault(file.stem, file) != file:
-            raise BadInput.at(shown(file), f'{pictures[file.stem].name} is the card "{file.stem}" too.', "Rename one.")
+        if file.suffix.lower() in ENDINGS and (first := pictures.setdefault(_composed(file.stem), file)) != file:
+            raise BadInput.at(shown(file), f'{first.name} is the card "{file.stem}" too.', "Rename one.")
     if not pictures:
         raise BadInput.at(
             shown(folder), "holds no pictures.", "Put a PNG or JPEG for each card into it, or name a table."
@@ -64,20 +65,26 @@ def _read_folder(folder: Path) -> CardFile:
         )
     listed = next((file for file in files if file.name.lower() in _TABLES), None)
     if listed is None:
-        names = UserTable(shown(folder), ["name"], [Row(0, {"name": name}) for name in pictures])
+        names = UserTable(shown(folder), ["name"], [Row(0, {"name": file.stem}) for file in pictures.values()])
         return CardFile(names, tuple(pictures.values()))
     table = read_table(listed, "name", MAX_CARDS)
-    for row in table.rows:
-        if row.cells["name"] not in pictures:
+    named = [_composed(row.cells["name"]) for row in table.rows]
+    for row, name in zip(table.rows, named, strict=True):
+        if name not in pictures:
             fix = suggest(
                 row.cells["name"], pictures, otherwise="Name each card as its picture's file, without the ending."
             )
             raise table.problem(row, f'''the folder has no picture "{row.cells["name"]}".''', fix)
-    if unlisted := pictures.keys() - {row.cells["name"] for row in table.rows}:
+    if unlisted := pictures.keys() - set(named):
         raise BadInput.at(
             table.source, f'has no row for the picture "{min(unlisted)}".', "Add one, or move the picture."
         )
-    return CardFile(table, tuple(pictures[row.cells["name"]] for row in table.rows))
+    return CardFile(table, tuple(pictures[name] for name in named))
+
+
+def _composed(name: str) -> str:
+    """Return the form in which names are compared, since macOS stores an "ü" as two characters."""
+    return normalize("NFC", name)
 
 
 def _natural_order(file: Path) -> list[tuple[int, str]]:

@@ -8,8 +8,9 @@ import numpy as np
 
 from boardlab.sim.errors import BadInput
 from boardlab.sim.greenville.card_file import end_of, read_cards
-from boardlab.sim.greenville.features import Kind, features_of, kinds_of
+from boardlab.sim.greenville.features import Kind, features_of, hints, kinds_of
 from boardlab.sim.kernels.arrays import Floats, frozen
+from boardlab.sim.readers.notes import listed
 
 STAND_IN = Path(__file__).with_name("scenes.csv")
 
@@ -50,15 +51,19 @@ def load_deck(file: str | None = None, kind: Kind | None = None, model: str | No
     cards = read_cards(path)
     table, offered = cards.table, kinds_of(cards)
     if not offered:
-        raise BadInput.at(table.source, "the cards have no features.", 'Add a "tags" or a "text" column, or numbers.')
+        fix = f'Add a "tags" or a "text" column, or numbers. The columns are {listed(table.unnamed + table.columns)}.'
+        raise BadInput.at(table.source, "the cards have no features.", fix + hints(table))
     if kind and kind not in offered:
         source = "The stand-in deck" if file is None else table.source
-        raise BadInput.at(source, f"has no {kind} to see the cards by.", f"Use one of: {', '.join(offered)}.")
+        raise BadInput.at(
+            source, f"has no {kind} to see the cards by.", f"Use one of: {', '.join(offered)}.{hints(table)}"
+        )
     kind = kind or offered[0]
     features, reading = features_of(cards, kind, model)
     largest = np.abs(features).max(axis=1, keepdims=True, initial=0)
     if not largest.all():
-        raise table.problem(table.rows[largest.argmin()], "this card has no features.", "Give it at least one.")
+        fix = f"Give it at least one. The deck was read as {reading}.{hints(table)}"
+        raise table.problem(table.rows[largest.argmin()], "this card has no features.", fix)
     scaled = features.astype(float) / largest  # so that no square overflows
     unit = scaled / np.linalg.norm(scaled, axis=1, keepdims=True)
     cosine = unit @ unit.T
@@ -67,7 +72,7 @@ def load_deck(file: str | None = None, kind: Kind | None = None, model: str | No
         raise BadInput.at(
             table.source,
             "all pairs of cards are equally alike, so no card fits better than another.",
-            f"Let some cards share features that others lack. It was read as {reading}.",
+            f"Let some cards share features that others lack. It was read as {reading}.{hints(table)}",
         )
     names, texts = (tuple(str(row.cells.get(column, "")) for row in table.rows) for column in ("name", "text"))
     return Deck(

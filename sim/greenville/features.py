@@ -8,13 +8,21 @@ import numpy as np
 
 from boardlab.sim.errors import BadInput
 from boardlab.sim.greenville.card_file import CardFile
+from boardlab.sim.greenville.tags import read_tags
 from boardlab.sim.kernels.arrays import Floats
 from boardlab.sim.readers.embedding import DEFAULT_MODELS, embed_pictures, embed_texts
+from boardlab.sim.readers.notes import listed, note
+from boardlab.sim.readers.spelling import counts_copies
 from boardlab.sim.readers.tables import UserTable
 
 Kind = Literal["tags", "numbers", "text", "pictures"]
 MAX_FEATURES = 4_096
-_NOT_FEATURES = ["name", "text", "id"]
+_NOT_FEATURES = re.compile(r"name|text|id|tags?|unnamed:_\d+")  # the last is pandas' name for a row index
+#: The columns that a deck may have meant, with the headings that people give them.
+_MEANT = {
+    "tags": ("tag", "keywords", "keyword", "motifs", "labels", "themes", "schlagworte", "stichworte", "motive"),
+    "text": ("description", "caption", "beschreibung"),
+}
 
 
 def kinds_of(cards: CardFile) -> list[Kind]:
@@ -33,22 +41,20 @@ def kinds_of(cards: CardFile) -> list[Kind]:
 def features_of(cards: CardFile, kind: Kind, model: str | None) -> tuple[Floats, str]:
     """Return the cards' vectors, as (cards, features), and a phrase that says how the file was read for them."""
     table = cards.table
+    used = _numeric_columns(table) if kind == "numbers" else [_tag_column(table)] if kind == "tags" else []
+    _check_width(table, len(used))
+    unused = table.take(["name", "text", *used])
     if kind in DEFAULT_MODELS:
         model = model or DEFAULT_MODELS[kind]
         features = embed_pictures(cards.pictures, model) if kind == "pictures" else embed_texts(_texts(table), model)
-        reading, used = (
-            f"by their {kind}, through the model {Path(model).name if Path(model).is_absolute() else model}",
-            [],
-        )
+        reading = f"by their {kind}, through the model {Path(model).name if Path(model).is_absolute() else model}"
     else:
-        tags = _tag_column(table)
-        names, features = _tag_features(table, tags) if kind == "tags" else _numeric_features(table)
+        names, features = _tag_features(table, used[0]) if kind == "tags" else (used, _numeric_features(table, used))
         reading = f"with {len(names)} {'tags' if kind == 'tags' else 'features'} ({_some(names)})"
-        used = [tags] if kind == "tags" else names
-    unused = [column for column in table.columns if column not in used + _NOT_FEATURES]
     reading = f"{len(features)} cards {reading}"
     if unused:
-        reading += f", without the columns {_some(unused)}"
+        reading += f", without the columns {listed(unused)}"
+        _warn_of_unused(table, unused)
     if kind == "numbers":
         if "text" in table.columns:
             reading += '; set features = "text" to use its texts instead'
@@ -56,12 +62,29 @@ def features_of(cards: CardFile, kind: Kind, model: str | None) -> tuple[Floats,
     return features, reading
 
 
+def hints(table: UserTable) -> str:
+    """Return a "did you mean" for each column that may be meant as the tags or the texts, to follow a fix."""
+    unread = [column for column in table.columns if not _NOT_FEATURES.fullmatch(column) and table.is_prose(column)]
+    return "".join(f" The column {hint}" for hint in table.near_misses(unread, _wanted(table)))
+
+
+def _wanted(table: UserTable) -> dict[str, tuple[str, ...]]:
+    return {"text": _MEANT["text"]} if _tag_column(table) else _MEANT
+
+
+def _warn_of_unused(table: UserTable, unused: list[str]) -> None:
+    table.warn_of_near_misses((column for column in unused if not _NOT_FEATURES.fullmatch(column)), _wanted(table))
+    copies = next(filter(counts_copies, unused), None)
+    if copies and any(row.cells.get(copies, "") not in ("", "1") for row in table.rows):
+        note(table.source, f'the column "{copies}" counts copies, and is not read. Each row is one card.')
+
+
 def _tag_column(table: UserTable) -> str:
     return next((column for column in ("tags", "tag") if column in table.columns), "")
 
 
 def _numeric_columns(table: UserTable) -> list[str]:
-    others = (column for column in table.columns if column not in (*_NOT_FEATURES, _tag_column(table)))
+    others = (column for column in table.columns if not (_NOT_FEATURES.fullmatch(column) or counts_copies(column)))
     return [column for column in others if not table.is_prose(column)]
 
 
@@ -73,18 +96,8 @@ def _texts(table: UserTable) -> list[str]:
 
 
 def _tag_features(table: UserTable, column: str) -> tuple[list[str], Floats]:
-    """Return the tags, and (cards, tags) with a 1 where a card has the tag.
-
-    Tags are single words, unless the deck separates them by punctuation.
-    """
-    cells = [row.cells[column].casefold() for row in table.rows]
-    punctuated = [row for row, cell in zip(table.rows, cells, strict=True) if re.search(r"[,;|]", cell)]
-    spaced = sum(" " in cell and not re.search(r"[,;|]", cell) for cell in cells)
-    if 0 < len(punctuated) < spaced:
-        fix = "Separate all cards' tags in the same way."
-        raise table.problem(punctuated[0], "these tags are separated by punctuation, and most others by spaces.", fix)
-    separator = r"[,;|\n]" if punctuated else r"\s"
-    cards = [{" ".join(tag.split()) for tag in re.split(separator, cell)} - {""} for cell in cells]
+    """Return the tags, and (cards, tags) with a 1 where a card has the tag."""
+    cards = read_tags(table, column)
     places = {tag: place for place, tag in enumerate(sorted(set().union(*cards)))}
     _check_width(table, len(places))
     features = np.zeros((len(cards), len(places)))
@@ -93,22 +106,20 @@ def _tag_features(table: UserTable, column: str) -> tuple[list[str], Floats]:
     return list(places), features
 
 
-def _numeric_features(table: UserTable) -> tuple[list[str], Floats]:
-    columns = _numeric_columns(table)
-    _check_width(table, len(columns))
+def _numeric_features(table: UserTable, columns: list[str]) -> Floats:
     features = np.array(table.numbers(columns))
     for column, values in zip(columns, features.T, strict=True):
         if len(values) >= 10 and _numbers_the_cards(values):
             raise BadInput.at(
                 table.source,
                 f'the column "{column}" numbers the cards, and would swamp their features.',
-                'Call it "id", or remove it.',
+                f'Call it "id", or remove it.{hints(table)}',
             )
     # Among a few cards one may be the sum of the others by chance, so there its name must say so too.
     named_so = re.search("total|sum|gesamt", table.rows[-1].cells["name"].casefold())
     if (len(features) >= 10 or named_so) and np.allclose(features[-1], features[:-1].sum(axis=0), rtol=1e-3):
         raise table.problem(table.rows[-1], "this row is the total of the rows above, and no card.", "Remove it.")
-    return columns, features
+    return features
 
 
 def _numbers_the_cards(values: Floats) -> bool:

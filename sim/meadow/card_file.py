@@ -21,6 +21,7 @@ from boardlab.sim.meadow.pieces import (
     NO_DECK,
     OBSERVATION,
 )
+from boardlab.sim.readers.spelling import bare, counts_copies, visible
 from boardlab.sim.readers.tables import Row, UserTable, read_table
 
 STAND_IN = Path(__file__).with_name("cards.csv")
@@ -67,7 +68,7 @@ class _Line:
 
     def choice(self, column: str, choices: dict[str, object], listed: tuple[str, ...]) -> object:
         """Return the value in `choices` that a cell names, or raise `BadInput` that offers the `listed` words."""
-        word = re.sub(rf"^{column}\s+|\s+{column}$", "", self.cells[column].lower())
+        word = re.sub(rf"^{column} | {column}$", "", " ".join(visible(self.cells[column]).lower().split()))
         if word not in choices:
             raise self.problem(
                 column, f"is {('not a choice' if word else 'empty')}.", f"Use one of: {', '.join(listed)}"
@@ -87,6 +88,9 @@ def load_deck(file: str | None = None) -> Deck:
     The stand-in also supplies the starting card and the goal tokens, if the table has none.
     """
     table = read_table(Path(file) if file else STAND_IN, "name", 2 * MOST_CARDS)
+    headings = _headings(table)
+    unread = table.take(["name", *headings.values()])
+    table.warn_of_near_misses(unread, {column: _HEADINGS[column] for column, own in headings.items() if not own})
     lines, borrowed = _lines(table), []
     for kind, what in ((_START, "starting card"), (_GOAL, "goal tokens")):
         if not any(line.kind == kind for line in lines):
@@ -113,23 +117,34 @@ def load_deck(file: str | None = None) -> Deck:
         table.source,
         tuple(places),
         tuple(borrowed),
+        tuple(unread),
+        tuple((own, column) for column, own in headings.items() if own not in ("", column, *_HEADINGS[column])),
     )
 
 
-def _lines(table: UserTable) -> list[_Line]:
+def _headings(table: UserTable) -> dict[str, str]:
+    """Return the file's own heading for each of the usual ones, or "" for an optional column that it lacks."""
     headings = {}
     for column, others in _HEADINGS.items():
         found = [column] if column in table.columns else [name for name in others if name in table.columns]
+        found = found or [name for name in table.columns if _stands_for(name, column)]
         if len(found) > 1:
             raise BadInput.at(
                 table.source, f'"{found[0]}" and "{found[1]}" may both be "{column}".', "Rename the one that is."
             )
         if not found and column not in _OPTIONAL:
-            raise BadInput.at(
-                table.source, f'has no column "{column}".', "Add it; `boardlab new --deck` writes a model."
-            )
+            raise table.lacks(column, ["name", *_HEADINGS], "Add it; `boardlab new --deck` writes a model.", others)
         headings[column] = found[0] if found else ""
-    lines = []
+    return headings
+
+
+def _stands_for(name: str, column: str) -> bool:
+    """Return whether a heading is this column's but for punctuation or a remark in brackets, or means copies."""
+    return counts_copies(name) if column == "copies" else bare(name) in (column, *_HEADINGS[column])
+
+
+def _lines(table: UserTable) -> list[_Line]:
+    headings, lines = _headings(table), []
     for row in table.rows:
         cells = {"name": str(row.cells["name"])} | {name: str(row.cells.get(own, "")) for name, own in headings.items()}
         kind = symbol_key(cells["type"].rstrip(".")).removesuffix(" card").removesuffix(" token").removesuffix("ing")

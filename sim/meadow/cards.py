@@ -52,6 +52,10 @@ class Deck:
     source: str = field(compare=False)  # for messages, as are the places
     places: tuple[str, ...] = field(compare=False, repr=False)  # of each card, and then of each goal
     borrowed: tuple[str, ...] = field(compare=False)  # what the file lacks and the stand-in supplies
+    unread: tuple[str, ...] = field(default=(), compare=False)  # the file's other columns
+    guessed: tuple[tuple[str, str], ...] = field(
+        default=(), compare=False
+    )  # unusual headings, and what each is read as
     digest: str = field(init=False)
 
     def __post_init__(self) -> None:

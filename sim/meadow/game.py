@@ -14,6 +14,7 @@ from boardlab.sim.meadow.narrator import play_aloud
 from boardlab.sim.meadow.scoring import METRICS, outcomes
 from boardlab.sim.meadow.settings import MeadowSettings, Rules, envelopes_of, resolve
 from boardlab.sim.meadow.supply import unsupplied
+from boardlab.sim.readers.notes import listed
 
 _PLAYER = "boardlab.agents.meadow:Player"
 _ACTIONS = {
@@ -101,6 +102,10 @@ class Meadow(Game[MeadowSettings, Rules]):
         elif deck.borrowed:
             borrowed = " or ".join(deck.borrowed)
             assumed.append(f"The deck {Path(rules.deck).name} has no {borrowed}, so the stand-in supplies that.")
+        name = Path(rules.deck or STAND_IN).name
+        assumed += [f'The column "{own}" of {name} is read as "{usual}".' for own, usual in deck.guessed]
+        if deck.unread:
+            assumed.append(f"The deck {name} is read without the columns {listed(deck.unread)}.")
         if rules.benches is None and rules.players > 2:
             assumed.append("Benches are assumed to be enough for all.")
         if rules.campfire_notches is None and rules.players != 2:

@@ -1,12 +1,12 @@
 """Symbols and requirements as people type them: "2 grubs + (frog or bird) + next to house"."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterator
 from math import prod
 
 from boardlab.sim.errors import BadInput
 from boardlab.sim.meadow.pieces import MOST_NEEDS, MOST_WAYS
+from boardlab.sim.readers.spelling import plain
 
 #: The alternatives of one requirement: each a symbol's name, and whether it has arrows.
 Wish = tuple[tuple[str, bool], ...]
@@ -47,7 +47,7 @@ class Unreadable(BadInput):
 
 def symbol_key(name: str) -> str:
     """Return a key that is equal for all names of one symbol: in any case, singular or plural, or a known synonym."""
-    words = re.split(r"[\s_-]+", unicodedata.normalize("NFKC", name).casefold().strip())
+    words = re.split(r"[\s_-]+", plain(name).casefold().strip())
     singular = " ".join(re.sub(r"(?<=\w\w)ie$", "y", _stem(word)) for word in words)
     return _SAME.get(singular, singular)
 
@@ -61,9 +61,9 @@ def read_needs(text: str, known: Collection[str] = ()) -> list[Wish]:
 
     Names with only spaces between them are told apart by their `known` keys.
     """
-    if len(text) > _MOST_CHARACTERS:
+    if len(text) > _MOST_CHARACTERS or len(text := plain(text)) > _MOST_CHARACTERS:
         raise Unreadable(f"is longer than the limit of {_MOST_CHARACTERS} characters.", "Shorten it")
-    text = unicodedata.normalize("NFKC", text).lower().strip().removesuffix(".").replace("[", "(").replace("]", ")")
+    text = re.sub(r"[^\S\n]+", " ", text).lower().strip().removesuffix(".").replace("[", "(").replace("]", ")")
     if text in _NOTHING:
         return []
     if re.search(r",[^+&;()]*\bor\b", text) and len(_split(text, r"\bor\b")) > 1:

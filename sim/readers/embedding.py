@@ -2,12 +2,12 @@
 
 import hashlib
 import io
+import json
 import os
 import tempfile
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +17,15 @@ from boardlab.sim.errors import BadInput
 from boardlab.sim.extras import needed
 from boardlab.sim.kernels.arrays import Floats
 from boardlab.sim.readers.files import cache_home, digest_of
+from boardlab.sim.readers.notes import silenced
 from boardlab.sim.readers.pictures import open_picture, read_picture, squared
 
 DEFAULT_MODELS = {
     "text": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "pictures": "facebook/dinov2-small",
 }
-_METHOD = 1  # raise it when the same content and model give another vector
+# Raise these when the same content and model give another vector, which retires the cached ones.
+_METHOD, _METHOD_OF_DEFAULTS = 2, 1
 
 
 def embed_texts(texts: Sequence[str], model: str) -> Floats:
@@ -58,7 +60,8 @@ def _cached(kind: str, model: str, digests: Sequence[str], embed: Callable[[int]
     They are embedded one at a time, since in a batch a vector's last bits would depend on its neighbours.
     """
     identity = digest_of(Path(model)) if Path(model).is_absolute() else model
-    folder = cache_home() / "embeddings" / hashlib.sha256(f"{_METHOD} {kind} {identity}".encode()).hexdigest()[:16]
+    method = _METHOD_OF_DEFAULTS if model == DEFAULT_MODELS[kind] else _METHOD
+    folder = cache_home() / "embeddings" / hashlib.sha256(f"{method} {kind} {identity}".encode()).hexdigest()[:16]
     vectors = []
     for index, digest in enumerate(digests):
         file = folder / f"{digest}.npy"
@@ -84,16 +87,49 @@ def _keep(vector: Floats, file: Path) -> None:
 @cache
 def _text_model(model: str) -> Any:
     library = needed("sentence_transformers", "embed", "A deck of texts")
-    return _loaded(model, "text", lambda: library.SentenceTransformer(model, device="cpu"))
+    encoder = _loaded(model, "text", lambda: library.SentenceTransformer(model, device="cpu"))
+    for network, missing in _loaded(model, "text", lambda: _missing_in_parts(encoder, model)):
+        _drop_invented(network, missing, model)
+    return encoder
+
+
+def _missing_in_parts(encoder: Any, model: str) -> list[tuple[Any, Collection[str]]]:
+    """Return each network in a text model, with the weights that its checkpoint lacks.
+
+    sentence-transformers does not pass that on, so each network is loaded a second time.
+    """
+    hub = needed("transformers.utils", "embed", "A deck of texts")
+    listing = hub.cached_file(model, "modules.json", _raise_exceptions_for_missing_entries=False)
+    folders = {part["name"]: part["path"] for part in json.loads(Path(listing).read_bytes())} if listing else {}
+    found = []
+    for name, part in encoder.named_children():
+        if (network := getattr(part, "auto_model", None)) is not None:
+            options = {"config": network.config, "subfolder": folders.get(name, ""), "output_loading_info": True}
+            found.append((network, type(network).from_pretrained(model, **options)[1]["missing_keys"]))
+    return found
 
 
 @cache
 def _picture_model(model: str) -> tuple[Any, Any]:
     needed("torch", "embed", "A deck of pictures")
     library = needed("transformers", "embed", "A deck of pictures")
-    parts = library.AutoImageProcessor, library.AutoModel
-    processor, network = _loaded(model, "pictures", lambda: [part.from_pretrained(model) for part in parts])
+    processor = _loaded(model, "pictures", lambda: library.AutoImageProcessor.from_pretrained(model))
+    load = partial(library.AutoModel.from_pretrained, model, output_loading_info=True)
+    network, loading = _loaded(model, "pictures", load)
+    _drop_invented(network, loading["missing_keys"], model)
     return processor, network.eval()
+
+
+def _drop_invented(network: Any, missing: Collection[str], model: str) -> None:
+    """Remove a pooler that the checkpoint lacks, and raise `BadInput` if it lacks other weights.
+
+    transformers fills missing weights with random numbers, which differ at each load.
+    """
+    if others := sorted(key for key in missing if not key.startswith("pooler.")):
+        cause = f'the model "{model}" lacks {len(others)} of its weights, such as {others[0]}, which would be random.'
+        raise BadInput(cause, "Name a complete model.")
+    if missing:
+        network.pooler = None
 
 
 def _loaded(model: str, kind: str, load: Callable[[], Any]) -> Any:
@@ -101,7 +137,7 @@ def _loaded(model: str, kind: str, load: Callable[[], Any]) -> Any:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with silenced():
             return load()
     except Exception as error:  # each library and each hub has errors of its own
         cause = str(error).strip().partition("\n")[0][:120] or type(error).__name__

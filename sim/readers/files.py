@@ -10,8 +10,11 @@ from unicodedata import normalize
 from platformdirs import user_cache_path
 
 from boardlab.sim.errors import BadInput, suggest
+from boardlab.sim.readers.notes import note
 
 _MARK = "\ufeff"
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_CODE_PAGES = {"cp1252": "Windows-1252 (Western European)", "cp1251": "Windows-1251 (Cyrillic)"}
 
 
 def shown(path: Path) -> str:
@@ -80,11 +83,18 @@ def cache_home() -> Path:
 
 
 def read_text(path: Path, limit: int) -> str:
-    """Return the text of a file in UTF-8, UTF-16 or Windows-1252, with plain line feeds."""
+    """Return the text of a file in UTF-8, UTF-16, Windows-1252 or Windows-1251, with plain line feeds.
+
+    A file that is not Unicode gets a warning with the encoding that was assumed.
+    """
     content = read_bytes(path, limit)
-    if not (encoding := _encoding(content)):
-        raise BadInput.at(shown(path), "is not a text file.", "Save it as plain text in UTF-8.")
-    return content.decode(encoding).removeprefix(_MARK).replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        text = content.decode(encoding := _encoding(content))
+    except UnicodeError:
+        raise BadInput.at(shown(path), "is not a text file.", "Save it as plain text in UTF-8.") from None
+    if encoding in _CODE_PAGES:
+        note(shown(path), f"is not Unicode, and is read as {_CODE_PAGES[encoding]}. Save it as UTF-8 to be sure.")
+    return text.removeprefix(_MARK).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def encoded_like(text: str, original: bytes) -> bytes:
@@ -92,7 +102,9 @@ def encoded_like(text: str, original: bytes) -> bytes:
 
     A text that does not fit that encoding is written in UTF-8.
     """
-    encoding = _encoding(original) or "utf-8"
+    encoding = _encoding(original)
+    if encoding == "utf-16":  # which would write this machine's byte order
+        encoding = "utf-16-be" if original.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
     before = original.decode(encoding)
     line_end = next((end for end in ("\r\n", "\n", "\r") if end in before), "\n")
     text = text.replace("\n", line_end)
@@ -104,10 +116,14 @@ def encoded_like(text: str, original: bytes) -> bytes:
         return text.encode()
 
 
-def _encoding(content: bytes) -> str | None:
-    marked = {codecs.BOM_UTF16_LE: ["utf-16-le"], codecs.BOM_UTF16_BE: ["utf-16-be"]}
-    for encoding in marked.get(content[:2], ["utf-8", "cp1252"]):
-        with suppress(UnicodeDecodeError):
-            if "\0" not in content.decode(encoding):
-                return encoding
-    return None
+def _encoding(content: bytes) -> str:
+    """Return the codec for these bytes, or raise `UnicodeError` if they are no text."""
+    import chardet  # slow to load
+
+    # By default it looks only at a file's start, and would miss a first umlaut further down.
+    found = chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=[*_UNICODE, *_CODE_PAGES], compat_names=False
+    )
+    if found["encoding"] is None:
+        raise UnicodeError
+    return found["encoding"]

@@ -1,7 +1,6 @@
 """Users' pictures, as cameras and drawing programs save them."""
 
 import io
-import warnings
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ from PIL import Image, ImageOps
 
 from boardlab.sim.errors import BadInput
 from boardlab.sim.readers.files import read_bytes, shown
+from boardlab.sim.readers.notes import silenced
 
 ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 MAX_BYTES, MAX_PIXELS = 64 * 2**20, 80_000_000
@@ -24,7 +24,7 @@ def open_picture(path: Path) -> Image.Image:
     """Return a file's picture upright, in RGB, on white where it is transparent, and scaled down if it is large."""
     content = io.BytesIO(read_picture(path))
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(content) as opened:
+        with silenced(), Image.open(content) as opened:
             if opened.width * opened.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             picture = ImageOps.exif_transpose(opened)

@@ -8,6 +8,7 @@ from pathlib import Path
 from boardlab.sim.errors import BadInput, suggest
 from boardlab.sim.greenville.pieces import GNOME, TILES
 from boardlab.sim.greenville.settings import MAX_PLAYERS
+from boardlab.sim.readers.spelling import plain
 from boardlab.sim.readers.tables import Row, UserTable, read_table
 
 MAX_ROUNDS, MAX_GROUPS = 200_000, 200
@@ -45,12 +46,18 @@ def read_log(path: Path) -> Log:
     """Read a playtest log, and raise `BadInput` at the first row or column that is faulty."""
     table = read_table(path, "matched", MAX_ROUNDS)
     _check_columns(table)
+    unread = table.take(_NEEDED + _OPTIONAL)
+    table.warn_of_near_misses(
+        unread, {usual: [word for word in _LIKELY if _LIKELY[word] == usual] for usual in _OPTIONAL}
+    )
     rounds: list[Round] = []
     seen: dict[tuple[str, str, int], int] = {}
     players_of: dict[tuple[str, str], int] = {}
     spelled: dict[str, str] = {}
     for row, number in _filled_down(table):
-        group = spelled.setdefault(row.cells.get("group", "").casefold(), str(row.cells.get("group", "")))
+        group = spelled.setdefault(
+            " ".join(plain(row.cells.get("group", "")).casefold().split()), str(row.cells.get("group", ""))
+        )
         game, players = re.sub(r"^(\d+)[.,]0$", r"\1", row.cells["game"]), _whole(table, row, "players", 2, MAX_PLAYERS)
         matched = _whole(table, row, "matched", 0, 99)
         if matched > players:
@@ -74,20 +81,23 @@ def read_log(path: Path) -> Log:
     if len(spelled) > MAX_GROUPS:
         raise BadInput.at(table.source, f"has {len(spelled):,} groups, and the limit is {MAX_GROUPS}.", "Merge some.")
     simulated = bool(re.search(r"(?<!not )\bsimulated", table.preamble.casefold()))
-    return Log(rounds, simulated, [column for column in table.columns if column not in _NEEDED + _OPTIONAL])
+    return Log(rounds, simulated, unread)
 
 
 def _check_columns(table: UserTable) -> None:
     unknown = [column for column in table.columns if column not in _NEEDED + _OPTIONAL]
     for column in _NEEDED:
         if column not in table.columns:
-            raise BadInput.at(table.source, f'has no column "{column}".', f"Add it: a log has {', '.join(_NEEDED)}.")
+            raise table.lacks(column, _NEEDED + _OPTIONAL, f"Add it: a log has {', '.join(_NEEDED)}.")
     # Passed over, a misspelt one of these would silently change the fit.
+    lacking = set(_OPTIONAL) - set(table.columns)
     for column in unknown:
         meant = next((_LIKELY[word] for word in re.findall("[a-z]+", column) if word in _LIKELY), None)
-        if meant and meant not in table.columns:
+        if meant in lacking:
             raise BadInput.at(
-                table.source, f'the column "{column}" would be passed over.', f'Call it "{meant}", or "notes".'
+                table.source,
+                f'the column "{column}" would be passed over.',
+                f'Did you mean "{meant}"? Call it "{meant}", or "notes".',
             )
 
 
