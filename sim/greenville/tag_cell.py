@@ -34,8 +34,7 @@ def unwrapped(cell: str) -> str:
     if text.startswith("#") and not re.search(r"[,;|\n]", text):
         tags = [tag.strip() for tag in text.split("#")[1:]]
         if len(tags) > 1 and all(tags):
-            has_long_tag = any(" " in tag for tag in tags)
-            text = ",".join(tags) if has_long_tag else " ".join(tags)
+            text = ",".join(tags)
     return "" if text in ("na", "nil", "no tags") else " ".join(filter(None, text.split(" ")))
 
 

@@ -12,7 +12,7 @@ _PUNCTUATION = re.compile(r"[,;|]")
 _LIST = re.compile(r"[,;|\n]")
 _SPACE = re.compile(r"\s")
 # These may stand between two tags, or inside one: "black and white", "black/white".
-_LOOSE = re.compile(r" (?:[-+&*>/\\]|and|und) |/ | /")
+_LOOSE = re.compile(r" (?:[-+&*>/\\]|and|und) |/ | /|\n")
 _TIGHT = re.compile(r"(?<=[^\s+&/\\])[+&/\\](?=[^\s+&/\\])")
 _JOINER = re.compile(f"{_LOOSE.pattern}|{_TIGHT.pattern}")
 _ANY = re.compile(f"{_JOINER.pattern}| ")
