@@ -11,7 +11,7 @@ from typing import Any
 from boardlab.sim.ark_nova.animals import FLOCK, KEYWORDS, Animal, Conditions
 from boardlab.sim.ark_nova.terms import AVIARY, CATEGORIES, CONTINENTS, PETTING_ZOO, REPTILE_HOUSE, Pending
 from boardlab.sim.errors import BadInput, suggest
-from boardlab.sim.readers.spelling import plain
+from boardlab.sim.readers.spelling import composed, plain
 from boardlab.sim.readers.tables import Row, UserTable, read_table
 
 STAND_IN = Path(__file__).with_name("animals.csv")
@@ -64,7 +64,7 @@ class _Reader:
 
     def animal(self) -> Animal:
         """Return the animal that the row describes, or raise `BadInput`."""
-        if not (name := " ".join(self.row.cells["name"].split())):
+        if not (name := " ".join(composed(self.row.cells["name"]).split())):
             raise self.table.problem(self.row, "this animal has no name.", "Give it one, or remove the row.")
         number, rock, water = (
             self.number("id", FIRST_NUMBER, 999_999),

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from unicodedata import normalize
 
 from boardlab.sim.errors import BadInput, suggest
 from boardlab.sim.readers.files import files_in, shown
 from boardlab.sim.readers.pictures import ENDINGS
+from boardlab.sim.readers.spelling import composed
 from boardlab.sim.readers.tables import Row, UserTable, read_table
 
 MAX_CARDS, FEWEST_CARDS = 2_000, 4
@@ -32,7 +32,7 @@ def read_cards(path: Path) -> CardFile:
         name = row.cells["name"]
         if not name:
             raise table.problem(row, "this card has no name.", "Give it one, or remove the row.")
-        if lines.setdefault(_composed(name), row.line) != row.line:
+        if lines.setdefault(composed(name), row.line) != row.line:
             raise table.problem(row, f'the name "{name}" is on {table.unit} {lines[name]} too.', "Rename one of them.")
     if len(table.rows) < FEWEST_CARDS:
         raise BadInput.at(
@@ -53,7 +53,7 @@ def _read_folder(folder: Path) -> CardFile:
     for file in files:
         if file.suffix.lower() in _UNREAD_PICTURES and not any(file.with_suffix(end).exists() for end in ENDINGS):
             raise BadInput.at(shown(file), "this kind of picture cannot be read.", "Save it as PNG or JPEG.")
-        if file.suffix.lower() in ENDINGS and (first := pictures.setdefault(_composed(file.stem), file)) != file:
+        if file.suffix.lower() in ENDINGS and (first := pictures.setdefault(composed(file.stem), file)) != file:
             raise BadInput.at(shown(file), f'{first.name} is the card "{file.stem}" too.', "Rename one.")
     if not pictures:
         raise BadInput.at(
@@ -68,7 +68,7 @@ def _read_folder(folder: Path) -> CardFile:
         names = UserTable(shown(folder), ["name"], [Row(0, {"name": file.stem}) for file in pictures.values()])
         return CardFile(names, tuple(pictures.values()))
     table = read_table(listed, "name", MAX_CARDS)
-    named = [_composed(row.cells["name"]) for row in table.rows]
+    named = [composed(row.cells["name"]) for row in table.rows]
     for row, name in zip(table.rows, named, strict=True):
         if name not in pictures:
             fix = suggest(
@@ -80,11 +80,6 @@ def _read_folder(folder: Path) -> CardFile:
             table.source, f'has no row for the picture "{min(unlisted)}".', "Add one, or move the picture."
         )
     return CardFile(table, tuple(pictures[name] for name in named))
-
-
-def _composed(name: str) -> str:
-    """Return the form in which names are compared, since macOS stores an "ü" as two characters."""
-    return normalize("NFC", name)
 
 
 def _natural_order(file: Path) -> list[tuple[int, str]]:

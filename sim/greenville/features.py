@@ -74,8 +74,8 @@ def _wanted(table: UserTable) -> dict[str, tuple[str, ...]]:
 
 def _warn_of_unused(table: UserTable, unused: list[str]) -> None:
     table.warn_of_near_misses((column for column in unused if not _NOT_FEATURES.fullmatch(column)), _wanted(table))
-    copies = next(filter(counts_copies, unused), None)
-    if copies and any(row.cells.get(copies, "") not in ("", "1") for row in table.rows):
+    copies = next((column for column in table.columns if counts_copies(column) and not table.is_prose(column)), None)
+    if copies and any(row.cells[copies] not in ("", "1") for row in table.rows):
         note(table.source, f'the column "{copies}" counts copies, and is not read. Each row is one card.')
 
 

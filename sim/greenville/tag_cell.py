@@ -54,7 +54,7 @@ def is_broken(piece: str) -> bool:
     """Return whether a piece has a bracket or a quote without its partner."""
     if re.match(r"\"|'(?!\d)", piece) or re.search(r'(?<!\d)"$', piece):
         return True
-    return any(piece.count(left) != piece.count(right) for left, right in _PAIRS[:3])
+    return any(piece.count(pair[0]) != piece.count(pair[1]) for pair in _PAIRS[:3])
 
 
 def _shielded(found: re.Match[str]) -> str:

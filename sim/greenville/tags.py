@@ -17,6 +17,7 @@ _TIGHT = re.compile(r"(?<=[^\s+&/\\])[+&/\\](?=[^\s+&/\\])")
 _JOINER = re.compile(f"{_LOOSE.pattern}|{_TIGHT.pattern}")
 _ANY = re.compile(f"{_JOINER.pattern}| ")
 _HABIT = 3  # so many different pieces that join known tags show that the joiner is a separator
+_CLEARLY = 0.25  # a difference in the share of tags that only one card has
 _FIX = "Separate all cards' tags by commas, and put double quotes around a tag that is meant as one."
 
 
@@ -54,17 +55,36 @@ def _separator(table: UserTable, cells: list[str]) -> re.Pattern[str]:
             fix = "Separate all cards' tags in the same way."
             raise table.problem(row, "these tags are separated by punctuation, and most others by spaces.", fix)
         return _LIST
-    # A wrong separator leaves pieces that no other card has.
-    usual = [pattern for pattern in (_LIST, _LOOSE) if is_usual(pattern)][:1] or [_SPACE]
-    if usual != [_SPACE] and _share_unique(cells, _SPACE) < _share_unique(cells, usual[0]) - 0.25:
-        usual = [_SPACE]
-    if usual != [_LIST] and is_usual(_TIGHT):
-        usual.append(_JOINER)
-    return min(usual, key=lambda pattern: _share_unique(cells, pattern))
+    separator = next((pattern for pattern in (_LIST, _LOOSE) if is_usual(pattern)), _SPACE)
+    if separator is not _SPACE and _are_words_in_a_sentence(cells, separator):
+        return _SPACE
+    if separator is not _LIST and is_usual(_TIGHT) and _splits_better(cells, _JOINER, separator):
+        return _JOINER
+    return separator
+
+
+def _are_words_in_a_sentence(cells: list[str], separator: re.Pattern[str]) -> bool:
+    """Return whether the cells are like "lake coin and door": single words, with one "and" or one wrapped line."""
+    found = [separator.findall(cell) for cell in cells]
+    if any(len(marks) > 1 or not {*marks} <= {" and ", " und ", " & ", "\n"} for marks in found):
+        return False
+    return _share_unique(cells, _SPACE) + _CLEARLY < _share_unique(cells, separator)
+
+
+def _splits_better(cells: list[str], one: re.Pattern[str], other: re.Pattern[str]) -> bool:
+    """Return whether one separator finds more that cards share. A wrong one leaves many different pieces."""
+    if len(_counts(cells, one)) < len(_counts(cells, other)):
+        return True
+    has_spaces = any(" " in cell for cell in cells)
+    return not has_spaces and _share_unique(cells, one) + _CLEARLY < _share_unique(cells, other)
+
+
+def _counts(cells: list[str], separator: re.Pattern[str]) -> Counter[str]:
+    return Counter(piece for cell in cells for piece in _pieces(cell, separator))
 
 
 def _share_unique(cells: list[str], separator: re.Pattern[str]) -> float:
-    counts = Counter(piece for cell in cells for piece in _pieces(cell, separator))
+    counts = _counts(cells, separator)
     return sum(count == 1 for count in counts.values()) / max(1, counts.total())
 
 

@@ -21,7 +21,7 @@ from boardlab.sim.meadow.pieces import (
     NO_DECK,
     OBSERVATION,
 )
-from boardlab.sim.readers.spelling import bare, counts_copies, visible
+from boardlab.sim.readers.spelling import bare, composed, counts_copies, visible
 from boardlab.sim.readers.tables import Row, UserTable, read_table
 
 STAND_IN = Path(__file__).with_name("cards.csv")
@@ -127,7 +127,7 @@ def _headings(table: UserTable) -> dict[str, str]:
     headings = {}
     for column, others in _HEADINGS.items():
         found = [column] if column in table.columns else [name for name in others if name in table.columns]
-        found = found or [name for name in table.columns if _stands_for(name, column)]
+        found = found or [name for name in table.columns if _stands_for(table, name, column)]
         if len(found) > 1:
             raise BadInput.at(
                 table.source, f'"{found[0]}" and "{found[1]}" may both be "{column}".', "Rename the one that is."
@@ -138,15 +138,19 @@ def _headings(table: UserTable) -> dict[str, str]:
     return headings
 
 
-def _stands_for(name: str, column: str) -> bool:
+def _stands_for(table: UserTable, name: str, column: str) -> bool:
     """Return whether a heading is this column's but for punctuation or a remark in brackets, or means copies."""
-    return counts_copies(name) if column == "copies" else bare(name) in (column, *_HEADINGS[column])
+    if column == "copies":
+        return counts_copies(name) and not table.is_prose(name)  # "copy" may be a card's text
+    return bare(name) in (column, *_HEADINGS[column])
 
 
 def _lines(table: UserTable) -> list[_Line]:
     headings, lines = _headings(table), []
     for row in table.rows:
-        cells = {"name": str(row.cells["name"])} | {name: str(row.cells.get(own, "")) for name, own in headings.items()}
+        cells = {"name": composed(str(row.cells["name"]))} | {
+            name: str(row.cells.get(own, "")) for name, own in headings.items()
+        }
         kind = symbol_key(cells["type"].rstrip(".")).removesuffix(" card").removesuffix(" token").removesuffix("ing")
         if kind not in _TYPES:
             cause = "is not a choice." if kind else "is empty."

@@ -25,6 +25,11 @@ def plain(text: str) -> str:
     return normalize("NFKC", visible(text))
 
 
+def composed(name: str) -> str:
+    """Return a name with each accented letter as one character, since macOS may store an "ü" as two."""
+    return normalize("NFC", name)
+
+
 def heading(cell: str) -> str:
     """Return a header's cell as a column's name: in lower case, with underscores for spaces."""
     return "_".join(plain(cell).lower().split())

@@ -77,7 +77,7 @@ def _rows(sheet: Any) -> Iterator[tuple[int, list[dict[str, Any]], bool]]:
             if row is None:
                 return
             looks = parser.row_dimensions.pop(str(row[0]), {})
-            yield *row, looks.get("hidden") in ("1", "true") or looks.get("ht") in ("0", "0.0")
+            yield row[0], row[1], looks.get("hidden") in ("1", "true") or looks.get("ht") in ("0", "0.0")
 
 
 def _merged_down(sheet: Any) -> dict[int, list[tuple[int, int]]]:

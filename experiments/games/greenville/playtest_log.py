@@ -58,7 +58,10 @@ def read_log(path: Path) -> Log:
         group = spelled.setdefault(
             " ".join(plain(row.cells.get("group", "")).casefold().split()), str(row.cells.get("group", ""))
         )
-        game, players = re.sub(r"^(\d+)[.,]0$", r"\1", row.cells["game"]), _whole(table, row, "players", 2, MAX_PLAYERS)
+        game, players = (
+            re.sub(r"^(\d+)[.,]0$", r"\1", plain(row.cells["game"])),
+            _whole(table, row, "players", 2, MAX_PLAYERS),
+        )
         matched = _whole(table, row, "matched", 0, 99)
         if matched > players:
             raise table.problem(
@@ -140,7 +143,7 @@ def _answered(table: UserTable, row: Row) -> bool:
 
     A mark that does not say which tile was used counts, since it may stand for one that gave answers.
     """
-    text = row.cells.get("objects_used", "").casefold()
+    text = plain(row.cells.get("objects_used", "")).casefold()
     if text in _NO_TILE | _SOME_TILE:
         return text in _SOME_TILE
     names = set(re.findall(r"\w+", text)) - {"and", "und"}

@@ -132,16 +132,16 @@ def test_meadow_reads_or_names_every_column(write):
     assert card_file.load_deck(write(with_column(MEADOW, "Qty.", 2))) == doubled
     assert '"qty." of t.csv is read as "copies"' in assumed(with_column(MEADOW, "Qty.", 2))
     assert "without the columns artist." in assumed(with_column(MEADOW, "Artist", "Ann"))
-    with pytest.warns(StudyWarning, match='"envelpe" is not read. Did you mean "envelope"'):
+    with pytest.warns(StudyWarning, match=r'"envelpe" is not read\. Did you mean "envelope"'):
         assert "without the columns envelpe." in assumed(MEADOW.replace("envelope", "Envelpe", 1))
-    with pytest.raises(BadInput, match='"pionts" is not read. Did you mean "points"'):
+    with pytest.raises(BadInput, match=r'"pionts" is not read\. Did you mean "points"'):
         assumed(MEADOW.replace("points", "pionts", 1))
 
 
 def test_animals_and_logs_name_their_other_columns(write, folder):
     rules = ArkNova.settings(animals=write(with_column(ANIMALS, "Latin", "Felis")))
     assert "That table is read without the columns latin." in ArkNova().assumptions(rules)
-    with pytest.raises(BadInput, match='"apeal" is not read. Did you mean "appeal"'):
+    with pytest.raises(BadInput, match=r'"apeal" is not read\. Did you mean "appeal"'):
         animal_file.load_animals(write(ANIMALS.replace("appeal", "apeal", 1)))
     with pytest.warns(StudyWarning, match='"gruop" is not read. Did you mean "group"'):
         log = read_log(folder / write(",game,round,players,matched,gruop\nAnn,1,1,4,3,B\n"))
@@ -155,6 +155,12 @@ def test_pictures_match_their_names_in_any_unicode_form(folder, on_disk, in_tabl
         Image.new("RGB", (2, 2)).save(normalize(on_disk, f"{name}.png"))
     (folder / "cards.csv").write_text(normalize(in_table, "\n".join(["name", *names])))
     assert [normalize("NFC", file.stem) for file in read_cards(folder).pictures] == names
+
+
+def test_names_are_the_same_in_any_unicode_form(write):
+    for load, text in [(card_file.load_deck, MEADOW), (animal_file.load_animals, ANIMALS)]:
+        text = text.replace("Hoopoe", "Möwe").replace("African predator", "Löwe")
+        assert load(write(normalize("NFD", text))) == load(write(text))
 
 
 LONG = 100_000

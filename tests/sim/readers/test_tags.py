@@ -104,3 +104,10 @@ def test_a_tag_made_of_other_tags_gets_a_warning_unless_it_is_quoted():
     with pytest.warns(StudyWarning, match='line 32: "coin/fog" is read as one tag'):
         assert tags_of([*cells, "lake, coin/fog"])[-1] == {"lake", "coin/fog"}
     assert tags_of([*cells, 'lake, "coin and fog"'])[-1] == {"lake", "coin and fog"}
+
+
+def test_the_whole_deck_decides_what_a_slash_is():
+    assert tags_of(["a/b", "b/c", "c/a", "b/a"] * 5)[0] == {"a", "b"}
+    assert tags_of(["a/b/c", "c/d/e", "e/f/g", "a/g/h"])[0] == {"a", "b", "c"}
+    assert tags_of(f"at/{a} has/{b}" for a, b, _ in deck(WORDS))[0] == {"at/tür", "has/coin"}
+    assert tags_of(["old lake / old cave", "old lake / fog", "fog / old cave", "fog"])[0] == {"old lake", "old cave"}
