@@ -108,7 +108,7 @@ class ClusterPool:
         self._stamp, (self._ask_stamp, self._task) = version_stamp(), _on_workers()
         self._client: Any = None
         self.width = 1
-        self._compared: set[str] = set()  # the workers that are there, and have our Python and our Dask
+        self._compared: set[str] = set()  # the workers that are there, and have our Python
         self._silent: set[str] = set()  # those that are there, and have not told their versions
         self._has_workers = asyncio.Event()
         self._placements: dict[str, _Placement] = {}  # by the key of each task that is out

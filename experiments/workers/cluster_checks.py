@@ -51,26 +51,21 @@ def connection_fault(error: BaseException) -> tuple[str, str]:
 
 
 def version_mismatch(address: str, report: Mapping[str, Any]) -> tuple[str, str] | None:
-    """Return the cause and the fix for the first machine with another Python or Dask than ours, or None.
+    """Return the cause and the fix for the first machine with another Python than ours, or None.
 
     `report` is what `Client.get_versions` returns, and `address` is the scheduler's.
-    Functions travel as bytecode, which crashes another minor version of Python. Dask's protocol varies by release.
+    Functions travel as bytecode, which crashes another minor version of Python.
     """
-    python, dask = _versions(report["client"])
+    python = _python(report["client"])
     machines = [("scheduler", address, report["scheduler"])]
     machines += [("worker", worker, versions) for worker, versions in sorted(report["workers"].items())]
     for role, machine, versions in machines:
-        its_python, its_dask = _versions(versions)
+        its_python = _python(versions)
         if its_python != python:
             cause = f"the {role} {machine} has Python {its_python}, and this program Python {python}."
             return cause, f"Start that {role} again with Python {python}: all machines need the same minor version."
-        if its_dask != dask:
-            cause = f"the {role} {machine} has Dask {its_dask}, and this program Dask {dask}."
-            return cause, f'Run `pip install "dask[distributed]=={dask}"` there, and start that {role} again.'
     return None
 
 
-def _versions(machine: Mapping[str, Any]) -> tuple[str, str]:
-    """Return a machine's minor version of Python, and its version of Dask's `distributed`."""
-    python = ".".join(machine["host"]["python"].split(".")[:2])
-    return python, str(machine["packages"].get("distributed"))
+def _python(machine: Mapping[str, Any]) -> str:
+    return ".".join(machine["host"]["python"].split(".")[:2])

@@ -3,7 +3,6 @@
 import codecs
 import hashlib
 import os
-import re
 from contextlib import suppress
 from pathlib import Path
 from unicodedata import normalize
@@ -16,8 +15,6 @@ from boardlab.sim.readers.notes import note
 _MARK = "\ufeff"
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16")
 _CODE_PAGES = {"cp1252": "Windows-1252 (Western European)", "cp1251": "Windows-1251 (Cyrillic)"}
-_ASCII_STRETCH = re.compile(rb"(?<![A-Za-z\0\x80-\xff])[\x01-\x7f]{2,}(?![A-Za-z\0\x80-\xff])")
-_USUAL_WORDS = b"  die karten"
 
 
 def shown(path: Path) -> str:
@@ -123,10 +120,9 @@ def _encoding(content: bytes) -> str:
     """Return the codec for these bytes, or raise `UnicodeError` if they are no text."""
     import chardet  # slow to load
 
-    # chardet weighs only the first 16 kB, whatever `max_bytes` is, and takes columns of digits for Cyrillic. So it gets
-    # the words that are not ASCII, at even or odd places as before for UTF-16, and two German ones to settle a tie.
-    words = _ASCII_STRETCH.sub(lambda stretch: b" " if len(stretch[0]) % 2 else b"  ", content) + _USUAL_WORDS
-    found = chardet.detect(words, max_bytes=len(words), include_encodings=[*_UNICODE, *_CODE_PAGES], compat_names=False)
+    # Among all encodings, it takes short German files for others.
+    likely = [*_UNICODE, *_CODE_PAGES]
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=likely, compat_names=False)
     if found["encoding"] is None:
         raise UnicodeError
     return found["encoding"]

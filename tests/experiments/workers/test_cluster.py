@@ -142,7 +142,7 @@ def needs_none_of_the_users_files_on_disk(cluster, folder, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(cluster_module.ClusterPool, "prepare", and_then_take_the_disk_away)
-        patch.setattr("boardlab.experiments.loading.data_files.Vigil.check", lambda _: None)
+        patch.setattr("boardlab.experiments.loading.data_files.FileWatch.check", lambda _: None)
         table = boardlab.sweep(STUDY, set=settings, games=500, cluster=cluster.address)
     same = boardlab.sweep(STUDY, set={"guesser": {"kind": "similarity", "noise": 0.7}}, games=500, jobs=1)
     assert table.equals(same)
@@ -269,9 +269,7 @@ def test_which_versions_must_agree():
 
     assert mismatch(python="3.12.9.final.0") is None
     assert mismatch(python="3.13.1.final.0")[0] == "the worker b has Python 3.13, and this program Python 3.12."
-    cause, fix = mismatch(dask="2025.5.1")
-    assert cause == "the worker b has Dask 2025.5.1, and this program Dask 2026.1.0."
-    assert "dask[distributed]==2026.1.0" in fix
+    assert mismatch(dask="2025.5.1") is None
 
 
 @pytest.mark.parametrize(
