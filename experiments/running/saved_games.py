@@ -24,6 +24,7 @@ from boardlab.sim.readers.files import shown
 
 # What a check may cost: this many seconds, or this share of the games that are still to be played.
 _SECONDS, _SHARE = 0.4, 0.01
+_REPLAY_SECONDS = 0.05  # less, since a program may ask for many replays
 _LOOKS = (1, 4, 16, 64, MOST_DIGESTS)  # further games of each cell, for as long as the time lasts
 _WHY = "A file that your code reads has changed, or the code takes luck from elsewhere than `rng`."
 
@@ -147,7 +148,7 @@ def warn_if_games_differ(plan: Plan, cell: Cell, game: int) -> None:
     fingerprint = Fingerprints(manifest["boardlab"], manifest["code"], manifest["rules_version"])
     rows = read_all(plan.study.document.folder / CHECKPOINT, DIGESTS, fingerprint.key(cell.match, seed))
     saved = {one: digest for games, body in rows.items() for one, digest in by_game(games, body).items()}
-    deadline = time.monotonic() + _SECONDS
+    deadline = time.monotonic() + _REPLAY_SECONDS
     for one in sorted(saved, key=lambda one: one != game):
         played = play_block(cell.match, only(one), seed)
         if isinstance(played, Fault) or game_digests(played) != saved[one]:

@@ -3,8 +3,6 @@
 Each comparison allows four standard errors, which chance exceeds once in 16,000. Seeds are fixed.
 """
 
-from itertools import product
-
 import numpy as np
 import pytest
 from known import EXACT
@@ -22,7 +20,8 @@ def assert_near(won, chance):
     assert abs(won.mean() - chance) <= 4 * (max(chance * (1 - chance), 5e-7) / len(won)) ** 0.5
 
 
-@pytest.mark.parametrize(("skill", "players"), list(product(EXACT, (3, 4, 5, 6))))
+@pytest.mark.parametrize("players", [4, *(pytest.param(count, marks=pytest.mark.slow) for count in (3, 5, 6))])
+@pytest.mark.parametrize("skill", EXACT)
 def test_a_million_games_give_the_exact_win_chance(skill, players):
     guesser = gv.OracleGuesser(skill) if skill else gv.RandomGuesser()
     assert_near(wins(1_000_000, None, guesser, players=players, **BARE), EXACT[skill][players - 3])

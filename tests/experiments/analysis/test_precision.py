@@ -28,6 +28,7 @@ def test_each_cell_stops_soon_after_its_interval_is_narrow_enough():
         (boardlab.tune, {"target": 0.3, "solve": "guesser.skill", "vary": {"players": [3, 6]}}),
     ],
 )
+@pytest.mark.slow
 def test_it_is_the_same_for_any_jobs_and_block_size(function, options):
     first, second = (
         function(ORACLE, **{"vary": SKILLS} | options, precision=0.02, jobs=jobs, block_size=size)

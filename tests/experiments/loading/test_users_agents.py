@@ -69,6 +69,7 @@ def test_an_edited_file_is_never_stale(folder, source, expected_wins):
         assert (boardlab.sweep(STUDY, set={"guesser": "mine.py:Mine"}, jobs=2).wins[0] == expected_wins) == same
 
 
+@pytest.mark.slow
 def test_defined_as_in_a_notebook_or_reloaded_beside_agents_py(folder, source, expected_wins):
     # Like a notebook's, the classes of `python -c` live in a `__main__` that has no file.
     (folder / "agents.py").write_text(source)

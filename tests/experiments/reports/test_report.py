@@ -40,12 +40,12 @@ class Page(HTMLParser):
     "words",
     [
         "sweep",
-        "exact",
+        pytest.param("exact", marks=pytest.mark.slow),
         "compare --baseline=$x$",
-        "impact --set=players=3 --games=50",
-        "tune --target=0.6 --across=players",
-        "tune --target=0.6 --set=players=3",
-        "tune --target=0.6 --solve=guesser.skill --set=players=3",
+        pytest.param("impact --set=players=3 --games=50", marks=pytest.mark.slow),
+        pytest.param("tune --target=0.6 --across=players", marks=pytest.mark.slow),
+        pytest.param("tune --target=0.6 --set=players=3", marks=pytest.mark.slow),
+        pytest.param("tune --target=0.6 --solve=guesser.skill --set=players=3", marks=pytest.mark.slow),
         "check --max-games=900",
     ],
 )
@@ -106,6 +106,7 @@ def test_a_comparison_counts_gains_drops_and_doubts(folder):
     assert f"The largest gain is {100 * table.effect.max():+.1f} points" in text
 
 
+@pytest.mark.slow
 def test_a_report_is_repeatable_and_does_not_outlive_its_run(folder):
     boardlab.sweep(ORACLE, games=1, jobs=1, out="run")
     first = boardlab.report("run").read_bytes()

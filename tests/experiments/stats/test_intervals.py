@@ -30,6 +30,7 @@ def test_clopper_pearson_agrees_with_scipy(wins, games):
 
 @pytest.mark.parametrize("games", [40, 2_000])
 @pytest.mark.parametrize(("gained", "lost"), [(0.3, 0), (1, 0), (2.8, 0), (4, 0), (5.5, 0), (2, 2), (4, 1), (20, 10)])
+@pytest.mark.slow
 def test_a_paired_interval_covers_when_few_games_differ(games, gained, lost):
     """`gained` and `lost` are the expected numbers of games that differ."""
     hits = []

@@ -61,6 +61,7 @@ def test_a_run_folder_holds_the_table_a_chart_and_the_manifest(table, folder):
     assert str(folder) not in text
 
 
+@pytest.mark.slow
 def test_lanes_hold_the_wins_by_game_number(table):
     lanes = np.stack(pd.read_parquet("runs/first/tallies.parquet").lane_wins)
     assert (lanes.sum(axis=1) == table.wins).all()

@@ -59,6 +59,7 @@ def test_a_worker_that_dies_is_replaced():
     assert table.equals(sweep(jobs=1))
 
 
+@pytest.mark.slow
 def test_a_block_that_keeps_killing_its_worker_ends_the_run():
     message = r"(?s)died each time that it played game 0 of the cell players=4: it was ended by SIGSEGV.*, in crash"
     with pytest.warns(boardlab.StudyWarning), pytest.raises(boardlab.RunFailed, match=message):

@@ -150,6 +150,7 @@ def test_what_is_no_workbook(folder, name, message):
         load_deck(name)
 
 
+@pytest.mark.slow
 def test_a_numeric_deck_gives_the_win_rate_of_plain_py(folder):
     """Four standard errors: chance fails it once in 15,000 times."""
     features = np.random.default_rng(1).normal(0.5, 1, (60, 7))

@@ -36,6 +36,7 @@ def probe(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_kernels_compile_once_and_again_after_a_callee_changes_or_the_cache_is_damaged(probe, tmp_path):
     assert [probe(1), probe(1), probe(2)] == ["1 compiled\n", "1 loaded\n", "2 compiled\n"]
     for file in (tmp_path / "cache").rglob("*.nb?"):

@@ -105,6 +105,7 @@ def test_compare_and_impact_work_by_seat():
 
 
 @pytest.mark.parametrize("each", [False, True])
+@pytest.mark.slow
 def test_tune_finds_the_fair_rule_at_every_player_count(each, folder):
     axes = {"players": [2, 4], "edge": [-1, 1, 0, 2]}
     table = boardlab.tune(
@@ -116,6 +117,7 @@ def test_tune_finds_the_fair_rule_at_every_player_count(each, folder):
     assert "an equal share" in boardlab.report("run").read_text()
 
 
+@pytest.mark.slow
 def test_solving_aims_the_first_seat_and_warns_of_a_jump():
     with pytest.warns(boardlab.StudyWarning, match=r"jumps from .*% to .*% at edge=1 "):
         table = boardlab.tune({"game": Dice}, target=0.74, solve={"edge": (0.5, 1.4)}, games=700, jobs=1)

@@ -48,6 +48,7 @@ def test_a_tile_that_does_nothing_is_caught(tile, monkeypatch, command):
 
 
 @pytest.mark.parametrize("path", range(3))
+@pytest.mark.slow
 def test_a_path_one_space_longer_is_caught(path, monkeypatch):
     set_up = Greenville.set_up
 

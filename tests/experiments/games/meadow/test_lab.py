@@ -194,6 +194,7 @@ def test_a_policy_plays_the_same_games_in_the_environment_and_in_a_sweep():
     assert table["mean_score"].sum() > 0
 
 
+@pytest.mark.slow
 def test_a_greenville_user_never_loads_meadow(tmp_path):
     code = "import sys, boardlab; boardlab.sweep({'game': 'greenville'}, games=9, jobs=1); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
