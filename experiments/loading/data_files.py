@@ -21,7 +21,7 @@ from boardlab.experiments.loading.user_modules import IMPORTER, Program
 from boardlab.sim.errors import BadInput, RunFailed
 from boardlab.sim.readers.files import cache_home, digest_of, files_in, shown
 
-_EVENTS = frozenset(["open", "os.listdir", "os.scandir"])
+_EVENTS = frozenset(["open", "os.listdir", "os.scandir", "sqlite3.connect"])
 _NAMES = "names:"  # begins the digest of a folder that was only listed
 
 
@@ -46,7 +46,7 @@ class _Watch:
     homes: list[Path]
     reads: Reads
     seen: set[tuple[str, object]] = field(default_factory=set)
-    updated: set[Path] = field(default_factory=set)  # opened for both reading and writing
+    updated: set[Path] = field(default_factory=set)  # read, and open to writing too
 
 
 _watches: dict[int, _Watch] = {}  # by thread
@@ -110,11 +110,17 @@ def _add_hook() -> None:
         if event in _EVENTS and (watch := _watches.pop(thread := threading.get_ident(), None)):
             try:
                 with suppress(BadInput, OSError, TypeError, ValueError):  # a descriptor, or a file that is not there
-                    _note(watch, os.fsdecode(arguments[0] or "."), arguments[2] if event == "open" else None)
+                    _note(watch, os.fsdecode(arguments[0] or "."), _flags(event, arguments))
             finally:
                 _watches[thread] = watch
 
     sys.addaudithook(hook)
+
+
+def _flags(event: str, arguments: tuple[Any, ...]) -> int | None:
+    if event == "sqlite3.connect":
+        return os.O_RDWR
+    return int(arguments[2]) if event == "open" else None
 
 
 def _note(watch: _Watch, name: str, flags: int | None) -> None:
@@ -140,8 +146,9 @@ def _note(watch: _Watch, name: str, flags: int | None) -> None:
     elif not _is_near(path, watch.homes):
         return
     elif flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
-        watch.reads.written.add(path)
-    elif path.is_file():
+        # What was read first stays data for as long as it is saved back the same.
+        (watch.updated if path in files else watch.reads.written).add(path)
+    elif path.is_file() and path not in watch.reads.written:
         if flags & os.O_RDWR:
             watch.updated.add(path)
         if path not in files:

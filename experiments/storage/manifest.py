@@ -45,9 +45,9 @@ def relative(path: Path, folder: Path) -> str:
     return Path(os.path.relpath(path, folder) if path.drive == folder.drive else path).as_posix()
 
 
-def written_by_code(*manifests: Mapping[str, Any]) -> set[str]:
+def written_by_code(manifest: Mapping[str, Any]) -> set[str]:
     """Return the logs and caches that the user's code writes itself, and their folders. No hash covers those."""
-    names = {str(name) for manifest in manifests for name in manifest.get("own_files", ())}
+    names = {str(name) for name in manifest.get("own_files", ())}
     return names | {posixpath.dirname(name) for name in names}
 
 

@@ -43,7 +43,7 @@ def changed_files(old: Manifest, new: Manifest, folder: Path) -> list[str]:
 
     A file that the new run has not read yet is looked up on the disk. One that has moved goes by its last name.
     """
-    before, now, own = old["files"], new["files"], written_by_code(old, new)
+    before, now, own = old["files"], new["files"], written_by_code(old)
     added = {name: digest for name, digest in now.items() if name not in before}
     moved = {(PurePath(name).name, digest) for name, digest in added.items()}
     changed = [

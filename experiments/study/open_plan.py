@@ -6,6 +6,7 @@ from typing import Any
 
 from boardlab.experiments.loading.code import locate
 from boardlab.experiments.loading.data_files import is_listing, unchanged
+from boardlab.experiments.storage.manifest import written_by_code
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.study.study import Source, Study
 from boardlab.sim.errors import BadInput, StudyWarning
@@ -41,6 +42,11 @@ def _check_unchanged(study: Study, manifest: Mapping[str, Any], plan: Plan) -> N
             raise BadInput.at(shown(path), f"has changed since the run {study.name}.", fix)
         if file in manifest.get("data_files", ()) and not unchanged(path, digest):
             message = f"{shown(path)}: has changed since the run {study.name}, so these are not its games."
+            warnings.warn(message, StudyWarning, stacklevel=4)
+    if "data_files" in manifest and not study.options:  # other settings may well read other files
+        known = {locate(study.game, file) for file in (*manifest["files"], *written_by_code(manifest))}
+        for path in sorted(plan.resolver.reads.files.keys() - known)[:1]:
+            message = f"{shown(path)}: your code reads it, and did not in the run {study.name}, so games may differ."
             warnings.warn(message, StudyWarning, stacklevel=4)
     fix = f"boardlab {manifest['boardlab']} played it"
     if manifest["rules_version"] != plan.game.rules_version:

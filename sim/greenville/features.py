@@ -12,7 +12,7 @@ from boardlab.sim.greenville.tags import read_tags
 from boardlab.sim.kernels.arrays import Floats
 from boardlab.sim.readers.embedding import DEFAULT_MODELS, embed_pictures, embed_texts
 from boardlab.sim.readers.notes import listed, note
-from boardlab.sim.readers.spelling import counts_copies
+from boardlab.sim.readers.spelling import counts_copies, resembles_copies
 from boardlab.sim.readers.tables import UserTable
 
 Kind = Literal["tags", "numbers", "text", "pictures"]
@@ -59,6 +59,8 @@ def features_of(cards: CardFile, kind: Kind, model: str | None) -> tuple[Floats,
         if "text" in table.columns:
             reading += '; set features = "text" to use its texts instead'
         reading += _swamping(used, features)
+        for column in filter(resembles_copies, used):
+            note(table.source, f'the column "{column}" is read as a feature. Did you mean "copies", which is none?')
     return features, reading
 
 
@@ -74,6 +76,8 @@ def _wanted(table: UserTable) -> dict[str, tuple[str, ...]]:
 
 def _warn_of_unused(table: UserTable, unused: list[str]) -> None:
     table.warn_of_near_misses((column for column in unused if not _NOT_FEATURES.fullmatch(column)), _wanted(table))
+    if _tag_column(table) and (more := [column for column in unused if re.fullmatch(r"tags?[_.]?\d+", column)]):
+        note(table.source, f'the tags under {listed(more)} are not read. Put all tags into the column "tags".')
     copies = next((column for column in table.columns if counts_copies(column) and not table.is_prose(column)), None)
     if copies and any(row.cells[copies] not in ("", "1") for row in table.rows):
         note(table.source, f'the column "{copies}" counts copies, and is not read. Each row is one card.')
@@ -97,6 +101,9 @@ def _texts(table: UserTable) -> list[str]:
 
 def _tag_features(table: UserTable, column: str) -> tuple[list[str], Floats]:
     """Return the tags, and (cards, tags) with a 1 where a card has the tag."""
+    last = table.rows[-1]
+    if re.fullmatch(r"(total|sum|summe|gesamt):?", last.cells["name"].casefold()) and last.cells[column].isdecimal():
+        raise table.problem(last, "this row counts the rows above, and is no card.", "Remove it.")
     cards = read_tags(table, column)
     places = {tag: place for place, tag in enumerate(sorted(set().union(*cards)))}
     _check_width(table, len(places))

@@ -6,6 +6,7 @@ import string
 from boardlab.sim.readers.spelling import plain
 
 _NO_TAG = {"", "none", "null", "nan", "n.a", "keine", "k.a", "?", "/", "+", "&", "and", "und", "*", "\\"}
+_NO_TAG |= {"??", "???", "tbd", "todo"}  # not decided yet
 _LOOK_ALIKES = str.maketrans(
     dict.fromkeys("\u2018\u2019\u201a\u2039\u203a`", "'")
     | dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb\u300c\u300d", '"')

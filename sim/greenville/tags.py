@@ -16,6 +16,7 @@ _LOOSE = re.compile(r" (?:[-+&*>/\\]|and|und) |/ | /|\n")
 _TIGHT = re.compile(r"(?<=[^\s+&/\\])[+&/\\](?=[^\s+&/\\])")
 _JOINER = re.compile(f"{_LOOSE.pattern}|{_TIGHT.pattern}")
 _ANY = re.compile(f"{_JOINER.pattern}| ")
+_ODD_GAP = re.compile(r"\w[:.] +\w|\w  +\w++ \w|\w \w++  +\w")
 _HABIT = 3  # so many different pieces that join known tags show that the joiner is a separator
 _CLEARLY = 0.25  # a difference in the share of tags that only one card has
 _FIX = "Separate all cards' tags by commas, and put double quotes around a tag that is meant as one."
@@ -25,6 +26,9 @@ def read_tags(table: UserTable, column: str) -> list[set[str]]:
     """Return each card's tags, or raise `BadInput` where a cell may be read in two ways."""
     cells = [unwrapped(row.cells[column]) for row in table.rows]
     separator = _separator(table, cells)
+    if separator is _SPACE and (odd := [row for row in table.rows if _ODD_GAP.search(row.cells[column])]):
+        cause = "every word is read as a tag, but a colon, a full stop or a wide gap may be meant to part them."
+        note(table.place(odd[0]), f"{cause} {_FIX}")
     cards = [_pieces(cell, separator) for cell in cells]
     doubts = _Doubts(table, column, cards)
     cards = [

@@ -47,6 +47,11 @@ def counts_copies(column: str) -> bool:
     return telling <= _COPIES if telling else {"of", "cards"} <= words
 
 
+def resembles_copies(column: str) -> bool:
+    """Return whether a column's name may be a misspelt one for the number of copies."""
+    return bool(get_close_matches(bare(column[:100]), _COPIES, n=1, cutoff=0.82))
+
+
 def likely_heading(column: str, headings: Mapping[str, Iterable[str]]) -> str | None:
     """Return the heading that a column was likely meant to have, if any. `headings` has each one's other names."""
     meanings = {name: usual for usual, others in headings.items() for name in (*others, usual)}

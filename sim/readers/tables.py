@@ -90,10 +90,12 @@ def _find_delimiter(text: str, source: str, key_column: str) -> str:
 def _find_sheet(content: bytes, source: str, key_column: str) -> tuple[str, Records]:
     found = []
     seen: list[Record] = []
+    headings: dict[str, set[str]] = {}  # by sheet: its header's cells, or else all those near its top
     for name, records in sheets(content, source):
         above = list(islice(records, _HEADER_WITHIN))
-        if _find_header(above, key_column) is not None:
+        if (at := _find_header(above, key_column)) is not None:
             found.append((name, chain(above, records)))
+        headings[name] = {heading(cell) for one in (above if at is None else [above[at]]) for cell in one.cells if cell}
         seen = seen or above
     if not found:
         raise _no_header(source, key_column, seen)
@@ -102,6 +104,9 @@ def _find_sheet(content: bytes, source: str, key_column: str) -> tuple[str, Reco
         raise BadInput.at(
             source, f'the sheets "{found[0][0]}" and "{found[1][0]}" both have a column "{key_column}".', fix
         )
+    for name, own in headings.items():
+        if name != found[0][0] and 2 * len(own & headings[found[0][0]]) >= len(headings[found[0][0]]):
+            note(source, f'the sheet "{name}" has like headings, but no column "{key_column}", and is not read.')
     return f'{source}, sheet "{found[0][0]}"', found[0][1]
 
 

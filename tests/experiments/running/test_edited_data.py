@@ -1,6 +1,8 @@
 """Games from before and after an edit of a game's data are never blended, however the game reads that data."""
 
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pyarrow as pa
@@ -12,7 +14,7 @@ from boardlab.experiments.running import saved_games, tally_cache
 
 pytestmark = pytest.mark.usefixtures("folder", "no_chart")
 GAME = """\
-import functools, json, os, random, sys
+import functools, json, os, sqlite3, sys
 from pathlib import Path
 import pyarrow as pa, pyarrow.parquet as pq
 from boardlab import TurnGame
@@ -51,6 +53,11 @@ def write_parquet(bonus):
     pq.write_table(pa.table({"bonus": [bonus]}), "game/bonus.parquet")
 
 
+def write_database(bonus=20):
+    with closing(sqlite3.connect("game/a.db")) as database:
+        database.execute(f"pragma user_version = {bonus}")
+
+
 def edit(name="game/bonus.txt", text=20):
     return lambda: write(name, text)
 
@@ -65,6 +72,11 @@ WAYS = {
     "in a move": ({"in_move": READ}, edit()),
     "cached": ({"at_import": f"bonus = functools.cache(lambda: {READ})", "at_start": "bonus()"}, edit()),
     "r+": (loaded("int(open(HERE / 'bonus.txt', 'r+').read())"), edit()),
+    "saved back": (loaded(f"{READ}; (HERE / 'bonus.txt').write_text(str(BONUS))"), edit(text="20\n")),
+    "in a database": (
+        loaded("sqlite3.connect(HERE / 'a.db').execute('pragma user_version').fetchone()[0]"),
+        write_database,
+    ),
     "by descriptor": (loaded("int(os.read(os.open(HERE / 'bonus.txt', os.O_RDONLY), 9))"), edit()),
     "beside the folder": ({"at_start": "int((HERE / '../data/x.txt').read_text())"}, edit("data/x.txt")),
     "listed": (loaded(FOLDER), edit("game/cards/more.txt")),
@@ -93,6 +105,7 @@ def make(**parts):
         write(name, "BONUS = 0")
     write("game/other.txt", 20)
     write_parquet(0)
+    write_database(0)
 
 
 def first_seat(games=40, **options):
@@ -143,14 +156,16 @@ def test_the_hashes_alone_name_the_file(way, monkeypatch):
 
 
 @pytest.mark.filterwarnings("error::boardlab.StudyWarning")
-@pytest.mark.parametrize("way", ["in start", "listed", "on sys.path", "native, in start"])
+@pytest.mark.parametrize("way", ["in start", "listed", "listed beside the code", "on sys.path", "native, in start"])
 def test_a_replay_of_the_folder_warns(way):
     parts, change = WAYS[way]
     make(**parts)
     first_seat(5, out="run")
     boardlab.replay("run", index=3)
     change()
-    with pytest.warns(boardlab.StudyWarning, match=r"has changed since the run|now comes out otherwise"):
+    with pytest.warns(
+        boardlab.StudyWarning, match=r"has changed since the run|did not in the run|now comes out otherwise"
+    ):
         boardlab.replay("run", index=3)
 
 
