@@ -50,7 +50,8 @@ def features_of(cards: CardFile, kind: Kind, model: str | None) -> tuple[Floats,
         reading = f"by their {kind}, through the model {Path(model).name if Path(model).is_absolute() else model}"
     else:
         names, features = _tag_features(table, used[0]) if kind == "tags" else (used, _numeric_features(table, used))
-        reading = f"with {len(names)} {'tags' if kind == 'tags' else 'features'} ({_some(names)})"
+        noun = "tag" if kind == "tags" else "feature"
+        reading = f"with {len(names)} {noun}{'' if len(names) == 1 else 's'} ({_some(names)})"
     reading = f"{len(features)} cards {reading}"
     if unused:
         reading += f", without the columns {listed(unused)}"
