@@ -108,7 +108,7 @@ def test_greenville_names_every_column_that_it_leaves_out(write):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("name,number,keywords\nA,0,a\nB,1,b\nC,2,a\nD,3,b", r'features \(number\).*"keywords" .* mean "tags"'),
+        ("name,number,keywords\nA,0,a\nB,1,b\nC,2,a\nD,3,b", r'1 feature \(number\).*"keywords" .* mean "tags"'),
         ("name,tgas\nA,a\nB,b\nC,a\nD,b", 'Did you mean "tags"'),
         ("Card name,tags\nA,a", 'Did you mean "name" where it says "Card name"'),
         (
