@@ -128,6 +128,8 @@ class Game(ABC, Generic[Rules, Setup]):
     stand_in: ClassVar[Path | None] = None  # its deck's file, for a designer to start from
     file_settings: ClassVar[tuple[str, ...]] = ()  # the lab makes these paths absolute, and hashes the files
     folder_settings: ClassVar[tuple[str, ...]] = ()  # likewise where they name a folder; else they are plain names
+    modes: ClassVar[tuple[str, ...]] = ("players",)  # settings all of whose values are the game as it is
+    as_it_is: ClassVar[str] = "under its default rules"  # how findings name that game
     settings: type[Rules]
 
     @abstractmethod
@@ -160,6 +162,26 @@ class Game(ABC, Generic[Rules, Setup]):
     def agent_family(self, role: str) -> str:
         """Return the name under which the agents for this role are registered."""
         return self.roles[role].family or f"{self.name}.{role}"
+
+    def metrics_under(self, rules: Rules) -> Sequence[Metric]:
+        """Return `metrics`, and any shares of the games that only these rules have."""
+        return self.metrics
+
+    def plays_like(self, setup: Setup) -> Hashable:
+        """Return a value that is equal for set-ups that differ only in name."""
+        return setup
+
+    def definitions(self, rules: Rules) -> list[str]:
+        """Return a sentence on each component of the user's own that these rules put into play."""
+        return []
+
+    def keys_with_additions(self, rules: Rules) -> list[str]:
+        """Return the settings that put those components into play. They belong to a proposal, not to today's game."""
+        return []
+
+    def unused(self, rule_sets: Sequence[Rules]) -> list[str]:
+        """Return warnings about what these rule sets declare and none of them puts into play."""
+        return []
 
     def assumptions(self, rules: Rules) -> list[str]:
         """Return the assumptions that a reader of results under these rules must know."""

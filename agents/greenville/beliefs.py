@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boardlab.agents.greenville.lattice import highest_total, pair_chances
-from boardlab.sim.greenville.pieces import ECTOPLASM, HIDDEN
+from boardlab.sim.greenville.pieces import ECTOPLASM, HIDDEN, SOMEBODY
 from boardlab.sim.greenville.settings import MAX_PLAYERS, MAX_TABLE
 from boardlab.sim.greenville.views import GuessView
 from boardlab.sim.kernels.arrays import Bools, Floats, Ints, filled, frozen, games_first, games_last, rows_where, take
@@ -65,28 +65,49 @@ def revised_placement(view: GuessView, rng: Rng) -> Ints:
 
 
 def _allowed(view: GuessView) -> Bools:
-    """Return which pairs of token and card the duck and the cube leave open, as (players + 1, table, games)."""
+    """Return which pairs of token and card the answers leave open, as (players + 1, table, games)."""
+    if view.rules.counts_uses:
+        return _allowed_by_shown(view.shown.T, view.players)
     said, allowed = view.answers, np.empty((view.players + 1, view.table_size, len(view)), np.bool_)
     _allow(said.duck_character, said.duck_card, said.cube_token, said.cube_card, said.cube_swap, allowed)
     return allowed
 
 
+def _allowed_by_shown(shown: Ints, players: int) -> Bools:
+    """Do as `_allowed` does for any number of answers, at several times its cost."""
+    own = shown == np.arange(players, dtype=np.int32)[:, None, None]
+    unknown = shown == HIDDEN
+    free = ~own.any(axis=1, keepdims=True) & (unknown | (shown == SOMEBODY))
+    return np.concatenate([own | free, [unknown | (shown == ECTOPLASM)]])
+
+
 def _by_simon(view: GuessView, allowed: Bools) -> list[tuple[Ints, Floats, Ints | None]]:
-    """Split the games into those without and with the simon's answer.
+    """Split the games by how many of the simon's counts they have: none, one, or the latest two.
 
     Each part is its rows, their weights for the lattice, and the simon's counts or None.
     """
     answers, weights = view.answers, _weights(games_last(view.scores), allowed)
-    rows = rows_where(answers.simon_count != HIDDEN)
-    if not len(rows):
+    counted = answers.simon_count != HIDDEN
+    if not np.count_nonzero(counted):
         return [(np.arange(len(view)), weights[None], None)]
-    planes = np.empty((2, view.players + 1, view.table_size, len(rows)), np.float32)
-    _split(take(weights, rows), take(answers.simon_placement.T, rows), planes)
-    counted = rows, planes, answers.simon_count[rows]
-    if len(rows) == len(view):
-        return [counted]
-    rest = rows_where(answers.simon_count == HIDDEN)
-    return [(rest, take(weights, rest)[None], None), counted]
+    parts: list[tuple[Ints, Floats, Ints | None]] = []
+    if len(rows := rows_where(~counted)):
+        parts.append((rows, take(weights, rows)[None], None))
+    if view.rules.counts_uses and len(rows := rows_where(view.earlier_simon[0] != HIDDEN)):
+        (count, placement), counted[rows] = view.earlier_simon, False
+        planes = _planes(take(weights, rows), take(placement.T, rows))
+        planes = np.concatenate([_planes(plane, take(answers.simon_placement.T, rows)) for plane in planes])
+        parts.append((rows, planes, answers.simon_count[rows] + (view.table_size + 1) * count[rows]))
+    if len(rows := rows_where(counted)):
+        planes = _planes(take(weights, rows), take(answers.simon_placement.T, rows))
+        parts.append((rows, planes, answers.simon_count[rows]))
+    return parts
+
+
+def _planes(weights: Floats, counted: Ints) -> Floats:
+    planes = np.empty((2, *weights.shape), np.float32)
+    _split(weights, counted, planes)
+    return planes
 
 
 def _weights(scores: Floats, allowed: Bools) -> Floats:

@@ -6,6 +6,7 @@ The kernels walk the edges with many games side by side, in lanes, so that their
 
 Weights are float32 (planes, tokens, table, games). The tokens are the characters and then, if it has weights of its
 own, the ectoplasm. With two planes, an edge takes plane 1 where it raises the count and plane 0 where not.
+Four planes serve two counts, which a state holds as the first plus (table + 1) times the second.
 """
 
 from dataclasses import dataclass
@@ -44,6 +45,7 @@ class _Lattice:
 @cache
 def _lattice(players: int, cards: int, planes: int) -> _Lattice:
     states, edges, layer = {(0, 0): 0}, [], [(0, 0)]
+    steps = 0, 1, cards + 1, cards + 2
     for token in range(cards):
         known = len(states)
         for covered, count in layer:
@@ -51,7 +53,7 @@ def _lattice(players: int, cards: int, planes: int) -> _Lattice:
             # Ectoplasm tokens are interchangeable, so one order of laying them stands for all.
             for card in free if token < players else free[:1]:
                 for plane in range(planes):
-                    target = states.setdefault((covered | 1 << card, count + plane), len(states))
+                    target = states.setdefault((covered | 1 << card, count + steps[plane]), len(states))
                     row = (plane * (players + 1) + min(token, players)) * cards + card
                     digit = card << 4 * token if token < players else 0
                     edges.append((states[covered, count], target, row, digit))
@@ -224,7 +226,9 @@ def _pair_chances(
             after[0, lane] = np.float32(1) / after[0, lane]
         for pair in range(len(chances)):
             for plane in range(planes):
-                _add_product(shares[pair + plane * len(lanes) // 2], after[0], chances[pair, start : start + width])
+                _add_product(
+                    shares[pair + plane * len(lanes) // planes], after[0], chances[pair, start : start + width]
+                )
 
 
 @helper

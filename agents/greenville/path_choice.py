@@ -5,15 +5,19 @@ from functools import lru_cache
 import numpy as np
 
 from boardlab.agents.greenville.outlook import ALIVE, DONE, EARLY, futures, match_rate
-from boardlab.sim.greenville.pieces import CENTRE, D20
+from boardlab.agents.greenville.reserve import MOST_USES
+from boardlab.sim.greenville.pieces import CENTRE, D20, GNOME, NOTHING
 from boardlab.sim.greenville.settings import Rules
 from boardlab.sim.greenville.views import PathView
-from boardlab.sim.kernels.arrays import Bools, Floats, Ints, frozen
+from boardlab.sim.kernels.arrays import Bools, Floats, Ints, frozen, games_last
 from boardlab.sim.kernels.jit import helper, kernel, select
 
-# All three are tuned by play.
-# What getting each tile adds to the odds of winning, as a share of them: none, duck, cube, simon, gnome, d20.
-_TILE_WORTH = np.array([0, 1.6, 1.25, 0.7, 1.35, 1.4], np.float32)
+# All of these are tuned by play.
+# What getting each tile adds to the odds of winning, as a share of them: none, and then by effect.
+_TILE_WORTH = np.array([0, 1.6, 1.25, 0.7, 1.35, 1.4, 1.1, 1.0, 1.3, 0], np.float32)
+# The same by its uses, each of which adds about as much as the first. A second gnome adds little.
+_WORTH = np.outer(np.arange(1, MOST_USES + 1, dtype=np.float32), _TILE_WORTH).ravel()
+_WORTH[len(_TILE_WORTH) + 1 + GNOME :: len(_TILE_WORTH)] = 1.2 * _TILE_WORTH[1 + GNOME]
 _COMPANY = np.float32(0.05)  # likewise for each pawn on the same path, while a d20 may come to protect them all
 _CUSHION = 0.25  # tiles rescue pawns: with n of them, a life is worth its odds to the power 1 / (1 + n * _CUSHION)
 
@@ -24,6 +28,8 @@ def best_paths(view: PathView) -> Ints:
     path, space, tiles = view.path.T, view.space.T, view.tiles.T
     pawns = np.zeros((2, 1 + len(tiles), len(view)), np.int32)  # the first row is the centre
     chosen = np.empty(len(view), np.int32)
+    if view.rules.counts_uses:  # a tile's number then stands for its uses too
+        tiles = games_last(view.tiles + (view.tile_uses.clip(1, MOST_USES) - 1) * len(_TILE_WORTH))
     _best_paths(path, space, view.cards.T, tiles, view.held.T, spaces, length_odds, owed, pawns, chosen)
     return chosen
 
@@ -31,7 +37,10 @@ def best_paths(view: PathView) -> Ints:
 @lru_cache(maxsize=64)
 def _tables(rules: Rules, round: int) -> tuple[Ints, Floats, Floats]:
     rate = match_rate(rules)
-    tiles_in_game = min(len(rules.objects), sum(map(bool, rules.object_spaces))) + len(rules.starting_objects)
+    drawn, starting = (
+        sum(rules.tiles[name].effect != NOTHING for name in names) for names in (rules.objects, rules.starting_objects)
+    )
+    tiles_in_game = min(drawn, sum(map(bool, rules.object_spaces))) + starting
     return (
         np.array(rules.object_spaces),
         _length_odds(rules.cards_to_win, rules.path_lives, rules.players, round, rate, tiles_in_game),
@@ -111,13 +120,13 @@ def _best_paths(
         for seat in range(1, len(hands)):
             fewest = min(fewest, hands[seat, game])
         for path in range(len(tiles)):
-            d20_in_play |= tiles[path, game] == D20
+            d20_in_play |= np.uint32(tiles[path, game] + 1) % len(_TILE_WORTH) == D20 + 1
         cards, best, choice = np.uint32(fewest), -one, 0
         for path in range(len(tiles)):
             pawns = company[1 + path, game]
             rivals = select(object_spaces[path] == 1, company[0, game], pawns)
             share = owed[cards, path, np.uint32(furthest[1 + path, game]), np.uint32(rivals)]
-            odds = length_odds[cards, path] * (one + _TILE_WORTH[np.uint32(tiles[path, game] + 1)] * share)
+            odds = length_odds[cards, path] * (one + _WORTH[np.uint32(tiles[path, game] + 1)] * share)
             odds *= one + _COMPANY * np.float32(pawns * d20_in_play)
             choice, best = select(odds > best, path, choice), select(odds > best, odds, best)
         chosen[game] = choice

@@ -10,12 +10,14 @@ import numpy as np
 from boardlab.agents.greenville.beliefs import chances
 from boardlab.agents.greenville.outlook import ALIVE
 from boardlab.agents.greenville.urgency import own_and_rival
-from boardlab.sim.greenville.pieces import CUBE, D20, DUCK, GNOME, SIMON, TILES
+from boardlab.sim.greenville.pieces import CUBE, D20, DECOY, DUCK, ECTOPLASM, QUESTIONS, SHIELD, SIMON, STEP_BACK
 from boardlab.sim.greenville.views import GuessView
 from boardlab.sim.kernels.arrays import Bools, Floats, Ints, games_last
 from boardlab.sim.kernels.jit import helper, kernel, select
 
 _ONE, _TINY = np.float32(1), np.float32(1e-9)
+# After the decoy, the tokens in doubt tend to be right together, which the outlook cannot see. Tuned by play.
+_TOGETHER = 1.5
 
 
 @dataclass
@@ -23,22 +25,37 @@ class Prospects:
     """The best target for each tile, and the chances of a match that each question would bring."""
 
     chance: Floats  # (1 + questions, players, games) of a match: as the tokens lie, and after each question
-    target: Ints  # (tiles, games); the d20's is -1 where it would protect nobody
+    target: Ints  # (effects, games); a rescue's has a bit for each target that is worth weighing
 
 
 def prospects(view: GuessView, urgent: Bools, need: Ints, lives_after_miss: Ints, future: Floats) -> Prospects:
     """Choose a target for each tile, and estimate each character's chance of a match after each question.
 
-    `urgent` is (tiles, games). A tile that is urgent in no game gets no estimates.
+    `urgent` is (effects, games). An effect that is urgent in no game gets no estimates.
     """
     believed, games = games_last(chances(view)), len(view)
-    found = Prospects(np.zeros((1 + GNOME, *need.shape), np.float32), np.zeros((len(TILES), games), np.int32))
+    questions = sum(question < len(urgent) for question in QUESTIONS)
+    found = Prospects(np.zeros((1 + questions, *need.shape), np.float32), np.zeros(urgent.shape, np.int32))
     pawns = view.placement.T, need, view.lives.T, lives_after_miss, view.path.T
     by_seat = np.zeros((3, *need.shape), np.float32)
     by_card = np.zeros((view.table_size, games), np.float32)
     by_path = np.zeros((1 + len(view.rules.paths), games), np.float32)
     _estimate(believed, urgent, *pawns, future, by_seat, by_card, by_path, found.chance, found.target)
+    if len(urgent) > DECOY:
+        chance, bit = found.chance[0], 1 << np.arange(view.players, dtype=np.int32)
+        found.target[SHIELD] = bit @ ~view.spared.T
+        found.target[STEP_BACK] = bit @ ((view.space > 0) & (view.lives == 1)).T
+        if urgent[DECOY].any():
+            found.chance[-1] = _after_decoy(view, believed, chance, runner_up=by_seat[0])
     return found
+
+
+def _after_decoy(view: GuessView, believed: Floats, chance: Floats, runner_up: Floats) -> Floats:
+    """Estimate each character's chance of a match after the decoy. A token on the card shown moves to its next best."""
+    unshown = view.rules.decoys - (view.shown == ECTOPLASM).sum(axis=1)
+    pointed_at = (1 - sum(believed, np.float32(0))).clip(0) / unshown.clip(1)
+    displaced = np.take_along_axis(pointed_at, view.placement.T, 0)
+    return np.asarray((chance + _TOGETHER * displaced * runner_up / (_ONE - chance + _TINY)).clip(max=1))
 
 
 @kernel
@@ -68,7 +85,9 @@ def _estimate(
         _simon_gain(chance, runner_up, answered[SIMON])
     if _any(urgent[D20]):
         _sum_by_path(at_risk, path, by_path[1:])  # the first row is for no path
-        _greatest(by_path, -1, target[D20])
+        _greatest(by_path, 0, target[D20])
+        for game in range(chance.shape[1]):
+            target[D20, game] = 1 << target[D20, game] >> 1
     if _any(urgent[DUCK]):
         _greatest(at_risk, 0, target[DUCK])
         _duck_gain(believed, placement, target[DUCK], chance, runner_up, answered[DUCK])

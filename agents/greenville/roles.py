@@ -39,7 +39,7 @@ class Guesser(Agent, ABC):
         return best_placement(view.scores, rng)
 
     def revise(self, view: GuessView, rng: Rng) -> ArrayLike:
-        """Return the placement (games, players) after the guide has answered the duck, the cube or the simon."""
+        """Return the placement (games, players) after the guide has answered a question."""
         return revised_placement(view, rng)
 
 

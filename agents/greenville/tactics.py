@@ -4,7 +4,7 @@ import numpy as np
 
 from boardlab.agents.greenville.roles import Tactics
 from boardlab.sim.greenville.moves import Use
-from boardlab.sim.greenville.pieces import CENTRE, CUBE, DUCK, NO_TILE
+from boardlab.sim.greenville.pieces import CENTRE, CUBE, D20, DECOY, NO_TILE, NOTHING, STEP_BACK
 from boardlab.sim.greenville.views import GuessView, PathView
 from boardlab.sim.kernels.arrays import Ints
 from boardlab.sim.rng import Rng
@@ -24,13 +24,15 @@ class Eager(Tactics):
     def choose_path(self, view: PathView, rng: Rng) -> Ints:
         lengths, spaces = np.array(view.rules.paths), np.array(view.rules.object_spaces)
         beyond = lengths.max() + 1
-        distance = np.where(view.tiles == NO_TILE, beyond, spaces)
+        distance = np.where((view.tiles == NO_TILE) | (view.tiles == NOTHING), beyond, spaces)
         path: Ints = (distance * beyond - lengths).argmin(axis=1)  # of equally near ones, the longest
         return path
 
     def use_object(self, view: GuessView, rng: Rng) -> Use:
         rows = np.arange(len(view))
-        tile = view.usable.argmax(axis=1)
+        tile = np.where(view.can_use(DECOY), DECOY, view.usable.argmax(axis=1))  # questions come first
         seat = (view.lives + rng.random(view.players)).argmin(axis=1)
+        if view.can_use(STEP_BACK).any():  # it needs a pawn that has moved
+            seat = np.where(tile == STEP_BACK, np.where(view.space > 0, view.lives, 99).argmin(axis=1), seat)
         path = view.path[rows, np.where(view.path == CENTRE, 99, view.lives).argmin(axis=1)].clip(0)
-        return Use(tile, np.select([tile == DUCK, tile == CUBE], [seat, view.placement[rows, seat]], path))
+        return Use(tile, np.select([tile == D20, tile == CUBE], [path, view.placement[rows, seat]], seat))

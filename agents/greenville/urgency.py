@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from boardlab.sim.greenville.pieces import CUBE, D20, DUCK, GNOME, SIMON
+from boardlab.sim.greenville.pieces import CUBE, D20, DECOY, DUCK, GNOME, HIDDEN, SHIELD, SIMON, STEP_BACK
 from boardlab.sim.greenville.views import GuessView
 from boardlab.sim.kernels.arrays import Bools, Floats, Ints, games_last
 from boardlab.sim.kernels.jit import helper, kernel, select
@@ -11,18 +11,33 @@ _SURE = np.float32(12)  # the lead in score that puts a token beyond doubt
 
 
 def urgent_tiles(view: GuessView) -> Bools:
-    """Return which usable tiles are worth weighing now, as (tiles, games).
+    """Return which usable effects are worth weighing now, as (effects, games).
 
     Weighing them in all games instead changes a tile's worth by about 0.1 points.
     """
-    rules = view.rules
-    if rules.rounds_in_deck < rules.longest_game:  # the deck is a danger too
-        return view.usable.T.copy()
-    doubts, urgent = np.empty((2, len(view)), np.int32), view.usable.T.copy()
-    scores, placement, lives, cards = games_last(view.scores), view.placement.T, view.lives.T, view.cards.T
-    _find_doubts(scores, placement, lives, np.zeros((2, len(view)), np.float32), doubts[0], doubts[1])
-    _keep_urgent(doubts[0], doubts[1], cards, rules.cards_to_win, rules.gnome_lasts == "game", urgent)
+    rules, urgent = view.rules, view.usable.T.copy()
+    if rules.rounds_in_deck >= rules.longest_game:  # else the deck is a danger too
+        doubts = np.empty((2, len(view)), np.int32)
+        scores, placement, lives, cards = games_last(view.scores), view.placement.T, view.lives.T, view.cards.T
+        _find_doubts(scores, placement, lives, np.zeros((2, len(view)), np.float32), doubts[0], doubts[1])
+        _keep_urgent(doubts[0], doubts[1], cards, rules.cards_to_win, rules.gnome_lasts == "game", urgent)
+        if rules.counts_uses:
+            _fit_to_homemade(view, doubts[0], doubts[1], urgent)
+    if rules.counts_uses:
+        # The same tokens would get the same count, and the team reasons with no more than two.
+        counted = (view.answers.simon_placement == view.placement).all(axis=1)
+        urgent[SIMON] &= ~counted & (view.earlier_simon[0] == HIDDEN)
     return urgent
+
+
+def _fit_to_homemade(view: GuessView, lives: Ints, doubts: Ints, urgent: Bools) -> None:
+    """Narrow down the new effects as `_keep_urgent` does the printed ones, and let spare uses be weighed early."""
+    if len(urgent) > DECOY:
+        urgent[DECOY] &= doubts > 0
+        urgent[SHIELD] &= lives <= 2
+        urgent[STEP_BACK] &= lives <= 1
+    for effect in (CUBE, SIMON, D20):
+        urgent[effect] |= view.usable[:, effect] & (view.uses_left[:, effect] > 1) & (doubts > 0)
 
 
 @kernel

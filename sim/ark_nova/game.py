@@ -52,6 +52,7 @@ class ArkNova(TurnBased[ArkNovaSettings, Rules]):
     name = "ark-nova"
     title = "Ark Nova"
     rules_version = 1
+    as_it_is = "under the printed rules"
     settings = ArkNovaSettings
     competitive = True
     file_settings = ("animals",)

@@ -22,7 +22,7 @@ class Chronicle:
     def guessed(self, games: Games, table: Table, talk: Talk) -> None:
         """Note the team's first placement."""
 
-    def used(self, games: Games, table: Table, talk: Talk, tile: Ints) -> None:
+    def used(self, games: Games, table: Table, talk: Talk, tile: Ints, target: Ints) -> None:
         """Note the tiles that were just used, and the guide's answers."""
 
     def revised(self, games: Games, table: Table, talk: Talk) -> None:

@@ -1,6 +1,7 @@
 """Greenville 1989 as the lab sees it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
@@ -10,6 +11,7 @@ from boardlab.sim.greenville import engine
 from boardlab.sim.greenville.census import Census
 from boardlab.sim.greenville.chronicle import Chronicle
 from boardlab.sim.greenville.deck import STAND_IN, Deck, load_deck
+from boardlab.sim.greenville.homemade import tiles_by_name
 from boardlab.sim.greenville.moves import Seats
 from boardlab.sim.greenville.narrator import Narrator
 from boardlab.sim.greenville.pieces import LOST_ON_PATH, LOST_TO_DECK, TILES, WON
@@ -19,6 +21,12 @@ from boardlab.sim.kernels.arrays import Ints
 from boardlab.sim.readers.embedding import DEFAULT_MODELS
 
 _TILE_GROUP = "Tiles: % of games in which each was taken / used"
+_MOST_IN_DRAWS = 8  # tiles; their 56 draws of three are already most of `impact`'s games
+
+
+def _tile_metrics(names: Iterable[str]) -> list[Metric]:
+    fates = ((name, f"{name}_{fate}") for name in names for fate in ("taken", "used"))
+    return [Metric(column, of=column, heading=name, group=_TILE_GROUP) for name, column in fates]
 
 
 class Greenville(Game[GreenvilleSettings, Rules]):
@@ -40,13 +48,11 @@ class Greenville(Game[GreenvilleSettings, Rules]):
         Metric("match_rate", of="matched", per="guessed", heading="match rate"),
         Metric("lost_path", of="lost_path", heading="lost on path", loss=True),
         Metric("lost_deck", of="lost_deck", heading="lost to deck", loss=True),
-        *(
-            Metric(f"{tile}_{fate}", of=f"{tile}_{fate}", heading=tile, group=_TILE_GROUP)
-            for tile in TILES
-            for fate in ("taken", "used")
-        ),
+        *_tile_metrics(TILES),
     )
-    components = Components("tile", TILES, lambda tiles: {"objects": list(tiles)}, drawn=3)
+    components: ClassVar[Components] = Components("tile", TILES, lambda tiles: {"objects": list(tiles)}, drawn=3)
+    modes = ("players", "variant")
+    as_it_is = "under the printed rules"
 
     def __init__(self) -> None:
         self._load = cache(load_deck)
@@ -80,13 +86,31 @@ class Greenville(Game[GreenvilleSettings, Rules]):
             "lost_path": finished.ending == LOST_ON_PATH,
             "lost_deck": finished.ending == LOST_TO_DECK,
         }
-        for bit, tile in enumerate(TILES):
-            counts[f"{tile}_taken"] = (finished.held | finished.used) & 1 << bit != 0
-            counts[f"{tile}_used"] = finished.used & 1 << bit != 0
+        for name in (*TILES, *(tile.name for tile in setup.homemade)):
+            counts[f"{name}_taken"], counts[f"{name}_used"] = finished.fate_of(name)
         return Outcomes(finished.ending == WON, finished.rounds, counts, sums=census.sums if census else {})
 
     def block_size(self, setup: Rules) -> int:
         return min(100_000, 2_000_000 // (setup.players * setup.table_size))
+
+    def metrics_under(self, rules: GreenvilleSettings) -> Sequence[Metric]:
+        return [*self.metrics, *_tile_metrics(rules.homemade)]
+
+    def plays_like(self, setup: Rules) -> Hashable:
+        # Hard is the standard game without tiles, and a tile that is only declared changes nothing.
+        return replace(setup, variant="standard" if setup.variant == "hard" else setup.variant, effects=len(TILES))
+
+    def definitions(self, rules: GreenvilleSettings) -> list[str]:
+        in_play = {*rules.objects, *rules.starting_objects} & rules.homemade.keys()
+        return [tile.definition for name, tile in tiles_by_name(rules.homemade).items() if name in in_play]
+
+    def keys_with_additions(self, rules: GreenvilleSettings) -> list[str]:
+        return [key for key in ("objects", "starting_objects") if rules.homemade.keys() & getattr(rules, key)]
+
+    def component_kinds(self, rules: GreenvilleSettings) -> Mapping[str, Components]:
+        names = (*TILES, *rules.homemade)
+        drawn = self.components.drawn if len(names) <= _MOST_IN_DRAWS else 0
+        return {"tiles": replace(self.components, names=names, drawn=drawn, needs="Declare your own in homemade.")}
 
     def assumptions(self, rules: GreenvilleSettings) -> list[str]:
         assumed, (team, guide) = [], self._decks(rules)
@@ -114,7 +138,15 @@ class Greenville(Game[GreenvilleSettings, Rules]):
                 f"A board with {spaces} of the 3 object spaces holds only part of a larger set of tiles, picked at "
                 "random. Its figures for such draws and pairs are not for those tiles together."
             )
+        if len(TILES) + len(rules.homemade) > _MOST_IN_DRAWS:
+            caveats.append(f"With more than {_MOST_IN_DRAWS} tiles, each is measured alone, and not in draws or pairs.")
         return caveats
+
+    def unused(self, rule_sets: Sequence[GreenvilleSettings]) -> list[str]:
+        declared = dict.fromkeys(name for rules in rule_sets for name in rules.homemade)
+        named = {name for rules in rule_sets for name in rules.objects + rules.starting_objects}
+        fix = 'Add it to the draw, as in objects = ["all", "{}"], or to starting_objects.'
+        return [f"The homemade tile {name} is in no game. {fix.format(name)}" for name in declared if name not in named]
 
     def warnings(self, rules: GreenvilleSettings) -> list[str]:
         ignored = []

@@ -1,17 +1,19 @@
 """The guess: the team lays its tokens, uses tiles, and may move its tokens after each answer."""
 
+import itertools
+
 import numpy as np
 
 from boardlab.sim.greenville.chronicle import Chronicle
 from boardlab.sim.greenville.moves import Seats
-from boardlab.sim.greenville.objects import EFFECTS
-from boardlab.sim.greenville.pieces import GNOME, NO_TILE, TILES
-from boardlab.sim.greenville.state import Games, Table, Talk
+from boardlab.sim.greenville.objects import APPLY, bar_idle_effects, note_answers
+from boardlab.sim.greenville.pieces import DECOY, GNOME, NO_TILE, NOTHING
+from boardlab.sim.greenville.state import Games, Table, Talk, bits
 from boardlab.sim.greenville.views import GuessView, View
 from boardlab.sim.kernels.arrays import Ints, put, rows_where
 from boardlab.sim.kernels.jit import kernel
 
-_ANSWERED = len(TILES)  # after each tile's users, the games that used any of the three questions
+_ANSWERED = NOTHING  # after each effect's users, the games that asked any question
 
 
 def deliberate(games: Games, seats: Seats, table: Table, secret: Ints, chronicle: Chronicle) -> Talk:
@@ -23,10 +25,12 @@ def deliberate(games: Games, seats: Seats, table: Table, secret: Ints, chronicle
         talk.placement = guesser.place(GuessView(board, table, talk, guesser.glimpse(secret))).copy()
     if games.rules.gnome_lasts == "game":
         talk.gnome |= board.used & 1 << GNOME != 0
+    if board.stock:
+        bar_idle_effects(games, talk)
     chronicle.guessed(games, table, talk)
 
-    deciding = rows_where(board.held != 0)
-    for turn in range(len(TILES)):
+    deciding = rows_where(talk.usable(board) != 0)
+    for turn in itertools.count():
         if not len(deciding):
             break
         view = GuessView(board, table, talk, tactics.glimpse(secret), deciding)
@@ -34,7 +38,7 @@ def deliberate(games: Games, seats: Seats, table: Table, secret: Ints, chronicle
         answered = _use(games, talk, secret, deciding, tile, target)
         if answered is None:
             break
-        chronicle.used(games, table, talk, tile)
+        chronicle.used(games, table, talk, tile, target)
         if len(answered):
             view = GuessView(board, table, talk, guesser.glimpse(secret), answered)
             put(talk.placement, answered, guesser.revise(view, turn))
@@ -49,13 +53,19 @@ def _use(games: Games, talk: Talk, secret: Ints, rows: Ints, tile: Ints, target:
 
     Return the games that got an answer, or None if no game uses a tile.
     """
-    users, targets = np.empty((_ANSWERED + 1, len(rows)), np.int64), np.empty((len(TILES), len(rows)), np.int32)
+    users, targets = np.empty((_ANSWERED + 1, len(rows)), np.int64), np.empty((_ANSWERED, len(rows)), np.int32)
     counts = np.zeros(_ANSWERED + 1, np.int64)
-    _spend(rows, tile, target, games.board.held, games.board.used, users, targets, counts)
+    board = games.board
+    _spend(rows, tile, target, board.held, board.used, users, targets, counts)
     *by_tile, answers = counts.tolist()
-    for kind, count in enumerate(by_tile):
-        if count:
-            EFFECTS[kind](games, talk, secret, users[kind, :count], targets[kind, :count])
+    for kind, number in enumerate(by_tile):
+        if number:
+            APPLY[kind](games, talk, secret, users[kind, :number], targets[kind, :number])
+            if board.stock:
+                board.held[board.stock.spend(board.tiles, users[kind, :number], kind)] |= bits([kind])
+    if board.stock:
+        note_answers(talk.answers, talk.shown)
+        bar_idle_effects(games, talk)
     return users[_ANSWERED, :answers] if any(by_tile) else None
 
 
@@ -72,7 +82,7 @@ def _spend(
             users[kind, counts[kind]], targets[kind, counts[kind]] = game, target[index]
             counts[kind] += 1
             users[_ANSWERED, counts[_ANSWERED]] = game
-            counts[_ANSWERED] += kind < GNOME
+            counts[_ANSWERED] += (kind < GNOME) | (kind == DECOY)
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boardlab.sim.batch.seat import Seat
-from boardlab.sim.greenville.pieces import CUBE, D20, DUCK, NO_TILE, TILES
+from boardlab.sim.greenville.pieces import CUBE, D20, DUCK, EFFECTS, NO_TILE, SHIELD, STEP_BACK
 from boardlab.sim.greenville.views import GuessView, PathView, View
 from boardlab.sim.kernels.arrays import Bools, Floats, Ints, frozen, games_last
 from boardlab.sim.kernels.jit import kernel
@@ -16,6 +16,8 @@ _TARGETS = {
     DUCK: "the duck names a character",
     CUBE: "the cube points at a table position",
     D20: "the d20 names a path",
+    SHIELD: "the shield names a player",
+    STEP_BACK: "the step-back names a player",
 }
 
 
@@ -29,8 +31,8 @@ class Guess(NamedTuple):
 class Use(NamedTuple):
     """The tile that each game uses next. Each part is (games,), or one number for all."""
 
-    tile: ArrayLike  # or NO_TILE
-    target: ArrayLike = 0  # the duck's character, the cube's table position, the d20's path
+    tile: ArrayLike  # its effect, or NO_TILE
+    target: ArrayLike = 0  # the cube's table position, the d20's path, or the seat for the duck, shield or step-back
 
 
 class Assigner(Seat):
@@ -98,15 +100,16 @@ class Tactics(Seat):
         move = self.ask("use_object", view, view.round, turn)
         tile, target = move if isinstance(move, tuple) and len(move) == 2 else (move, 0)
         tile, target = self.indices(tile, "tiles", view.game), self.indices(target, "targets", view.game)
-        targets = {DUCK: view.players, CUBE: view.table_size, D20: len(view.rules.paths)}
+        sizes = view.players, view.table_size, len(view.rules.paths)
         tile, target = games_last(tile), games_last(target)
-        if (row := _first_illegal_use(tile, target, usable.T, *targets.values())) >= 0:
+        if (row := _first_illegal_use(tile, target, usable.T, *sizes)) >= 0:
             kind, game = int(tile[row]), view.game[row:]
-            if not 0 <= kind < len(TILES):
-                self.refuse(f"a tile is 0 to {len(TILES) - 1}, or NO_TILE, but the move was {kind}", game)
+            if not 0 <= kind < usable.shape[1]:
+                self.refuse(f"a tile is 0 to {usable.shape[1] - 1}, or NO_TILE, but the move was {kind}", game)
             if not usable[row, kind]:
-                self.refuse(f"only a tile in `view.usable` may be used, and the {TILES[kind]} is not", game)
-            self.refuse(f"{_TARGETS[kind]}, 0 to {targets[kind] - 1}, but the move was {target[row]}", game)
+                self.refuse(f"only a tile in `view.usable` may be used, and the {EFFECTS[kind]} is not", game)
+            targets = {CUBE: sizes[1], D20: sizes[2]}.get(kind, sizes[0])
+            self.refuse(f"{_TARGETS[kind]}, 0 to {targets - 1}, but the move was {target[row]}", game)
         return tile, target
 
 
@@ -157,7 +160,8 @@ def _first_illegal_use(tile: Ints, target: Ints, usable: Bools, players: int, ta
     for game in range(len(tile)):
         kind = tile[game]
         if kind != NO_TILE:
-            count = players if kind == DUCK else table_size if kind == CUBE else paths if kind == D20 else 0
+            by_seat = kind in (DUCK, SHIELD, STEP_BACK)
+            count = players if by_seat else table_size if kind == CUBE else paths if kind == D20 else 0
             if not (0 <= kind < len(usable) and usable[kind, game]) or (count and not 0 <= target[game] < count):
                 return game
     return -1

@@ -9,14 +9,16 @@ from boardlab.sim.greenville.chronicle import Chronicle
 from boardlab.sim.greenville.pieces import (
     CUBE,
     D20,
+    DECOY,
     DUCK,
     ECTOPLASM,
+    EFFECTS,
     GNOME,
     LOST_ON_PATH,
     NO_TILE,
     RUNNING,
+    SHIELD,
     SIMON,
-    TILES,
     WON,
 )
 from boardlab.sim.greenville.settings import Rules
@@ -29,13 +31,19 @@ class Narrator(Chronicle):
 
     _before: Board  # as it stood before the card that is being revealed
     _placement: list[int]  # the team's tokens as last told
+    _dealt: list[str | None]  # the tile that each path began with
+    _spent: list[int]  # the uses of each tile that have been told
+    _ectoplasm: set[int]  # the cards that this round's answers have shown to have it
+    _shields: dict[int, str]  # by seat, the tile that spares its pawn in this round
 
     def __init__(self, rules: Rules, tell: Callable[[Event], None]) -> None:
         self._rules, self._tell, self._round = rules, tell, 0
+        self._spent = [0] * len(rules.tiles)
 
     def set_up(self, games: Games) -> None:
-        rules = self._rules
-        tiles = [None if tile == NO_TILE else TILES[tile] for tile in _only(games.board.tiles)]
+        rules, stock = self._rules, games.board.stock
+        names, dealt = (list(rules.tiles), stock.dealt) if stock else (list(EFFECTS), games.board.tiles)
+        self._dealt = tiles = [None if tile == NO_TILE else names[tile] for tile in _only(dealt)]
         for path, (length, space, tile) in enumerate(zip(rules.paths, rules.object_spaces, tiles, strict=True)):
             lying = f", with the {tile} on space {space}" if tile else ""
             text = f"Path {path + 1} has {_count(length, 'space')}{lying}."
@@ -61,28 +69,50 @@ class Narrator(Chronicle):
         self._say("assign", f"In secret the guide lays {self._tokens(placement)}.", placement=placement)
 
     def guessed(self, games: Games, table: Table, talk: Talk) -> None:
-        self._placement = _only(talk.placement)
+        self._placement, self._ectoplasm, self._shields = _only(talk.placement), set(), {}
         self._say("guess", f"The team lays {self._tokens(self._placement)}.", placement=self._placement)
 
-    def used(self, games: Games, table: Table, talk: Talk, tile: Ints) -> None:
-        self._placement = _only(talk.placement)
-        if tile[0] == DUCK:
-            seat, position = int(talk.duck_character[0]), int(talk.duck_card[0])
-            text = f"Duck: the guide shows that card {position + 1} is {_player(seat)}'s."
-            self._say("duck", text, seat=seat, position=position)
-        elif tile[0] == CUBE:
-            position, swap = int(talk.cube_card[0]), int(talk.cube_swap[0])
-            answer = "leaves its token" if swap == position else f"swaps its token with card {swap + 1}'s"
-            text = f"Cube: the team points at card {position + 1}, and the guide {answer}."
-            self._say("cube", text, position=position, swap=swap)
-        elif tile[0] == SIMON:
+    def used(self, games: Games, table: Table, talk: Talk, tile: Ints, target: Ints) -> None:
+        effect, name = int(tile[0]), self._tile_spent(games.board, int(tile[0]))
+        text, facts = self._use(games.board, talk, effect, int(target[0]))
+        title = name.capitalize() if name == EFFECTS[effect] else f"{name[0].upper()}{name[1:]} ({EFFECTS[effect]})"
+        self._say(EFFECTS[effect], f"{title}: {text}.", **facts, tile=name)
+        self._placement, self._ectoplasm = _only(talk.placement), _ectoplasm(talk)
+        self._shields = {
+            seat: name for seat in range(self._rules.players) if int(talk.spared[0]) >> seat & 1
+        } | self._shields
+
+    def _tile_spent(self, board: Board, effect: int) -> str:
+        if board.stock is None:
+            return EFFECTS[effect]
+        before, self._spent = self._spent, _only(board.stock.spent)
+        return next(name for name, was, now in zip(self._rules.tiles, before, self._spent, strict=True) if now > was)
+
+    def _use(self, board: Board, talk: Talk, effect: int, target: int) -> tuple[str, dict[str, int]]:
+        """Return what one use of an effect has done, in words and as facts."""
+        if effect == DUCK:
+            position = int(talk.duck_card[0])
+            text = f"the guide shows that card {position + 1} is {_player(target)}'s"
+            return text, {"seat": target, "position": position}
+        if effect == CUBE:
+            swap = int(talk.cube_swap[0])
+            answer = "leaves its token" if swap == target else f"swaps its token with card {swap + 1}'s"
+            return f"the team points at card {target + 1}, and the guide {answer}", {"position": target, "swap": swap}
+        if effect == SIMON:
             right = int(talk.simon_count[0])
-            self._say("simon", f"Simon: the guide counts {_count(right, 'right token')}.", right=right)
-        elif tile[0] == GNOME:
-            self._say("gnome", f"Gnome: for this {self._rules.gnome_lasts}, all players but one are enough.")
-        elif tile[0] == D20:
-            path = int(talk.shield[0])
-            self._say("d20", f"D20: no pawn on path {path + 1} moves in this reveal.", path=path)
+            return f"the guide counts {_count(right, 'right token')}", {"right": right}
+        if effect == GNOME:
+            return f"for this {self._rules.gnome_lasts}, all players but one are enough", {}
+        if effect == D20:
+            return f"no pawn on path {target + 1} moves in this reveal", {"path": target}
+        if effect == DECOY:
+            [position] = _ectoplasm(talk) - self._ectoplasm
+            return f"the guide shows that card {position + 1} has ectoplasm", {"position": position}
+        if effect == SHIELD:
+            return f"{_player(target)}'s pawn stays in this reveal", {"seat": target}
+        space = int(board.space[target, 0])
+        where = f"on space {space}" if space else "in the centre"
+        return f"{_player(target)}'s pawn now stands {where}", {"seat": target, "space": space}
 
     def revised(self, games: Games, table: Table, talk: Talk) -> None:
         placement = _only(talk.placement)
@@ -108,11 +138,13 @@ class Narrator(Chronicle):
             text = f"{opening} a match. {_player(seat)} has {board.cards[seat, 0]} cards."
             self._say("match", text, **facts)
         elif space == self._before.space[seat, 0]:
-            self._say("spared", f"{opening} a miss, but the d20 holds {_player(seat)} in place.", **facts)
+            self._say(
+                "spared", f"{opening} a miss, but the {self._shields[seat]} holds {_player(seat)} in place.", **facts
+            )
         else:
             where = "off the end" if space > self._rules.paths[path] else f"to space {space}"
             found = int(self._before.tiles[path, 0])
-            tile = TILES[found] if found != board.tiles[path, 0] else None
+            tile = (self._dealt[path] if board.stock else EFFECTS[found]) if found != board.tiles[path, 0] else None
             taking = f", and takes the {tile}" if tile else ""
             text = f"{opening} a miss. {_player(seat)} moves {where} of path {path + 1}{taking}."
             self._say("miss", text, path=path, space=space, tile=tile, **facts)
@@ -147,6 +179,10 @@ class Narrator(Chronicle):
 
 def _only(state: Ints) -> list[int]:
     return [int(value) for value in state[:, 0]]
+
+
+def _ectoplasm(talk: Talk) -> set[int]:
+    return {card for card, token in enumerate(_only(talk.shown)) if token == ECTOPLASM}
 
 
 def _player(seat: int) -> str:

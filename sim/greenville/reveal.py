@@ -19,7 +19,7 @@ def reveal(games: Games, table: Table, secret: Ints, talk: Talk, tactics: Tactic
     path_lives, object_spaces = np.array(rules.path_lives), np.array(rules.object_spaces)
     mover, short = np.empty((2, len(board.game)), np.int8)
     movers, leavers = np.empty((2, len(board.game)), np.int64)
-    tokens = secret, talk.placement, talk.revealed, talk.shield
+    tokens = secret, talk.placement, talk.revealed, talk.spared
     pawns = board.path, board.space, board.lives, board.tiles, board.held
 
     _find_wins(board.cards, rules.cards_to_win, talk.gnome, short, board.ending)
@@ -47,7 +47,7 @@ def _reveal_card(
     secret: Ints,
     guess: Ints,
     revealed: Ints,
-    shield: Ints,
+    spared: Ints,
     ending: Ints,
     cards: Ints,
     story: Ints,
@@ -58,7 +58,7 @@ def _reveal_card(
 ) -> tuple[int, int]:
     _turn_over(position, secret, revealed[position])
     _award_card(position, table[position], secret, guess, ending, cards, story)
-    _find_mover(position, secret, guess, ending, path, shield, mover)
+    _find_mover(position, secret, guess, ending, spared, mover)
     return _list_movers(mover, path, movers, leavers)
 
 
@@ -85,15 +85,16 @@ def _award_card(position: int, card: Ints, secret: Ints, guess: Ints, ending: In
 
 
 @helper
-def _find_mover(position: int, secret: Ints, guess: Ints, ending: Ints, path: Ints, shield: Ints, mover: Ints) -> None:
-    """Set `mover` to the character whose token lies wrongly on this card, unless the d20 protects their pawn."""
+def _find_mover(position: int, secret: Ints, guess: Ints, ending: Ints, spared: Ints, mover: Ints) -> None:
+    """Set `mover` to the character whose token lies wrongly on this card, unless a tile spares their pawn."""
     here = np.int8(position)
     for game in range(len(mover)):
         mover[game] = _NOBODY
     for seat in range(len(secret)):
+        bit = np.int8(1 << seat)
         for game in range(len(mover)):
             miss = (guess[seat, game] == here) & (secret[seat, game] != here) & (ending[game] == RUNNING)
-            moves = miss & (path[seat, game] != shield[game])
+            moves = miss & (np.int8(spared[game] & bit) == 0)
             mover[game] = select(moves, seat, mover[game])
 
 

@@ -4,18 +4,25 @@
 The draw pile lives in `Games`, and the guide's placement is handed from step to step.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
 
 from boardlab.sim.greenville.fit import fit_of_stories
-from boardlab.sim.greenville.pieces import CENTRE, HIDDEN, NO_PATH, NO_TILE, RUNNING, TILES
+from boardlab.sim.greenville.pieces import CENTRE, HIDDEN, NO_PATH, NO_TILE, RUNNING
 from boardlab.sim.greenville.settings import Rules
+from boardlab.sim.greenville.stock import Stock
 from boardlab.sim.kernels.arrays import Bools, Floats, Ints, filled, frozen, games_last, rows_where, take
 from boardlab.sim.rng import Rng, block_key
 
 ANSWERS = 6  # the rows of `Talk.answers` that hold one number a game
+
+
+def bits(effects: Iterable[int]) -> np.int8:
+    """Return a set of effects as the byte that `held`, `used` and `allowed` have for it."""
+    return np.uint8(sum({1 << effect for effect in effects}) % 256).view(np.int8)
 
 
 class Board:
@@ -28,11 +35,12 @@ class Board:
     path: Ints  # (players, games) or CENTRE
     space: Ints  # (players, games) moves made, so 0 in the centre
     lives: Ints  # (players, games) the moves that would lose the game; in the centre, on a longest path
-    tiles: Ints  # (paths, games) the tile that lies there, or NO_TILE
-    held: Ints  # (games,) a bit for each tile
+    tiles: Ints  # (paths, games) the effect of the tile that lies there, or NO_TILE
+    held: Ints  # (games,) a bit for each effect; NOTHING's lies beyond the byte, so it is never held
     used: Ints  # (games,) likewise
     first_guide: Ints  # (games,)
     ending: Ints  # (games,) RUNNING, WON, ...
+    stock: Stock | None = None  # where the rules count uses
 
     def __init__(self, game: Ints, story: Ints, paths: int) -> None:
         self.game = game  # (games,) the game's number
@@ -45,6 +53,8 @@ class Board:
         """Drop all games but those in `rows`."""
         self.game, self.story, self.matched = take(self.game, rows), take(self.story, rows), take(self.matched, rows)
         self._name(take(self.bytes, rows))
+        if self.stock:
+            self.stock.keep(rows)
 
     def _name(self, parts: Ints) -> None:
         self.bytes = parts
@@ -104,19 +114,35 @@ class Talk:
         if placement is not None:
             self.first_placement = placement
             self.placement = placement.copy()  # (players, games) the table position of each character's token
-        self.allowed = filled(games, -1, np.int8)  # a bit for each tile whose time has not passed
+        self.allowed = filled(games, -1, np.int8)  # a bit for each effect whose time has not passed
         self.gnome: Bools = np.zeros(games, np.bool_)  # all players but one are enough
-        self.shield = filled(games, NO_PATH, np.int8)  # the d20's path
+        self.shield = filled(games, NO_PATH, np.int8)  # the d20's latest path
+        self.spared = np.zeros(games, np.int8)  # a bit for each seat whose pawn stays
         self.revealed = filled((rules.table_size, games), HIDDEN, np.int8)  # the guide's token on each card
-        # What was asked and answered, or HIDDEN. The named parts are rows of one array.
+        # The latest question and answer of each kind, or HIDDEN. The named parts are rows of one array.
         self.answers = filled((ANSWERS + rules.players, games), HIDDEN, np.int8)
         self.duck_character, self.duck_card, self.cube_card, self.cube_token, self.cube_swap = self.answers[:5]
         self.simon_count, self.simon_placement = self.answers[5], self.answers[ANSWERS:]
 
     def usable(self, board: Board) -> Ints:
-        """Return the tiles that may be used now, as (games,) with a bit for each tile."""
+        """Return the effects that may be used now, as (games,) with a bit for each."""
         usable: Ints = np.bitwise_and(board.held, self.allowed)
         return usable
+
+    @cached_property
+    def shown(self) -> Ints:
+        """(table, games) What the answers have said of each card. It is kept up only where the rules count uses."""
+        return filled(self.revealed.shape, HIDDEN, np.int8)
+
+    @cached_property
+    def earlier_simon(self) -> Ints:
+        """(1 + players, games) The count before the simon's latest and the placement that it counted, or HIDDEN."""
+        return filled(self.answers[ANSWERS - 1 :].shape, HIDDEN, np.int8)
+
+    @cached_property
+    def lots_drawn(self) -> Ints:
+        """(games,) How often the guide has answered the cube in this round."""
+        return np.zeros(len(self.allowed), np.int64)
 
     @cached_property
     def scores(self) -> Floats:
@@ -137,9 +163,11 @@ class Games:
         self.board = board = Board(numbers, self.pile[: rules.players].copy(), len(rules.paths))
         board.first_guide[:] = self._luck(numbers, "guide").integers(rules.players)
         board.cards[:], board.path[:], board.lives[:], board.ending[:] = 1, CENTRE, max(rules.path_lives), RUNNING
-        board.tiles[:] = self._draw_tiles(numbers)
-        board.held[:] = sum(1 << TILES.index(tile) for tile in rules.starting_objects)
-        self.finished = Finished(len(numbers))
+        if rules.counts_uses:
+            board.stock = Stock(rules, self._draw_tiles(numbers, list(rules.tiles).index))
+        board.tiles[:] = self._draw_tiles(numbers, lambda name: rules.tiles[name].effect)
+        board.held[:] = bits(rules.tiles[name].effect for name in rules.starting_objects)
+        self.finished = Finished(rules, len(numbers))
 
     @property
     def running(self) -> bool:
@@ -162,15 +190,15 @@ class Games:
     def _luck(self, numbers: Ints, stream: str) -> Rng:
         return Rng(block_key(self.seed, "rules", stream, self.round), numbers)
 
-    def _draw_tiles(self, numbers: Ints) -> Ints:
-        """Return the tile on each path, or NO_TILE, as (paths, games).
+    def _draw_tiles(self, numbers: Ints, code: Callable[[str], int]) -> Ints:
+        """Return the `code` of the tile on each path, or NO_TILE, as (paths, games).
 
         The draw's tiles in random order go to the object spaces in random order, until either runs out.
         """
         rules = self.rules
         tiles = filled((len(rules.paths), len(numbers)), NO_TILE, np.int8)
         if rules.objects:
-            draw = np.array([TILES.index(tile) for tile in rules.objects], np.int8)
+            draw = np.array([code(name) for name in rules.objects], np.int8)
             paths = np.flatnonzero(rules.object_spaces)
             placed = min(len(draw), len(paths))
             which = self._luck(numbers, "tiles").permutation(len(draw), placed)
@@ -182,9 +210,12 @@ class Games:
 
 
 class Finished:
-    """What is kept of each game, in the block's order. Every array is (games,)."""
+    """What is kept of each game, in the block's order."""
 
-    def __init__(self, games: int) -> None:
+    def __init__(self, rules: Rules, games: int) -> None:
+        self._rules = rules
+        # (tiles, games) whether the team got each tile and whether it used it, where the rules count uses
+        self._by_tile = np.zeros((2, len(rules.tiles), games if rules.counts_uses else 0), np.bool_)
         self.ending, self.rounds, self.held, self.used = np.zeros((4, games), np.int8)
         self.matched = np.zeros(games, np.int32)
 
@@ -194,3 +225,14 @@ class Finished:
         self.rounds[slots] = rounds
         for name in ("ending", "held", "used", "matched"):
             getattr(self, name)[slots] = take(getattr(board, name), rows)
+        if stock := board.stock:
+            self._by_tile[..., slots] = stock.taken(board.tiles, rows) > 0, take(stock.spent, rows) > 0
+
+    def fate_of(self, name: str) -> tuple[Bools, Bools]:
+        """Return in which games the team got the tile of that name, and in which it used it."""
+        tiles = self._rules.tiles
+        if name in tiles and self._rules.counts_uses:
+            taken, used = self._by_tile[:, list(tiles).index(name)]
+            return taken, used
+        bit = bits([tiles[name].effect] if name in tiles else [])
+        return (self.held | self.used) & bit != 0, self.used & bit != 0

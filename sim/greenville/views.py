@@ -6,12 +6,13 @@ import numpy as np
 
 from boardlab.sim.batch.view import BatchView, seen
 from boardlab.sim.greenville.fit import SHORTEST_STORY
-from boardlab.sim.greenville.pieces import TILES
+from boardlab.sim.greenville.objects import note_answers
+from boardlab.sim.greenville.pieces import EFFECTS, NO_TILE, NOTHING
 from boardlab.sim.greenville.settings import Rules
 from boardlab.sim.greenville.state import ANSWERS, Board, Table, Talk
 from boardlab.sim.kernels.arrays import Bools, Floats, Ints, frozen, take
 
-_BY_TILE = np.arange(1 << len(TILES)) >> np.arange(len(TILES))[:, None] & 1 != 0  # (tiles, sets of tiles)
+_BY_BIT = np.arange(256) >> np.arange(len(EFFECTS))[:, None] & 1 != 0  # (bits, bytes)
 _FETCHED_TOGETHER = 300  # games; for so few, a call costs more than the rows that nobody reads
 
 
@@ -94,18 +95,35 @@ class View(BatchView):
 
     @seen
     def tiles(self) -> Ints:
-        """(games, paths) The tile that still lies on each path, or NO_TILE."""
+        """(games, paths) The effect of the tile that still lies on each path, or NO_TILE."""
         return self._of_board("tiles")
 
     @seen
+    def tile_uses(self) -> Ints:
+        """(games, paths) How many uses the tile on each path has, or 0 where none lies."""
+        stock = self._board.stock
+        uses = stock.uses[self._fetch(stock.dealt)] if stock else 1
+        return frozen(np.where(self.tiles == NO_TILE, 0, uses).astype(np.int32))
+
+    @seen
+    def uses_left(self) -> Ints:
+        """(games, 9) How often the team may still use each effect. Unlike `held`, it always has all columns."""
+        board = self._board
+        if board.stock is None:
+            return frozen(self._by_bit(board.held, len(EFFECTS)).astype(np.int32))
+        left = board.stock.left_by_effect(board.tiles, np.arange(len(self)) if self._rows is None else self._rows)
+        left[NOTHING] = 0
+        return frozen(left).T
+
+    @seen
     def held(self) -> Bools:
-        """(games, 5) The tiles that the team holds."""
-        return self._by_tile(self._board.held)
+        """(games, effects) The effects that the team holds."""
+        return self._by_bit(self._board.held, self.rules.effects)
 
     @seen
     def used(self) -> Bools:
-        """(games, 5) The tiles that the team has used."""
-        return self._by_tile(self._board.used)
+        """(games, effects) The effects that the team has used."""
+        return self._by_bit(self._board.used, self.rules.effects)
 
     @seen
     def secret(self) -> Ints:
@@ -123,13 +141,13 @@ class View(BatchView):
             return self._fetch(getattr(self._board, name))
         return self._bytes[self._board.rows[name]].T
 
-    def _by_tile(self, bits: Ints) -> Bools:
-        own = bits if self._rows is None else bits[self._rows]
-        return frozen(take(_BY_TILE, own.astype(np.int64)) if len(own) > _FETCHED_TOGETHER else _BY_TILE.take(own, 1)).T
+    def _by_bit(self, bits: Ints, count: int) -> Bools:
+        own, table = (bits if self._rows is None else bits[self._rows]).view(np.uint8), _BY_BIT[:count]
+        return frozen(take(table, own.astype(np.int64)) if len(own) > _FETCHED_TOGETHER else table.take(own, 1)).T
 
 
 class Answers(NamedTuple):
-    """What the guide has answered in this round. Arrays are (games,), and HIDDEN where nothing was asked."""
+    """The guide's latest answer of each kind in this round. Arrays are (games,), and HIDDEN where nothing was asked."""
 
     duck_character: Ints
     duck_card: Ints  # that character's table position
@@ -166,9 +184,26 @@ class GuessView(View):
         return Answers(rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[ANSWERS:].T)
 
     @seen
+    def shown(self) -> Ints:
+        """(games, table) What all of this round's answers say of each card: a seat, ECTOPLASM, SOMEBODY or HIDDEN."""
+        if not self.rules.counts_uses:
+            note_answers(self._talk.answers, self._talk.shown)
+        return self._fetch(self._talk.shown)
+
+    @seen
+    def earlier_simon(self) -> tuple[Ints, Ints]:
+        """The simon's count (games,) before its latest in this round, and that placement (games, players)."""
+        rows = self._fetch(self._talk.earlier_simon)
+        return rows[:, 0], rows[:, 1:]
+
+    @seen
     def usable(self) -> Bools:
-        """(games, 5) The tiles that may be used now; the gnome and the d20 end the questions."""
-        return self._by_tile(self._talk.usable(self._board))
+        """(games, effects) The effects that may be used now. Any that is no question ends the questions."""
+        return self._by_bit(self._talk.usable(self._board), self.rules.effects)
+
+    def can_use(self, effect: int) -> Bools:
+        """Return in which games this effect may be used now, as (games,), also where `usable` has no column for it."""
+        return self.usable[:, effect] if effect < self.rules.effects else np.zeros(len(self), np.bool_)
 
     @seen
     def gnome(self) -> Bools:
@@ -177,8 +212,13 @@ class GuessView(View):
 
     @seen
     def shield(self) -> Ints:
-        """(games,) The path that the d20 protects in this reveal, or NO_PATH."""
+        """(games,) The path that the d20 was last used on in this round, or NO_PATH."""
         return self._fetch(self._talk.shield)
+
+    @seen
+    def spared(self) -> Bools:
+        """(games, players) Whose pawn a d20 or a shield keeps from moving in this reveal."""
+        return self._by_bit(self._talk.spared, self.players)
 
 
 class PathView(GuessView):
@@ -212,5 +252,5 @@ class PathView(GuessView):
 
     @seen
     def usable(self) -> Bools:
-        """(games, 5) All False: no tile is used during a reveal."""
-        return frozen(np.zeros((len(self), len(TILES)), np.bool_))
+        """(games, effects) All False: no tile is used during a reveal."""
+        return frozen(np.zeros((len(self), self.rules.effects), np.bool_))

@@ -31,6 +31,7 @@ class Meadow(Game[MeadowSettings, Rules]):
     name = "meadow"
     title = "Meadow"
     rules_version = 1
+    as_it_is = "under the printed rules"
     settings = MeadowSettings
     competitive = True
     file_settings = ("deck",)

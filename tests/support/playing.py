@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from boardlab.agents import greenville as gv
 from boardlab.sim.greenville.game import Greenville
-from boardlab.sim.greenville.pieces import TILES
+from boardlab.sim.greenville.pieces import EFFECTS, TILES
 from boardlab.sim.greenville.settings import GreenvilleSettings
 
 GAME = Greenville()
@@ -54,8 +54,8 @@ class Chaotic(gv.Tactics):
         return rng.integers(len(view.rules.paths))
 
     def use_object(self, view, rng):
-        tile = (rng.random(5) + view.usable).argmax(axis=1)
-        counts = np.array([view.players, view.table_size, 1, 1, len(view.rules.paths)])
+        tile = (rng.random(view.usable.shape[1]) + view.usable).argmax(axis=1)
+        counts = np.array([view.players, view.table_size, 1, 1, len(view.rules.paths), 1, view.players, view.players])
         return gv.Use(np.where(rng.random() < 0.6, tile, gv.NO_TILE), rng.integers(counts[tile]))
 
 
@@ -76,3 +76,20 @@ def any_settings(draw):
         "gnome_lasts": draw(st.sampled_from(["round", "game"])),
         "intent": draw(st.sampled_from([0.0, 0.25, 1.0])),
     }
+
+
+@st.composite
+def homemade_settings(draw):
+    """Any settings, with tiles of any effect and uses, and with doubles."""
+    tile = st.fixed_dictionaries({"effect": st.sampled_from(EFFECTS), "uses": st.integers(1, 3)})
+    homemade = dict(zip(["a", "b", "c", "d"], draw(st.lists(tile, min_size=1, max_size=4)), strict=False))
+    tiles = st.lists(st.sampled_from([*homemade, *homemade, *TILES]), min_size=1, max_size=6).map(tuple)
+    rules = draw(any_settings()) | {"variant": draw(st.sampled_from(["standard", "easy"]))}
+    if rules["players"] + rules["decoys"] > 8:  # two counts on a large table take seconds
+        rules["decoys"] = max(8 - rules["players"], 0)
+    return rules | {"homemade": homemade, "objects": draw(tiles), "starting_objects": draw(tiles)}
+
+
+def starting(effect, uses=1):
+    """The settings for an empty board, and one homemade tile in hand."""
+    return {"homemade": {"own": {"effect": effect, "uses": uses}}, "objects": "none", "starting_objects": "own"}

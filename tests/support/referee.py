@@ -5,6 +5,8 @@ It takes the agents' moves and the luck from a replay's events, and insists on e
 
 from collections import Counter
 
+QUESTIONS, LAST_WORDS = ("duck", "cube", "simon", "decoy"), ("gnome", "d20", "shield", "step-back")
+
 
 def referee(settings, events):
     """Gives (won, rounds, counts) as the rules demand them."""
@@ -21,14 +23,20 @@ def referee(settings, events):
         return [placement.index(card) if card in placement else None for card in range(size)]
 
     tiles = [take("path")["tile"] for _ in lengths]
-    starting = set() if settings["variant"] == "hard" else set(settings["starting_objects"])
-    draw = set() if settings["variant"] == "hard" else set(settings["objects"]) - starting
-    placed = [tile for tile in tiles if tile]
-    assert len(set(placed)) == len(placed) == min(len(draw), sum(space > 0 for space in settings["object_spaces"]))
-    assert set(placed) <= draw
-    held = {take("start")["tile"] for _ in starting}
-    assert held == starting
-    counts = Counter(f"{tile}_taken" for tile in held)
+    starting = Counter([] if settings["variant"] == "hard" else settings["starting_objects"])
+    draw = Counter([] if settings["variant"] == "hard" else settings["objects"]) - starting
+    placed = Counter(tile for tile in tiles if tile)
+    assert placed.total() == min(draw.total(), sum(space > 0 for space in settings["object_spaces"]))
+    assert placed <= draw
+    assert Counter(take("start")["tile"] for _ in starting.elements()) == starting
+    homemade, held, counts = settings.get("homemade", {}), Counter(), Counter()
+
+    def gain(tile):
+        held[tile] += homemade.get(tile, {}).get("uses", 1)
+        counts[f"{tile}_taken"] = 1
+
+    for tile in starting.elements():
+        gain(tile)
     pile, box, hands = set(range(84)), [], [[] for _ in range(players)]
     paths, spaces, gnome, guide, rounds = [None] * players, [0] * players, False, None, 0
 
@@ -51,18 +59,36 @@ def referee(settings, events):
             pile.remove(card)
         truth, guess = by_card(take("assign")["placement"]), by_card(take("guess")["placement"])
 
-        gnome, shield, closed = gnome and settings["gnome_lasts"] == "game", None, False
-        while (tile := queue[0].kind) in ("duck", "cube", "simon", "gnome", "d20"):
-            held.remove(tile)
-            counts[f"{tile}_used"] += 1
-            facts = take(tile)
-            if tile in ("gnome", "d20"):
-                closed, gnome, shield = True, gnome or tile == "gnome", facts.get("path", shield)
+        gnome, closed = gnome and settings["gnome_lasts"] == "game", False
+        safe_paths, safe_seats, pointed_out = set(), set(), set()
+        while (effect := queue[0].kind) in (*QUESTIONS, *LAST_WORDS):
+            facts = take(effect)
+            tile = facts["tile"]
+            assert held[tile] > 0
+            assert homemade.get(tile, {"effect": tile})["effect"] == effect
+            held[tile] -= 1
+            counts[f"{tile}_used"] = 1
+            if effect == "gnome":
+                assert not gnome
+                gnome = True
+            elif effect == "d20":
+                safe_paths.add(facts["path"])
+            elif effect == "shield":
+                safe_seats.add(facts["seat"])
+            elif effect == "step-back":
+                spaces[facts["seat"]] = max(spaces[facts["seat"]] - 1, 0)
+                assert facts["space"] == spaces[facts["seat"]]
+            if effect in LAST_WORDS:
+                closed = True
                 continue
             assert not closed
-            if tile == "duck":
+            if effect == "duck":
                 assert truth[facts["position"]] == facts["seat"]
-            elif tile == "simon":
+            elif effect == "decoy":
+                assert truth[facts["position"]] is None
+                assert facts["position"] not in pointed_out
+                pointed_out.add(facts["position"])
+            elif effect == "simon":
                 assert facts["right"] == sum(one == other for one, other in zip(truth, guess, strict=True))
             elif guess[facts["position"]] == truth[facts["position"]]:
                 assert facts["swap"] == facts["position"]
@@ -83,7 +109,7 @@ def referee(settings, events):
             elif seat == truth[position]:
                 assert take("match") == {"position": position, "card": card, "seat": seat}
                 ending = "won" if has_won() else None
-            elif shield is not None and paths[seat] == shield:
+            elif seat in safe_seats or paths[seat] in safe_paths:
                 assert take("spared")["seat"] == seat
             else:
                 facts = take("miss")
@@ -93,8 +119,7 @@ def referee(settings, events):
                 assert [facts[key] for key in ("seat", "path", "space", "tile")] == [seat, path, spaces[seat], found]
                 if found:
                     tiles[path] = None
-                    held.add(found)
-                    counts[f"{found}_taken"] += 1
+                    gain(found)
                 ending = "path" if spaces[seat] == lengths[path] + easy else None
         everywhere = [*pile, *box, *(card for card in table if card is not None), *(c for hand in hands for c in hand)]
         assert sorted(everywhere) == list(range(84))

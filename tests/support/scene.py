@@ -7,7 +7,7 @@ from boardlab.agents import greenville as gv
 from boardlab.sim.greenville import engine
 from boardlab.sim.greenville.moves import Seats
 from boardlab.sim.greenville.narrator import Narrator
-from boardlab.sim.greenville.pieces import TILES
+from boardlab.sim.greenville.pieces import EFFECTS, TILES
 from boardlab.sim.greenville.state import Games
 
 
@@ -35,7 +35,7 @@ class Script(gv.Assigner, gv.Guesser, gv.Tactics):
         return self.paths.pop(0)
 
     def use_object(self, view, rng):
-        self.offers.append([tile for tile, usable in zip(TILES, view.usable[0], strict=True) if usable])
+        self.offers.append([tile for tile, usable in zip(EFFECTS, view.usable[0], strict=False) if usable])
         return gv.Use(*self.uses.pop(0)) if self.uses else gv.Use(gv.NO_TILE)
 
 

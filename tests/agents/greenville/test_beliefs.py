@@ -153,3 +153,34 @@ def test_a_short_guesser_gains_from_each_question(tile, answer):
     )
     gain = holding.astype(int) - without
     assert gain.mean() > 4 * gain.std() / len(gain) ** 0.5
+
+
+@pytest.mark.parametrize(("players", "decoys"), [(4, 1), (3, 2), (2, 3)])
+def test_the_team_reasons_with_all_the_answers_of_a_round(players, decoys):
+    """What is still possible is kept here as a list of placements, which each answer thins out."""
+    possible, checked = {}, Counter()
+
+    class Listening(Audited):
+        def revise(self, view, rng):
+            revised, believed, seats = gv.Guesser.revise(self, view, rng), gv.chances(view), np.arange(players)
+            for row, game in enumerate(view.game):
+                before = possible.get((game, view.round)) or permutations(range(view.table_size), players)
+                ectoplasm = set(np.flatnonzero(view.shown[row] == gv.ECTOPLASM))
+                now = sorted({one for one in before if not ectoplasm & {*one}} & {*agreeing(view, row)})
+                possible[game, view.round] = now
+                assert tuple(view.secret[row]) in now
+                weights = np.exp([view.scores[row, seats, one].sum(dtype=float) for one in now])
+                chances = np.zeros((players, view.table_size))
+                for one, weight in zip(now, weights / weights.sum(), strict=True):
+                    chances[seats, one] += weight
+                assert believed[row] == pytest.approx(chances, abs=2e-3)
+                if view.answers.simon_count[row] == gv.HIDDEN:
+                    assert tuple(revised[row]) == now[weights.argmax()]
+                checked["two counts"] += view.earlier_simon[0][row] != gv.HIDDEN
+                checked["two ectoplasms"] += len(ectoplasm) == min(decoys, 2)
+            return revised
+
+    homemade = {effect.upper() + "S": {"effect": effect, "uses": 2} for effect in ("duck", "cube", "simon", "decoy")}
+    rules = {"players": players, "decoys": decoys, "homemade": homemade, "objects": "none"}
+    play(150, None, Listening(), Chaotic(), starting_objects=tuple(homemade), **rules)
+    assert min(checked.values()) > 0

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from playing import play, wins
+from perfect_timing import perfect_win_rate
+from playing import play, starting, wins
 
 from boardlab.agents import greenville as gv
 from boardlab.agents.greenville import outlook
@@ -20,6 +21,36 @@ def oracle_rate(**settings):
 @pytest.mark.parametrize(("tile", "points"), [("duck", 22), ("gnome", 17), ("d20", 14.5), ("cube", 10.5), ("simon", 6)])
 def test_careful_makes_the_most_of_a_starting_tile(tile, points):
     assert oracle_rate(objects="none", starting_objects=tile) - oracle_rate(objects="none") >= points / 100
+
+
+def test_the_dynamic_programme_gives_the_exact_rates_without_a_tile():
+    assert perfect_win_rate("decoy", 0, 4, 0.5, 1) == pytest.approx(0.639371, abs=1e-6)
+    assert perfect_win_rate("shield", 0, 3, 0.3, 2) == pytest.approx(0.224523, abs=1e-6)
+
+
+@pytest.mark.parametrize("effect", ["duck", "decoy", "shield", "step-back"])
+@pytest.mark.parametrize(
+    ("uses", "players", "skill", "games"),
+    [
+        (1, 4, 0.45, 50_000),
+        *(
+            pytest.param(*case, 500_000, marks=pytest.mark.slow)
+            for case in [(1, 4, 0.45), (2, 4, 0.45), (1, 3, 0.3), (1, 5, 0.6)]
+        ),
+        *(
+            pytest.param(uses, players, skill, 4_000_000, marks=[pytest.mark.slow, pytest.mark.thorough])
+            for uses in (1, 2)
+            for players, skill in [(4, 0.45), (4, 0.3), (3, 0.3), (5, 0.6)]
+        ),
+    ],
+)
+def test_careful_is_near_perfect_timing(effect, uses, players, skill, games):
+    perfect = perfect_win_rate(effect, uses, players, skill, decoys=2 if players == 3 else 1)
+    rate = wins(games, None, gv.OracleGuesser(skill), players=players, **starting(effect, uses)).mean()
+    print(f"{effect} x{uses}, {players} players, skill {skill}: {100 * perfect:.2f} {100 * (rate - perfect):+.2f}")
+    # 3.5 standard errors: chance fails one case less than once in 2,000.
+    luck = 3.5 * (perfect * (1 - perfect) / games) ** 0.5
+    assert perfect - 0.002 - luck <= rate <= perfect + luck
 
 
 def test_careful_wins_the_printed_game():

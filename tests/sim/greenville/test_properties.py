@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from playing import Chaotic, any_settings, first_view, lineup, play, rules_of
+from playing import Chaotic, any_settings, first_view, homemade_settings, lineup, play, rules_of
 from referee import referee
 
 from boardlab.agents import greenville as gv
@@ -27,8 +27,8 @@ GUESSERS = st.sampled_from([gv.OracleGuesser(0.6), *HONEST_GUESSERS])
 TACTICS = st.sampled_from([Chaotic(), gv.Careful(), gv.Eager(), gv.Safe()])
 
 
-@settings(max_examples=120)
-@given(any_settings(), ASSIGNERS, GUESSERS, TACTICS, st.integers(0, 2**63 - 1))
+@settings(max_examples=200)
+@given(any_settings() | homemade_settings(), ASSIGNERS, GUESSERS, TACTICS, st.integers(0, 2**63 - 1))
 def test_games_alone_and_in_a_block_follow_the_rules_and_conserve_the_cards(rules, assigner, guesser, tactics, seed):
     block = play(300, assigner, guesser, tactics, seed, **rules)
     for game in (0, 299):
@@ -89,7 +89,13 @@ def witnessed(rules, guesser, tactics, seed, changed_in):
 
 
 @settings(max_examples=80)
-@given(any_settings(), st.sampled_from(HONEST_GUESSERS), TACTICS, st.integers(0, 10**6), st.integers(1, 3))
+@given(
+    any_settings() | homemade_settings(),
+    st.sampled_from(HONEST_GUESSERS),
+    TACTICS,
+    st.integers(0, 10**6),
+    st.integers(1, 3),
+)
 def test_changing_what_is_hidden_changes_no_honest_view_or_move(rules, guesser, tactics, seed, round):
     rules = rules_of(**rules)
 
