@@ -2,12 +2,12 @@
 
 import json
 import warnings
-from collections import Counter
 from collections.abc import Hashable, Iterator
 from os import PathLike
 
 import pandas as pd
 
+from boardlab.experiments.analysis.changes import named_changes
 from boardlab.experiments.analysis.tables import cell_name, columns, varied
 from boardlab.experiments.running.session import Session
 from boardlab.experiments.stats.paired import difference, score_figures, unpaired_difference
@@ -69,6 +69,7 @@ def compare_runs(first: str | PathLike[str], second: str | PathLike[str], sessio
         "competitive": new.attrs["competitive"],
         "values": old.attrs["values"] | new.attrs["values"],
         "assumptions": list(dict.fromkeys(old.attrs["assumptions"] + new.attrs["assumptions"])),
+        "definitions": list(dict.fromkeys(old.attrs.get("definitions", []) + new.attrs.get("definitions", []))),
         "baseline": f"the run {before.path.resolve().name}",
         "changes": list(_changes(before, after, rows)),
     }
@@ -116,14 +117,7 @@ def _cells(run: Run, keys: list[str], by_label: list[str]) -> list[tuple[Hashabl
 
 def _changes(before: Run, after: Run, rows: list[tuple[int, int]]) -> Iterator[str]:
     old, new = _settings(before), _settings(after)
-    changes = Counter(
-        f"{key} from {was} to {now}"
-        for base, row in rows
-        for key, now in new[row].items()
-        if (was := old[base].get(key, now)) != now
-    )
-    for change, count in changes.items():
-        yield f"{change} in {count:,} of the cells" if count < len(rows) else change
+    yield from named_changes([(old[base], new[row]) for base, row in rows])
     for part, change in (("rules_version", "the rules' version"), ("code", "the code of the engine or the agents")):
         if before.manifest[part] != after.manifest[part]:
             yield change

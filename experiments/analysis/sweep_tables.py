@@ -16,12 +16,15 @@ from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.text.values import label
 
 
-def sweep_tables(plan: Plan, tallies: list[Tally]) -> Tables:
+def sweep_tables(plan: Plan, tallies: list[Tally], reference: dict[str, Any]) -> Tables:
     """Return a sweep's tables `results` and `tallies`, from one tally for each of the plan's cells."""
     numbers = {tally: number for number, tally in enumerate(dict.fromkeys(tallies))}
     figures = {tally: _figures(plan, tally) for tally in numbers}
     table = table_of(
-        plan, zip(plan.cells, map(figures.__getitem__, tallies), strict=True), metrics=described_metrics(plan)
+        plan,
+        zip(plan.cells, map(figures.__getitem__, tallies), strict=True),
+        metrics=described_metrics(plan),
+        reference=reference,
     )
     return {
         "results": table,
@@ -33,7 +36,7 @@ def table_so_far(plan: Plan, played: Sequence[tuple[Cell, Tally]]) -> pd.DataFra
     """Return a sweep's table of the games that have come in. `changes` has what a command has set in a cell."""
     if not played:
         rates = ["games", "wins", "win_rate", "ci_low", "ci_high"]
-        metrics = [metric.name for metric in (MEAN_ROUNDS, *plan.game.metrics)]
+        metrics = [metric.name for metric in (MEAN_ROUNDS, *plan.metrics)]
         return pd.DataFrame(columns=[*plan.axes, *rates, *metrics, "sd_rounds", "peeks"])
     rows = [(cell, _figures(plan, tally)) for cell, tally in sorted(played, key=lambda one: one[0].position)]
     table = table_of(plan, rows, metrics=described_metrics(plan))
@@ -45,11 +48,11 @@ def table_so_far(plan: Plan, played: Sequence[tuple[Cell, Tally]]) -> pd.DataFra
 
 def described_metrics(plan: Plan) -> list[dict[str, Any]]:
     """Return the game's metrics as dicts, for a table's `attrs`."""
-    return [asdict(metric) for metric in plan.game.metrics]
+    return [asdict(metric) for metric in plan.metrics]
 
 
 def _figures(plan: Plan, tally: Tally) -> dict[str, Any]:
     figures = {"games": tally.games, "wins": tally.wins, **columns("win_rate", win_rate(tally))}
-    figures |= {metric.name: tally.value(metric) for metric in (MEAN_ROUNDS, *plan.game.metrics)}
+    figures |= {metric.name: tally.value(metric) for metric in (MEAN_ROUNDS, *plan.metrics)}
     figures["sd_rounds"] = sqrt((tally.scatter(MEAN_ROUNDS) or 0) / (tally.games - 1)) if tally.games > 1 else nan
     return figures

@@ -10,6 +10,7 @@ import pandas as pd
 from boardlab.experiments.stats.intervals import Estimate
 from boardlab.experiments.stats.tally import SCORE, Tally
 from boardlab.experiments.study.cells import Cell
+from boardlab.experiments.study.keys import flat
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.text.numbers import counted
 from boardlab.experiments.text.values import label
@@ -27,7 +28,7 @@ def table_of(plan: Plan, rows: Iterable[Row], *, beside: Sequence[Cell] = (), **
     cells, figures = zip(*rows, strict=True)
     keys = {}
     for place, key in enumerate(plan.axes):
-        values = _column_values(plan, key)
+        values = column_values(plan, key)
         keys[key] = [values[cell.position[place]] for cell in cells]
     rest = pd.DataFrame([{"peeks": cell.peeks, **one} for cell, one in zip(cells, figures, strict=True)])
     rest["peeks"] = rest.pop("peeks")
@@ -45,6 +46,8 @@ def table_of(plan: Plan, rows: Iterable[Row], *, beside: Sequence[Cell] = (), **
         "competitive": plan.game.competitive,
         "values": {key: _labelled_values(plan, key) for key in plan.axes},
         "assumptions": plan.assumptions([*cells, *beside]),
+        "definitions": plan.definitions([*cells, *beside]),
+        "seats": sorted({cell.seats for cell in cells}),
     }
     table.attrs.update(attrs.items())
     return table
@@ -68,19 +71,19 @@ def cell_name(row: Record, keys: Sequence[str]) -> str:
 def tallies_table(plan: Plan, tallies: Iterable[Tally]) -> pd.DataFrame:
     """Return a table of the exact sums behind each cell, and of its settings, by which a later run is paired."""
     return pd.DataFrame(
-        {"games": one.games, **one.counts, "lane_wins": one.lane_wins, "settings": json.dumps(_in_force(plan, cell))}
+        {"games": one.games, **one.counts, "lane_wins": one.lane_wins, "settings": json.dumps(in_force(plan, cell))}
         | ({"win_unit": one.units["wins"], "wins_squared": one.products["wins", "wins"]} if "wins" in one.units else {})
         | ({} if one.lane_scores is None else {"score_unit": one.units.get(SCORE, 1), "lane_scores": one.lane_scores})
         for cell, one in zip(plan.cells, tallies, strict=True)
     )
 
 
-def _in_force(plan: Plan, cell: Cell) -> dict[str, str]:
+def in_force(plan: Plan, cell: Cell) -> dict[str, str]:
     """Return the label of every setting in force in a cell.
 
     Files go by their names alone, since their paths depend on where a run was started.
     """
-    values = {key: label(value) for key, value in vars(cell.rules).items()}
+    values = {name: label(part) for key, value in vars(cell.rules).items() for name, part in flat(key, value).items()}
     values |= {key: PurePath(values[key]).name for key in (*plan.game.file_settings, *plan.game.folder_settings)}
     for role, player in cell.match.players:
         values[role] = PurePath(cell.kinds[role].name).name
@@ -88,7 +91,7 @@ def _in_force(plan: Plan, cell: Cell) -> dict[str, str]:
     return {key: text.removesuffix(".0") for key, text in values.items()}
 
 
-def _column_values(plan: Plan, key: str) -> list[Any]:
+def column_values(plan: Plan, key: str) -> list[Any]:
     """Return an axis's values for its column: numbers as they are, or else labels, which pandas and Parquet take."""
     values = [given.value for given in plan.axes[key]]
     kinds = set(map(type, values))
@@ -99,6 +102,6 @@ def _labelled_values(plan: Plan, key: str) -> dict[str, Any]:
     """Return the lists, tables and numbers that an axis's labels stand for, since JSON can hold them as they are."""
     return {
         text: json.loads(json.dumps(given.value, default=label))
-        for text, given in zip(_column_values(plan, key), plan.axes[key], strict=True)
+        for text, given in zip(column_values(plan, key), plan.axes[key], strict=True)
         if isinstance(text, str) and isinstance(given.value, list | dict | int | float)
     }

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from boardlab.experiments.charts.canvas import (
     COLOURS,
@@ -42,6 +42,7 @@ def win_rates(
     """Draw win rates with their intervals. By default the first key runs `across` and the last gives the `series`.
 
     Each combination of the other keys is a panel. Past 12 panels it shows only the spread of the cells.
+    A competitive game's seats run across, beside a dashed line for their fair share.
     """
     return _chart(table, across, series, width, notes, ribbons=False)
 
@@ -77,19 +78,27 @@ def _chart(
 ) -> Figure:
     keys = [key for key in row_keys(table, "win_rate") if key not in (across, series)]
     table = with_rate_interval(table)
+    by_seat = bool(table.attrs.get("competitive")) and "seat" in keys and across is None
+    if by_seat:  # each player count has a fair share of its own, and so a panel
+        across = keys.pop(keys.index("seat"))
     across = chosen_key(table, "across", across) if across else keys.pop(0) if keys else None
     if series and table[chosen_key(table, "series", series)].nunique() > len(COLOURS):
         raise BadInput.at(
             f'series="{series}"', f"has more than {len(COLOURS)} values.", "Pick some rows, or another key."
         )
-    series = series or next((key for key in reversed(keys) if table[key].nunique() <= len(COLOURS)), None)
+    series = series or next(
+        (key for key in reversed(keys) if table[key].nunique() <= len(COLOURS) and not (by_seat and key == "players")),
+        None,
+    )
     paneled = [key for key in keys if key != series]
     check_one_row_each(table, [key for key in (across, series, *paneled) if key])
     panels = parts(table, paneled)
     as_ranking = across is None or len(panels) > MOST_PANELS
     title = "win rate with 95% intervals" if "ci_low" in table else "win rate"
     title += f" ({table.attrs['sample']})" if notes and "sample" in table.attrs else ""
-    canvas = Canvas(table, title, 1 if as_ranking else len(panels), (2.8, 3.2), width, notes, sharey=True)
+    canvas = Canvas(
+        table, title, 1 if as_ranking else len(panels), (2.2 if by_seat else 2.8, 3.2), width, notes, sharey=not by_seat
+    )
     for axes in canvas.panels[:: canvas.columns]:
         axes.set_ylabel("win rate")
     if across is None or as_ranking:
@@ -100,22 +109,49 @@ def _chart(
     places = list(dict.fromkeys(labels(table, [across])))
     handles = {}
     for axes, panel in zip(canvas.panels, panels, strict=True):
-        axes.set_title(named(panel, paneled), fontsize=10)
-        for line in parts(panel, [series] if series else []):
+        lines, heading = parts(panel, [series] if series else []), named(panel, paneled)
+        if alike := len(panels) > 1 and _are_one_game(lines):
+            lines, heading = lines[:1], f"{heading}\n{short(f'the same with any {series}', 34)}"
+        axes.set_title(heading, fontsize=10)
+        for line in lines:
             index = names.index(labels(line, [series] if series else [])[0])
             if is_number(table[across]):  # lines are not moved aside, which would make equal rates look different
                 line = line.sort_values(across)
-                at, style = line[across].to_numpy(float), "-"
+                at, style = line[across].to_numpy(float), "" if by_seat else "-"
+                at = at + by_seat * (index - (len(names) - 1) / 2) * 0.08
             else:
                 aside = (index - (len(names) - 1) / 2) * 0.07
                 at, style = np.array([places.index(one) + aside for one in labels(line, [across])]), ""
-            handles[index] = _points(axes, at, line, index, style, ribbons)
+            handles[-1 if alike else index] = _points(axes, at, line, -1 if alike else index, style, ribbons)
         _ticks(axes, table[across], places, canvas.width / canvas.columns)
+        if by_seat:
+            _fair_share(axes, panel)
         if "target" in table.attrs and not table.attrs["fair"]:
             axes.axhline(table.attrs["target"], color="#444444", linestyle=":", linewidth=1)
-    if series:
-        canvas.legend([handles[index] for index in range(len(names))], names, series)
+    if drawn := [index for index in range(len(names)) if series and index in handles]:
+        canvas.legend([handles[index] for index in drawn], [names[index] for index in drawn], series)
     return canvas.figure
+
+
+def _are_one_game(lines: list[pd.DataFrame]) -> bool:
+    """Return whether several lines agree in all their games' figures, which only one game's do."""
+    figures = [line[[name for name in ("win_rate", "mean_rounds", "sd_rounds") if name in line]] for line in lines]
+    return len(lines) > 1 and "mean_rounds" in lines[0] and all(np.array_equal(one, figures[0]) for one in figures)
+
+
+def _fair_share(axes: Axes, rows: pd.DataFrame) -> None:
+    """Draw the share that each seat would have in a fair game, and fit the scale around it."""
+    known = rows.attrs.get("seats", [])
+    seats = known[0] if len(known) == 1 else rows["players"].max() if "players" in rows else rows["seat"].max()
+    ends = rows[[name for name in ("win_rate", "ci_low", "ci_high") if name in rows]].to_numpy()
+    # A scale of at least 5 points either way keeps a tiny gap from looking large.
+    reach = max(1.15 * np.abs(ends - 1 / seats).max(), 0.05)
+    if seats > 1:
+        axes.axhline(1 / seats, color="#444444", linestyle="--", linewidth=1)
+        axes.set_ylim(max(1 / seats - reach, -0.02), min(1 / seats + reach, 1.02))
+        axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.set_xlim(rows["seat"].min() - 0.5, rows["seat"].max() + 0.5)
 
 
 def _ticks(axes: Axes, column: pd.Series, names: list[str], inches: float) -> None:

@@ -68,6 +68,22 @@ def forest(
 
 
 @plain_text()
+def before_and_after(table: pd.DataFrame, *, width: float | None = None, notes: bool = True) -> Figure:
+    """Draw each cell's win rate from `compare`, joined to its baseline's."""
+    canvas, panels = _rows(table, "win rate before and after", table["effect"].abs(), width, notes)
+    for axes, at, rows in panels:
+        axes.hlines(at, rows["baseline_rate"], rows["win_rate"], color="#999999", linewidth=1.2)
+        handles = [
+            axes.plot(rows[name], at, MARKERS[index], color=COLOURS[index], markerfacecolor=fill)[0]
+            for index, (name, fill) in enumerate([("baseline_rate", "white"), ("win_rate", COLOURS[1])])
+        ]
+        axes.set(xlabel="win rate", xlim=(-0.02, 1.02))
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    canvas.legend(handles, [f"before ({table.attrs['baseline']})", "after"])
+    return canvas.figure
+
+
+@plain_text()
 def game_length(table: pd.DataFrame, *, width: float | None = None, notes: bool = True) -> Figure:
     """Draw each cell's mean length with its interval, on a bar of one standard deviation of games either way."""
     varied_keys(table, "mean_rounds")

@@ -85,7 +85,7 @@ def new(
     """Write a commented study to start from."""
     path = boardlab.new(name, game, log=log, deck=deck)
     result(f"{printable(str(path))}\n")
-    then = "calibrate {} --agent noisy-oracle" if log else "sweep {}"
+    then = "calibrate {}" if log else "sweep {}"
     if deck:
         from boardlab.experiments.commands.new import deck_option
 
@@ -94,10 +94,12 @@ def new(
 
 
 def report(
-    run: Annotated[str, typer.Argument(metavar="RUN", help="A folder that --out wrote.")],
-    out: Annotated[str | None, typer.Option(metavar="FILE", help="Left out: report.html in the run folder.")] = None,
+    run: Annotated[list[str], typer.Argument(metavar="RUN", help="A folder that --out wrote, or several.")],
+    out: Annotated[str | None, typer.Option(metavar="FILE", help="Left out: report.html in the first folder.")] = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The page's heading.")] = None,
+    note: Annotated[str | None, typer.Option(metavar="TEXT", help="Your own words, below the heading.")] = None,
 ) -> None:
-    """A page to send to a publisher: one HTML file with a run's findings."""
+    """A page to send to a publisher: one HTML file with the findings of one or more runs."""
     from boardlab.sim.readers.files import shown
 
-    result(f"{printable(shown(boardlab.report(run, out=out)))}\n")
+    result(f"{printable(shown(boardlab.report(run, out=out, title=title, note=note)))}\n")

@@ -46,20 +46,23 @@ def show(
     out: str | PathLike[str] | None,
     closing: Sequence[str] = (),
     text: Callable[[int], str] | None = None,
+    with_findings: bool = False,
 ) -> None:
     """Print a command's result in the chosen format, and then the `closing` lines.
 
     For people it prints every table, or what `text` gives for the terminal's width. CSV and JSON hold only the first.
+    `with_findings` puts the command's sentences before the tables.
     """
     from boardlab.experiments.reports import presenter
-    from boardlab.experiments.reports.parts import framed, sheet_text
+    from boardlab.experiments.reports.parts import bulleted, framed, sheet_text
     from boardlab.experiments.text.formats import as_csv, table_as_json
     from boardlab.experiments.text.layout import paragraph, terminal_width
 
     table, width = next(iter(tables.values())), terminal_width()
     if format == Format.table:
         sheets = (sheet_text(sheet, width) for sheet in ([] if text else presenter(command).sheets(tables)))
-        result(text(width) if text else framed(table, sheets, width))
+        sentences = [bulleted(presenter(command).findings(tables), width)] if with_findings else []
+        result(text(width) if text else framed(table, [*sentences, *sheets], width))
         if closing:
             result("\n" + "".join(paragraph(line, width, "", "  ") + "\n" for line in closing))
     else:

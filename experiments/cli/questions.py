@@ -47,6 +47,10 @@ def sweep(
     seed: SeedOption = None,
     *,
     run: "RunOptions",
+    reference: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUE", help="The value that findings start from. Left out: the key's default."),
+    ] = None,
     records: Annotated[bool, typer.Option("--records", help="Let --out hold a row for each game too.")] = False,
     format: FormatOption = Format.table,
 ) -> None:
@@ -60,10 +64,10 @@ def sweep(
     from boardlab.experiments.study.open_plan import open_plan
 
     session = open_session(run, records)
-    plan = open_plan(study, **changes(fixed, vary, games, seed, precision))
+    plan = open_plan(study, **changes(fixed, vary, games, seed, precision), reference=pairs("--reference", reference))
     with session:
         tables = sweep_plan(plan, session)
-    show("sweep", tables, format, run["out"], text=lambda width: sweep_text(plan, tables["results"], width))
+    show("sweep", tables, format, run["out"], text=lambda width: sweep_text(tables, width))
 
 
 def exact(
@@ -102,7 +106,8 @@ def compare(
     """What does this change do? Each cell against its baseline, on the same luck."""
     against = pairs("--baseline", [text if "=" in text else f"case={text}" for text in baseline or ()])
     options = changes(fixed, vary, games, seed, precision)
-    show("compare", {"results": boardlab.compare(study, after, baseline=against, **options, **run)}, format, run["out"])
+    table = boardlab.compare(study, after, baseline=against, **options, **run)
+    show("compare", {"results": table}, format, run["out"], with_findings=True)
 
 
 @with_run_options

@@ -2,28 +2,33 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
 import pandas as pd
 
+from boardlab.experiments.analysis.changes import named_changes
 from boardlab.experiments.analysis.precision import Group, play_groups
 from boardlab.experiments.analysis.run_comparison import compare_runs
-from boardlab.experiments.analysis.tables import columns, table_of, tallies_table
+from boardlab.experiments.analysis.tables import columns, in_force, table_of, tallies_table
 from boardlab.experiments.commands.run_options import RunOptions, open_session, takes_run_options
 from boardlab.experiments.running.session import Session
 from boardlab.experiments.running.tally_cache import TallyCache
 from boardlab.experiments.stats.paired import difference, score_figures
 from boardlab.experiments.stats.tally import Tally
 from boardlab.experiments.study.cells import Cell, Layer, Match
+from boardlab.experiments.study.keys import flatten
 from boardlab.experiments.study.open_plan import open_plan
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.study.seats import SEAT
-from boardlab.experiments.study.study import Source, flatten
+from boardlab.experiments.study.study import Source
 from boardlab.experiments.text.given import Given, as_pairs
 from boardlab.experiments.text.values import label, plain
 from boardlab.sim.errors import BadInput, StudyWarning, suggest
+
+_MOST_CHANGES = 100
 
 
 @takes_run_options
@@ -41,7 +46,8 @@ def compare(
 ) -> pd.DataFrame:
     """Return each cell's `effect`: its win rate less its baseline's, on the same luck, with a paired 95% interval.
 
-    A cell's baseline is that cell with the values in `baseline`. A text names a case; left out, it is the first.
+    A cell's baseline is that cell with the values in `baseline`. A text names a case. Left out, it is the
+    study's reference, or else its first case.
     Given two run folders, it plays nothing, and compares each cell of `after` with the same cell of the first.
     `precision` is the half-width of the effects' intervals. The other arguments are `sweep`'s.
     """
@@ -62,7 +68,7 @@ def compare(
 def _compare_cells(plan: Plan, baseline: Mapping[str, Any] | str | None, session: Session) -> pd.DataFrame:
     values = _baseline_values(plan, baseline)
     found = _baselines(plan, values)
-    plan.warn()
+    plan.warn([base for _, base in found])
     if not found:
         raise BadInput.at("--baseline", "has none of the study's seats.", "Choose other seats, or another baseline.")
     if len(found) < len(plan.cells):
@@ -79,7 +85,10 @@ def _compare_cells(plan: Plan, baseline: Mapping[str, Any] | str | None, session
         for cell, baseline_cell, (own, base) in zip(plan.cells, baselines, pairs, strict=True)
     )
     named = ", ".join(f"{key}={label(given.value)}" for key, given in values.items())
-    table = table_of(plan, rows, beside=baselines, baseline=named)
+    settings = [(in_force(plan, base), in_force(plan, cell)) for cell, base in found]
+    cases = [plan.where(cell)["case"] for cell in plan.cells] if "case" in plan.axes else []
+    changed = list(islice(named_changes(settings, cases, plan.axes), _MOST_CHANGES))
+    table = table_of(plan, rows, beside=baselines, baseline=named, changed=changed)
     return store({"results": table, "tallies": tallies_table(plan, (own for own, _ in pairs))})["results"]
 
 
@@ -91,6 +100,8 @@ def effect_figures(own: Tally, baseline: Tally) -> dict[str, float]:
 
 def _baseline_values(plan: Plan, baseline: Mapping[str, Any] | str | None) -> Layer:
     cases = plan.study.cases
+    if not baseline and plan.study.reference:
+        baseline = {key: given.value for key, given in plan.study.reference.items()}
     if not baseline and not cases:
         key = next((key for key, labels in reversed(plan.labels.items()) if len(labels) > 1 and key != SEAT), None)
         example = f"{key}={plan.labels[key][0]}" if key else "KEY=VALUE"

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from boardlab.experiments.analysis.reference import reference_of
 from boardlab.experiments.analysis.sweep_tables import described_metrics
 from boardlab.experiments.analysis.tables import table_of
 from boardlab.experiments.commands.run_options import open_session
@@ -41,5 +42,7 @@ def exact(
                 raise BadInput.at(plan.study.source, f"{what} no exact value: {reason.cause}", reason.fix) from None
         plan.warn()
         rows = ((cell, figures[cell.match]) for cell in plan.cells)
-        table = table_of(plan, rows, sample="exact values", metrics=described_metrics(plan))
+        table = table_of(
+            plan, rows, sample="exact values", metrics=described_metrics(plan), reference=reference_of(plan)
+        )
         return session.claim(plan, ["exact"])({"results": table})["results"]

@@ -81,7 +81,8 @@ def impact_tables(
     words = [] if kind == _first_kind(plan.game) else ["--of", kind]
     words += [word for name in chosen for word in ("--only", name)]
     store = session.claim(plan, ["impact", *words])
-    plan.warn()
+    beside = [cell for own in cells for cell in own.values()]
+    plan.warn(beside)
     caveats = list(dict.fromkeys(note for cell in plan.cells for note in plan.game.component_caveats(cell.rules)))
     for caveat in caveats:
         warnings.warn(caveat, StudyWarning, stacklevel=3)
@@ -89,7 +90,6 @@ def impact_tables(
     cache = TallyCache(plan, session)
     played = _play(plan, cache, cells, worths)
     leads = [_leads(cache, *own) if components.by_lead else {} for own in zip(cells, played, strict=True)]
-    beside = [cell for own in cells for cell in own.values()]
     tables = {
         TABLES[name]: table_of(
             plan,

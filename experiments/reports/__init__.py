@@ -32,7 +32,7 @@ class Presenter(Protocol):
         """Yield the sentences that answer the command's question."""
 
     def charts(self, tables: "Tables") -> "Iterator[Chart]":
-        """Yield the command's charts. The first is the run folder's picture."""
+        """Yield the command's charts. The first is the run folder's picture, unless another is marked as that."""
 
     def sheets(self, tables: "Tables") -> "Iterator[Sheet]":
         """Yield the command's tables as sheets for people."""
@@ -46,8 +46,8 @@ def presenter(command: str) -> Presenter:
 
 
 def save_main_chart(command: str, tables: "Tables", folder: Path) -> None:
-    """Draw the first chart of a command's tables into a run folder."""
+    """Draw the main chart of a command's tables into a run folder."""
     from boardlab.experiments.charts.canvas import rendered  # matplotlib is slow to load
 
-    chart = next(presenter(command).charts(tables))
+    chart = max(presenter(command).charts(tables), key=lambda chart: chart.main)
     (folder / f"{chart.name}.png").write_bytes(rendered(chart.draw()))

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 import pandas as pd
 
 from boardlab.experiments.analysis.tables import Record, cell_name, varied
+from boardlab.experiments.reports.doubt import widest_doubt
 from boardlab.experiments.reports.parts import Chart, Sheet, games_columns, key_columns, peek_note, rate_column
+from boardlab.experiments.reports.proposal import before_and_after, in_words, spread_findings, spread_sheets
 from boardlab.experiments.storage.stored_run import Tables
 from boardlab.experiments.text.layout import Column
 from boardlab.experiments.text.numbers import counted, decimals_for, listed, percent, point_span, points
@@ -69,28 +71,34 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
         *effect_columns(table, "effect\nin points"),
         *games_columns(table),
     ]
-    note = " ".join(["Each interval holds for its row alone.", *_changes(table)]) + peek_note(table)
+    note = "Each interval holds for its row alone." + peek_note(table)
     yield Sheet(f"Against {table.attrs['baseline']}", key_columns(table), figures, note)
+    yield from spread_sheets(table, decimals)
     yield from score_sheets(table, key_columns(table))
 
 
 def charts(tables: Tables) -> Iterator[Chart]:
-    """Yield the charts of the effects and of the win rates themselves."""
+    """Yield the charts of the win rates before and after, and of the effects."""
     table = tables["results"]
-    yield Chart("effects", f"Each cell against {table.attrs['baseline']}.", "rows.forest", differing(table))
-    yield Chart("win_rate", "The win rates themselves.", "lines.win_rates", table)
+    yield before_and_after(table, differing(table))
+    caption = f"Each cell against {in_words(table.attrs['baseline'])}."
+    yield Chart("effects", caption, "rows.forest", differing(table), main=True, empty=not table["effect"].any())
 
 
 def findings(tables: Tables) -> Iterator[str]:
-    """Yield sentences on the largest gain and drop, on the unclear cells, and on what changed between two runs."""
+    """Yield sentences on the spread across player counts, on what was changed, and on gains, drops and doubts."""
     whole = tables["results"]
-    table, keys, baseline = differing(whole), varied(whole), whole.attrs["baseline"]
+    table, keys, baseline = differing(whole), varied(whole), in_words(whole.attrs["baseline"])
     decimals, rows = effect_decimals(table), table.to_dict("records")
     if (table["ci_low"] == table["ci_high"]).all():
         yield f"Every cell is the same game as its baseline, {baseline}, so every effect is exactly 0."
         return
     higher, lower = [row for row in rows if row["ci_low"] > 0], [row for row in rows if row["ci_high"] < 0]
     unclear = [row for row in rows if row["ci_low"] <= 0 <= row["ci_high"]]
+    spreads = list(spread_findings(whole, decimals))
+    yield from spreads
+    if spreads:
+        yield from _changes(whole)
     if len(rows) > 1:
         kinds = (("higher", higher), ("lower", lower), ("not clearly different", unclear))
         counts = [f"{word} in {counted(len(own), 'cell')}" for word, own in kinds if own]
@@ -103,17 +111,19 @@ def findings(tables: Tables) -> Iterator[str]:
             place = f", at {cell_name(row, keys)}" if keys else ""
             yield f"{start} {effect_text(row, decimals)}, from {rates}{place}.{score_text(row)}"
     if unclear:
-        span = point_span(min(row["ci_low"] for row in unclear), max(row["ci_high"] for row in unclear), decimals)
-        start = "Where no difference shows, the" if len(rows) > 1 else f"No difference from {baseline} shows. The"
-        yield f"{start} games allow an effect of {span} points."
+        names = listed([cell_name(row, keys) for row in unclear], 3, "; ")
+        start = f"What about {names}?" if len(rows) > 1 else f"Does the win rate differ from that with {baseline}?"
+        yield f"{start} {widest_doubt(unclear, decimals)}{score_text(rows[0]) if len(rows) == 1 else ''}"
     if len(rows) > 1:
         yield "Each interval holds for its cell alone, so about one unchanged cell in 20 may look changed."
-    yield from _changes(whole)
+    if not spreads:
+        yield from _changes(whole)
 
 
 def _changes(table: pd.DataFrame) -> list[str]:
     if "changes" not in table.attrs:
-        return []
+        changed = table.attrs.get("changed")
+        return [f"What was changed: {listed(changed, 12, '; ')}."] if changed else []
     if not table.attrs["changes"]:
         return ["The two runs record no change of settings, code or files."]
     return [f"Changed between the runs: {listed(table.attrs['changes'], 12)}."]

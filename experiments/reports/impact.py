@@ -14,6 +14,7 @@ from boardlab.experiments.reports.compare import (
     score_sheets,
     score_text,
 )
+from boardlab.experiments.reports.doubt import widest_doubt
 from boardlab.experiments.reports.parts import Chart, Sheet, games_columns, peek_note, rate_column, text_column
 from boardlab.experiments.storage.stored_run import Tables
 from boardlab.experiments.text.layout import Column
@@ -93,13 +94,19 @@ def charts(tables: Tables) -> Iterator[Chart]:
     table = _active(tables["results"])[0]
     noun, keys = table.attrs["noun"], varied(table)
     company = f", and in company, where it takes another {noun}'s place" if "company_effect" in table else ""
-    yield Chart("effects", f"Each {noun} alone against no {noun}{company}.", "rows.forest", table)
+    yield Chart(
+        "effects",
+        f"Each {noun} alone against no {noun}{company}.",
+        "rows.forest",
+        table,
+        empty=not table["effect"].any(),
+    )
     if "lead_effect" in table:
         yield Chart(
             "leads", f"What each {noun} does to the lead over the rivals.", "rows.forest", table, {"of": "lead"}
         )
     across = table[keys[0]].nunique() if keys else 0
-    if 0 < across <= MOST_COLUMNS and len(table.drop_duplicates([*keys[1:], "component"])) <= MOST_ROWS:
+    if len(keys) > 1 and across <= MOST_COLUMNS and len(table.drop_duplicates([*keys[1:], "component"])) <= MOST_ROWS:
         yield Chart("heat_map", f"Each {noun}'s effect alone, cell by cell.", "heat.heat_map", table)
     for name, caption in (("draws", "The draws."), ("pairs", "Pairs help each other above 0, and hinder below.")):
         if name in _worth_showing(tables):
@@ -120,8 +127,11 @@ def findings(tables: Tables) -> Iterator[str]:
     for name, rows in ranked:
         first, own = rows.to_dict("records")[0], len(rows)
         worth = effect_text(first, decimals) if own == 1 else f"{_range(rows['effect'], decimals)} points"
-        unclear = int(((rows["ci_low"] <= 0) & (rows["ci_high"] >= 0)).sum())
-        doubt = f" That cannot be told from 0{_in_cells(unclear, own, 'any cell')}." if unclear else ""
+        unclear = rows[(rows["ci_low"] <= 0) & (rows["ci_high"] >= 0) & (rows["ci_low"] < rows["ci_high"])]
+        doubt = ""
+        if len(unclear):
+            doubt = f" That cannot be told from 0{_in_cells(len(unclear), own, 'any cell')}. "
+            doubt += widest_doubt(unclear.to_dict("records"), decimals, table["component"].nunique())
         start = f"Alone, {name} changes the win rate by {worth}"
         if own == 1:
             yield f"{start}.{doubt}{score_text(first)}{_lead_text(first)}{_use_text(first)}"

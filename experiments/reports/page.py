@@ -1,7 +1,7 @@
-"""A run as one HTML page, which needs no other file and no network."""
+"""Runs as one HTML page, which needs no other file and no network."""
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
@@ -12,6 +12,7 @@ from boardlab.experiments.reports import presenter
 from boardlab.experiments.reports.parts import Chart, Sheet
 from boardlab.experiments.running.run_record import study_as_toml
 from boardlab.experiments.storage.stored_run import Run
+from boardlab.experiments.text.numbers import listed
 from boardlab.experiments.text.shell import shell_line
 from boardlab.experiments.text.values import printable
 
@@ -19,9 +20,8 @@ MOST_ROWS = 2_000
 _WIDTHS = {"wide": 9.6, "narrow": 4.2}  # inches; on a phone a chart is drawn anew, since shrunk it could not be read
 
 
-def as_html(run: Run) -> str:
-    """Render a finished run's findings, charts, sheets and study as one self-contained page."""
-    shown, manifest = presenter(run.command), run.manifest
+def as_html(runs: Sequence[Run], title: str | None = None, note: str | None = None) -> str:
+    """Render finished runs' findings, charts, sheets and studies as one self-contained page."""
     environment = Environment(
         loader=PackageLoader("boardlab.experiments.reports", "."),
         autoescape=True,
@@ -30,16 +30,37 @@ def as_html(run: Run) -> str:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    return environment.get_template("page.html.jinja").render(
-        about=run.tables["results"].attrs,
-        question=shown.QUESTION,
-        findings=list(shown.findings(run.tables)),
-        charts=[{"caption": chart.caption, **dict(_pictures(chart))} for chart in shown.charts(run.tables)],
-        sheets=list(map(_table, shown.sheets(run.tables))),
-        manifest=manifest,
-        command=shell_line(["boardlab", *manifest["command"]]),
-        study=study_as_toml(manifest["study"]),
+    sections = list(map(_section, runs))
+    games = list(dict.fromkeys(one["about"]["game"] for one in sections))
+    assumptions = (
+        f"{one['about']['game']}: {assumed}" if len(games) > 1 else assumed
+        for one in sections
+        for assumed in one["about"]["assumptions"]
     )
+    return environment.get_template("page.html.jinja").render(
+        title=title or f"{listed(games)}: {sections[0]['question'] if len(runs) == 1 else 'Balance findings'}",
+        titled=bool(title),
+        note=(note or "").replace("\r\n", "\n").strip(),
+        games=games,
+        sections=sections,
+        assumptions=list(dict.fromkeys(assumptions)),
+    )
+
+
+def _section(run: Run) -> dict[str, Any]:
+    shown, manifest, about = presenter(run.command), run.manifest, run.tables["results"].attrs
+    charts = (chart for chart in shown.charts(run.tables) if not chart.empty)
+    return {
+        "name": run.path.resolve().name,
+        "about": about,
+        "question": shown.question(run.tables) if hasattr(shown, "question") else shown.QUESTION,
+        "findings": [*shown.findings(run.tables), *about.get("definitions", [])],
+        "charts": [{"caption": chart.caption, **dict(_pictures(chart))} for chart in charts],
+        "sheets": list(map(_table, shown.sheets(run.tables))),
+        "manifest": manifest,
+        "command": shell_line(["boardlab", *manifest["command"]]),
+        "study": study_as_toml(manifest["study"]),
+    }
 
 
 def _pictures(chart: Chart) -> Iterator[tuple[str, str]]:

@@ -36,6 +36,8 @@ class Chart:
     function: str  # as module.name in `charts`, which is slow to load and not needed for a terminal
     table: pd.DataFrame
     options: Mapping[str, Any] = field(default_factory=dict)
+    main: bool = False  # it is the run folder's picture, although it is not the first
+    empty: bool = False  # it shows nothing that one sentence does not say, so a page leaves it out
 
     def draw(self, **size: Any) -> "Figure":
         """Import the chart's function and return its figure. `size` holds further arguments, such as `width`."""
@@ -90,8 +92,13 @@ def framed(table: pd.DataFrame, body: Iterable[str], width: int) -> str:
         parts.append(paragraph(f"With {attrs['settled']}", width))
     parts += body
     if attrs["assumptions"]:
-        parts.append("\n".join(["Assumptions", *(paragraph(note, width, "- ", "  ") for note in attrs["assumptions"])]))
+        parts.append(f"Assumptions\n{bulleted(attrs['assumptions'], width)}")
     return "\n\n".join(parts) + "\n"
+
+
+def bulleted(sentences: Iterable[str], width: int) -> str:
+    """Lay out sentences as a list for a terminal of that width."""
+    return "\n".join(paragraph(sentence, width, "- ", "  ") for sentence in sentences)
 
 
 def sheet_text(sheet: Sheet, width: int) -> str:

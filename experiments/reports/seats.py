@@ -1,60 +1,142 @@
 """How fair a competitive game's seats are, from a sweep."""
 
+import json
+import re
 from collections.abc import Iterator
 from math import comb
+from typing import NamedTuple
 
 import pandas as pd
 
-from boardlab.experiments.analysis.tables import cell_name, columns, varied
+from boardlab.experiments.analysis.tables import cell_name, columns
+from boardlab.experiments.reports.baseline import Baseline, Values
+from boardlab.experiments.reports.doubt import bound_text, doubt_text, games_to_tell, is_small
 from boardlab.experiments.reports.parts import Chart
+from boardlab.experiments.stats.intervals import Estimate
 from boardlab.experiments.stats.paired import contrast, mean_of, minus
-from boardlab.experiments.stats.tally import Tally
-from boardlab.experiments.storage.stored_run import Tables, stored_tallies
+from boardlab.experiments.stats.tally import SCORE
+from boardlab.experiments.storage.stored_run import Tables
+from boardlab.experiments.study.by_players import PLAYERS
 from boardlab.experiments.study.seats import SEAT
-from boardlab.experiments.text.numbers import percent, point_span
+from boardlab.experiments.text.numbers import capitalized, listed, percent, point_span
 
 _MOST_SENTENCES = 12
 
 
-def _games(tables: Tables) -> list[tuple[pd.DataFrame, list[Tally]]]:
-    """Return the rows of each cell's seats, with their tallies."""
-    table, tallies = tables["results"], stored_tallies(tables["tallies"])
-    keys = [key for key in varied(table) if key != SEAT]
-    parts = [part for _, part in table.groupby(keys, sort=False)] if keys else [table]
-    return [(part, [tallies[row] for row in part.index]) for part in parts]
+class _Gap(NamedTuple):
+    """The best and the worst seat of one cell, as rows, and the gap between them."""
+
+    best: int
+    worst: int
+    gap: Estimate
+    pairs: int  # of seats; the gap is picked, so its interval holds for all of them
 
 
-def seat_findings(tables: Tables, decimals: int) -> Iterator[str]:
-    """Yield a sentence for each cell on the gap between its best seat and its worst."""
-    keys, games = [key for key in varied(tables["results"]) if key != SEAT], _games(tables)
-    for part, tallies in games[:_MOST_SENTENCES]:
-        rows = sorted(zip(part.to_dict("records"), tallies, strict=True), key=lambda pair: pair[1].win_rate)
-        (last, behind), (first, ahead) = rows[0], rows[-1]
-        start = f"At {cell_name(first, keys)}, seat" if keys else "Seat"
-        rates = f"{start} {first[SEAT]} wins {percent(ahead.win_rate, decimals)}%"
-        if len(rows) == 1:
-            yield f"{rates} of the games."
-            continue
-        gap = contrast([(1, ahead), (-1, behind)], comb(len(rows), 2))
-        verdict = "That is an advantage" if gap.low > 0 else "No advantage shows: the gap is one"
-        yield (
-            f"{rates} and seat {last[SEAT]} {percent(behind.win_rate, decimals)}%. {verdict} of "
-            f"{100 * gap.value:.{decimals}f} points (95% interval {point_span(gap.low, gap.high, decimals)})."
-        )
-    if len(games) > _MOST_SENTENCES:
+def _gap(base: Baseline, cell: Values) -> _Gap:
+    rows = sorted(base.rows(cell), key=lambda row: base.tallies[row].win_rate)
+    pairs = max(comb(len(rows), 2), 1)
+    return _Gap(rows[-1], rows[0], base.difference(rows[-1], rows[0], pairs), pairs)
+
+
+def has_mixed_agents(tables: Tables, row: int) -> bool:
+    """Return whether the seats of a row's cell have different agents, or agents with different settings."""
+    agents: dict[str, list[tuple[str, str]]] = {}
+    for key, value in json.loads(tables["tallies"]["settings"].iloc[row]).items():
+        if seat := re.fullmatch(r"(seat\d+)(\..*)?", key):
+            agents.setdefault(seat[1], []).append((seat[2], value))
+    return len(set(map(tuple, agents.values()))) > 1
+
+
+def seat_findings(tables: Tables, base: Baseline, decimals: int) -> Iterator[str]:
+    """Yield the verdict on the game as it is, a sentence for each player count, and one for each change alone."""
+    counts = [PLAYERS] if base.by_count else []
+    cells = [(cell, counts) for cell in base.cells]
+    for key in base.keys:
+        cells += [({**base.usual, key: one}, [*counts, key]) for one in base.values(key) if one != base.usual[key]]
+    cells = [(cell, keys) for cell, keys in cells if base.rows(cell)]
+    if verdict := seat_verdict(tables, base, decimals):
+        yield verdict
+    for cell, keys in cells[:_MOST_SENTENCES]:
+        start = f"At {cell_name(cell, keys)}" if keys else "" if verdict else capitalized(base.about)
+        yield capitalized(f"{start}, {_cell_text(tables, base, cell, decimals)}".removeprefix(", "))
+    if len(cells) > _MOST_SENTENCES or len(base.keys) + base.by_count > 1:
         yield "The table has the other cells."
     yield "A shared win is split among its winners."
 
 
-def seat_charts(tables: Tables) -> Iterator[Chart]:
-    """Yield the chart of each seat against the average of its table, if the results have several seats."""
-    keys = varied(tables["results"])
-    effects = [
-        {key: row[key] for key in keys}
-        | {"games": tally.games}
-        | columns("effect", contrast(minus([(1, tally)], mean_of(tallies)), len(tallies)))
-        for part, tallies in _games(tables)
-        for row, tally in zip(part.to_dict("records"), tallies, strict=True)
+def seat_verdict(tables: Tables, base: Baseline, decimals: int) -> str:
+    """Say whether the game as it is favours a seat, or nothing if no cell compares seats with the same agents."""
+    found: dict[str, list[str]] = {}
+    gaps = [(cell, _gap(base, cell)) for cell in base.cells]
+    gaps = [(cell, one) for cell, one in gaps if one.best != one.worst and not has_mixed_agents(tables, one.best)]
+    small = [one.gap for _, one in gaps if one.gap.low <= 0 and is_small(one.gap)]
+    needed = [
+        games_to_tell(one.gap, base.tallies[one.best].games, one.pairs)
+        for _, one in gaps
+        if one.gap.low <= 0 and not is_small(one.gap)
     ]
-    if SEAT in keys:
-        yield Chart("effects", "Each seat against the average of its table.", "rows.forest", pd.DataFrame(effects))
+    for cell, one in gaps:
+        if one.gap.low > 0:
+            clause = (
+                f"seat {base.table[SEAT].iloc[one.best]} wins more often than seat {base.table[SEAT].iloc[one.worst]}"
+            )
+        elif is_small(one.gap):
+            bound = bound_text(max(small, key=lambda gap: gap.high), decimals)
+            clause = f"the seats show no difference beyond {bound} points"
+        else:
+            clause = (
+                f"the games are too few to tell yet whether the seats are fair (about {max(needed):,} a cell would)"
+            )
+        found.setdefault(clause, []).append(str(cell.get(PLAYERS)))
+    clauses = [
+        f"with {listed(counts)} players {clause}" if base.by_count else clause for clause, counts in found.items()
+    ]
+    return f"{capitalized(base.about)} and among simulated players, {'; '.join(clauses)}." if clauses else ""
+
+
+def _cell_text(tables: Tables, base: Baseline, cell: Values, decimals: int) -> str:
+    best, worst, gap, pairs = _gap(base, cell)
+    seats, ahead, behind = base.table[SEAT], base.tallies[best], base.tallies[worst]
+    text = f"seat {seats.iloc[best]} wins {percent(ahead.win_rate, decimals)}%"
+    if best == worst:
+        text += " of the games."
+    elif gap.low > 0:
+        text += (
+            f" and seat {seats.iloc[worst]} {percent(behind.win_rate, decimals)}%. That is an advantage of "
+            f"{100 * gap.value:.{decimals}f} points (95% interval {point_span(gap.low, gap.high, decimals)})."
+        )
+    else:
+        text += f" and seat {seats.iloc[worst]} {percent(behind.win_rate, decimals)}%. "
+        text += doubt_text(gap, ahead.games, decimals, pairs)
+    if has_mixed_agents(tables, best):
+        text += " The seats have different agents, so this is no test of the seats alone."
+    if "mean_score" in base.table:
+        scores = base.table["mean_score"].iloc[base.rows(cell)]
+        ends = dict.fromkeys(f"{end:.1f}" for end in (scores.min(), scores.max()))
+        text += f" The mean score is {' to '.join(ends)}{', depending on the seat' if len(ends) > 1 else ''}."
+    return text
+
+
+def seat_charts(base: Baseline) -> Iterator[Chart]:
+    """Yield the seats' win shares, for the game as it is or along each key, and how their scores differ."""
+    for key in base.keys or [None]:  # type: ignore[list-item]
+        rates = base.along(key)
+        caption = f"Each seat's share of the wins{f', by {key}' if key else f' {base.about}'}."
+        if rates[SEAT].nunique() > 1:
+            yield Chart("win_rate", f"{caption} The dashed line is a fair share.", "lines.win_rates", rates)
+        else:
+            yield Chart("win_rate", caption, "lines.win_rates", rates, empty=len(rates) == 1)
+    scores = []
+    for cell in base.cells:
+        seats = {row: base.tallies[row] for row in base.rows(cell)}
+        for row, tally in seats.items() if len(seats) > 1 and SCORE in base.tallies[0].counts else ():
+            lead = contrast(minus([(1, tally)], mean_of(seats.values())), len(seats), SCORE)
+            count = {PLAYERS: cell[PLAYERS]} if base.by_count else {}
+            name = f"seat {base.table[SEAT].iloc[row]}"
+            scores.append(count | {"component": name} | columns("score_effect", lead, "score"))
+    if scores:
+        table = pd.DataFrame(scores)
+        table.attrs = {"baseline": "the table's mean"}
+        flat = not table["score_effect"].any() or base.tallies[0].games < 2
+        caption = f"Each seat's score against its table's mean, {base.about}."
+        yield Chart("scores", caption, "rows.forest", table, {"of": "score"}, empty=flat)

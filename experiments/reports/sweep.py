@@ -3,25 +3,36 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
-from math import comb
-from typing import Any, NamedTuple
 
 import pandas as pd
 
-from boardlab.experiments.analysis.tables import Record, cell_name, columns, varied
-from boardlab.experiments.reports.parts import Chart, Sheet, games_columns, key_columns, peek_note, rate_column
-from boardlab.experiments.reports.seats import seat_charts, seat_findings
-from boardlab.experiments.stats.intervals import Estimate
-from boardlab.experiments.stats.paired import contrast, mean_of, minus
-from boardlab.experiments.stats.tally import Tally
-from boardlab.experiments.storage.stored_run import Tables, stored_tallies
+from boardlab.experiments.analysis.tables import varied
+from boardlab.experiments.reports import one_at_a_time
+from boardlab.experiments.reports.baseline import Baseline
+from boardlab.experiments.reports.parts import (
+    Chart,
+    Sheet,
+    games_columns,
+    peek_note,
+    rate_column,
+    text_column,
+)
+from boardlab.experiments.reports.same_game import each_game_once
+from boardlab.experiments.reports.seats import has_mixed_agents, seat_charts, seat_findings
+from boardlab.experiments.storage.stored_run import Tables
+from boardlab.experiments.study.seats import SEAT
 from boardlab.experiments.text.layout import Column
-from boardlab.experiments.text.numbers import MISSING, counted, decimals_for, listed, percent, point_span, rate_span
-from boardlab.experiments.text.values import label
+from boardlab.experiments.text.numbers import (
+    MISSING,
+    capitalized,
+    decimals_for,
+    listed,
+    percent,
+    rate_span,
+)
 
 QUESTION = "How often is it won?"
 _EXACT_DECIMALS = 4
-_MOST_VALUES = 12  # of a key, for the forest plot
 
 
 def rate_decimals(table: pd.DataFrame) -> int:
@@ -49,7 +60,7 @@ def figure_columns(table: pd.DataFrame) -> list[Column]:
     return figures
 
 
-def group_sheets(table: pd.DataFrame, keys: list[Column]) -> Iterator[Sheet]:
+def group_sheets(table: pd.DataFrame, keys: list[Column], note: str = "") -> Iterator[Sheet]:
     """Yield a sheet for each of the game's groups of metrics.
 
     Metrics that share a heading share a column. Rows in which all are 0 are left out.
@@ -69,132 +80,78 @@ def group_sheets(table: pd.DataFrame, keys: list[Column]) -> Iterator[Sheet]:
             for key in keys
         ]
         if any(shown):
-            yield Sheet(title, kept, figures)
+            yield Sheet(title, kept, figures, note)
+
+
+def question(tables: Tables) -> str:
+    """Return the page's title, which for a competitive game is about its seats."""
+    table = tables["results"]
+    if not table.attrs["competitive"] or table[SEAT].nunique() == 1:
+        return QUESTION
+    return "Who wins?" if has_mixed_agents(tables, len(table) - 1) else "Are the seats fair?"
+
+
+def summary_sheets(tables: Tables) -> list[Sheet]:
+    """Return the sheets that start from the game as it is. A table of few keys, or of seats, needs none."""
+    table = tables["results"]
+    if table.attrs["competitive"] or len(varied(table)) < 2:
+        return []
+    return list(one_at_a_time.sheets(Baseline(tables), min(rate_decimals(table), 2)))
 
 
 def sheets(tables: Tables) -> Iterator[Sheet]:
-    """Yield the sheet of win rates, and one for each of the game's groups of metrics."""
-    table = tables["results"]
-    yield Sheet("Win rates", key_columns(table), figure_columns(table), peek_note(table))
-    yield from group_sheets(table, key_columns(table))
+    """Yield the summary, the sheet of all cells, and one for each of the game's groups of metrics."""
+    yield from summary_sheets(tables)
+    table = each_game_once(tables)
+    keys = [text_column(table, key) for key in varied(tables["results"])]
+    yield Sheet("Every cell", keys, figure_columns(table), peek_note(table))
+    yield from group_sheets(table, keys)
 
 
 def charts(tables: Tables) -> Iterator[Chart]:
-    """Yield the charts that suit the table: win rates, a heat map, effects, game length and causes of loss."""
+    """Yield the charts that start from the game as it is, then every cell, the games' length and causes of loss."""
     from boardlab.experiments.charts.heat import fits_heat_map
-    from boardlab.experiments.charts.lines import skill_key
     from boardlab.experiments.charts.rows import causes_of_loss
 
-    table = tables["results"]
-    keys, skill = varied(table), skill_key(table)
-    if skill is None or keys[0] != skill:
-        yield Chart("win_rate", f"Win rate{' by ' + listed(keys) if keys else ''}.", "lines.win_rates", table)
-    if skill:
-        yield Chart("win_rate", f"Win rate against {skill}.", "lines.skill_curve", table)
-    if fits_heat_map(table):
-        yield Chart("heat_map", "Every cell's win rate.", "heat.heat_map", table)
-    if table.attrs["competitive"]:  # an average over the seats would say nothing
-        yield from seat_charts(tables)
-    elif steps := list(_steps(tables)):
-        caption = "Each value against its key's first, averaged over the other keys."
-        yield Chart("effects", caption, "rows.forest", pd.DataFrame(steps))
-    yield Chart("length", "How many rounds a game lasts.", "rows.game_length", table)
-    if causes_of_loss(table):
-        yield Chart("losses", "How often a game is lost, and why.", "rows.loss_causes", table)
+    table, base = tables["results"], Baseline(tables)
+    if table.attrs["competitive"]:
+        yield from seat_charts(base)
+    else:
+        yield from one_at_a_time.charts(base)
+        if len(base.keys) > 1 and fits_heat_map(table):
+            yield Chart(
+                "heat_map", "Every cell's win rate.", "heat.heat_map", each_game_once(tables, varied(table)[:1])
+            )
+    rows = base.along(next(iter(base.modes or base.keys), None))
+    if table.attrs["competitive"]:  # its seats play one game
+        keys = [key for key in varied(rows) if key != SEAT]
+        rows = rows.drop_duplicates(keys).drop(columns=SEAT) if keys else rows.head(1)
+    flat = rows["mean_rounds"].max() - rows["mean_rounds"].min() < 0.05
+    yield Chart("length", "How many rounds a game lasts.", "rows.game_length", rows, empty=flat)
+    if sum(bool(rows[name].any()) for name in causes_of_loss(rows)) > 1:
+        yield Chart("losses", "How often a game is lost, and why.", "rows.loss_causes", rows)
 
 
 def findings(tables: Tables) -> Iterator[str]:
-    """Yield sentences on the win rates and on each key or seat, on the games' length, and on why games are lost."""
-    table = tables["results"]
-    keys, decimals, rows = varied(table), min(rate_decimals(table), 2), table.to_dict("records")
-
-    def rate(row: Record) -> str:
-        """Write a row's win rate, with its interval if it has one."""
-        interval = f" (95% interval {rate_span(row['ci_low'], row['ci_high'], decimals)}%)" if "ci_low" in row else ""
-        return f"{percent(row['win_rate'], decimals)}%{interval}"
-
+    """Yield sentences on the game as it is and on each key or seat, on the games' length, and on why they are lost."""
+    table, base = tables["results"], Baseline(tables)
+    decimals, rows = min(rate_decimals(table), 2), base.along()
     if "unfinished" in table and table["unfinished"].any():
         share = percent((table["unfinished"] / table["games"]).max(), 1)
         yield f"Up to {share}% of a cell's games were stopped at the turn limit. Nobody won those."
     if table.attrs["competitive"]:
-        yield from seat_findings(tables, decimals)
-        yield _length(table)
-        return
-    lowest, highest = (pick(rows, key=lambda row: row["win_rate"]) for pick in (min, max))
-    if lowest["win_rate"] == highest["win_rate"]:
-        yield f"The win rate is {rate(lowest)}{' in each of the cells' if keys else ''}."
+        yield from seat_findings(tables, base, decimals)
     else:
-        yield (
-            f"Over {counted(len(rows), 'cell')}, the win rate runs from {rate(lowest)} at {cell_name(lowest, keys)} "
-            f"to {rate(highest)} at {cell_name(highest, keys)}."
-        )
-    for _, sentence in sorted((_key_finding(tables, key, decimals) for key in keys), reverse=True):
-        yield sentence
-    yield _length(table)
-    lost = {one["heading"]: table[one["name"]].sum() for one in table.attrs["metrics"] if one["loss"]}
+        yield from one_at_a_time.findings(base, decimals)
+    shortest, longest = (f"{rounds:.1f}" for rounds in rows["mean_rounds"].agg(["min", "max"]))
+    length = shortest if shortest == longest else f"{shortest} to {longest}"
+    yield f"{capitalized(base.about)}, a game lasts {length} rounds on average."
+    lost = {one["heading"]: rows[one["name"]].sum() for one in table.attrs["metrics"] if one["loss"]}
     if total := sum(lost.values()):
         shares = [f"{percent(share / total, 0)}% are {heading}" for heading, share in lost.items() if share]
         only = next(heading for heading, share in lost.items() if share)
-        yield f"Of the lost games, {listed(shares)}." if len(shares) > 1 else f'Every loss has one cause: "{only}".'
-
-
-def _length(table: pd.DataFrame) -> str:
-    shortest, longest = (f"{rounds:.1f}" for rounds in table["mean_rounds"].agg(["min", "max"]))
-    return f"A game lasts {shortest if shortest == longest else f'{shortest} to {longest}'} rounds on average."
-
-
-class _Level(NamedTuple):
-    """One value of a swept key, with its win rate and its rows."""
-
-    name: str
-    rate: float  # averaged over the other keys
-    rows: list[int]
-
-
-def _levels(table: pd.DataFrame, key: str) -> list[_Level]:
-    groups = table.groupby(key, sort=False)["win_rate"]
-    return [_Level(label(value), float(rates.mean()), rates.index.tolist()) for value, rates in groups]
-
-
-def _lead(tallies: list[Tally], one: _Level, other: _Level, together: int) -> Estimate:
-    if not tallies:  # exact values
-        return Estimate(*[one.rate - other.rate] * 3)
-    sides = (mean_of(tallies[row] for row in level.rows) for level in (one, other))
-    return contrast(minus(next(sides), next(sides)), together)
-
-
-def _tallies(tables: Tables) -> list[Tally]:
-    return stored_tallies(tables["tallies"]) if "tallies" in tables else []
-
-
-def _key_finding(tables: Tables, key: str, decimals: int) -> tuple[float, str]:
-    """Return how much a key matters, and the sentence that says so.
-
-    The widest gap between its values is picked, so the interval is one that holds for all pairs.
-    """
-    levels = _levels(tables["results"], key)
-    low, high = (pick(levels, key=lambda level: level.rate) for pick in (min, max))
-    if high is low:  # all tie, which in a sample does not make them equal
-        high = levels[-1]
-    gap = _lead(_tallies(tables), high, low, comb(len(levels), 2))
-    averaged = ", averaged over the other keys" if len(varied(tables["results"])) > 1 else ""
-    if gap.high < 1e-12:
-        return 0, f"The values of {key} all give the same win rate{averaged}."
-    if gap.low <= 0:
-        most = f"{100 * gap.high:.{decimals}f} points"
-        return 0, f"These games are too few to tell the values of {key} apart{averaged}. They allow a gap of {most}."
-    interval = f" (95% interval {point_span(gap.low, gap.high, decimals)})" if gap.low < gap.high else ""
-    return gap.value, (
-        f"With {key}={high.name} the game is won {percent(high.rate, decimals)}% of the time, and with "
-        f"{key}={low.name} {percent(low.rate, decimals)}%{averaged}. "
-        f"That is a gap of {100 * gap.value:.{decimals}f} points{interval}."
-    )
-
-
-def _steps(tables: Tables) -> Iterator[dict[str, Any]]:
-    tallies = _tallies(tables)
-    for key in varied(tables["results"]):
-        first, *others = _levels(tables["results"], key)
-        for level in others if len(others) < _MOST_VALUES else ():
-            effect = columns("effect", _lead(tallies, level, first, len(others)))
-            yield {"component": f"{key}: {level.name} against {first.name}", **effect}
+        yield (
+            f"Of its lost games, {listed(shares)}."
+            if len(shares) > 1
+            else f'Each of its losses has one cause: "{only}".'
+        )

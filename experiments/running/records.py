@@ -31,13 +31,20 @@ def write_records(
         for name, column in keys.items()
     }
     wins = np.zeros(len(cells))
+    # A count that only some cells have, such as that of a homemade tile, is nothing in the others.
+    firsts = (
+        next(_outcomes(checkpoint, key_of(match), seat, 1))
+        for match, seat in {(one.match, one.seat): 0 for one in cells}
+    )
+    kinds = {name: column.dtype for first in firsts for name, column in first.items()}
 
     def batches() -> Iterator[pa.RecordBatch]:
         """Yield each cell's games with its keys in front, and add up its wins on the way."""
         for row, (cell, games) in enumerate(zip(cells, results["games"].tolist(), strict=True)):
-            for outcomes in _outcomes(checkpoint, key_of(cell.match), cell.seat, games):
-                wins[row] += outcomes["won"].sum()
-                rows = np.full(len(outcomes["game"]), row)
+            for saved in _outcomes(checkpoint, key_of(cell.match), cell.seat, games):
+                wins[row] += saved["won"].sum()
+                rows = np.full(len(saved["game"]), row)
+                outcomes = {name: saved.get(name, np.zeros(len(rows), kind)) for name, kind in kinds.items()}
                 own = {f"outcome_{name}" if name in keys else name: column for name, column in outcomes.items()}
                 yield pa.record_batch({name: column.take(rows) for name, column in keys.items()} | own)
 

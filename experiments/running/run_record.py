@@ -1,6 +1,7 @@
 """What a manifest says of a plan: enough to repeat it, with paths that start from the run folder."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,9 @@ import tomlkit
 import boardlab
 from boardlab.experiments.loading.code import locate
 from boardlab.experiments.storage.manifest import FORMAT_VERSION, relative
+from boardlab.experiments.study.by_players import is_by_players
 from boardlab.experiments.study.cells import Layer
+from boardlab.experiments.study.keys import BY_PLAYERS, nested, rule_of
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.values import DEFAULT, label, plain
@@ -61,7 +64,9 @@ class RunRecord:
         plan, study = self.plan, self.plan.study
         fixed = {key: self._stored(key, given) for key, given in study.fixed.items()}
         defaults = {key: field.default for key, field in plan.game.settings.model_fields.items()}
-        rules = {key: fixed.pop(key, default) for key, default in defaults.items()}
+        tables = plan.resolver.table_rules  # their parts are added to the default, which so needs no writing out
+        rules = {key: fixed.pop(key, None if key in tables else default) for key, default in defaults.items()}
+        rules |= {key: fixed.pop(key) for key in list(fixed) if key.partition(".")[0] in (*tables, BY_PLAYERS)}
         for role in plan.game.roles.keys() - plan.axes.keys():
             if plan.game.roles[role].follows:  # written out, it would no longer follow
                 continue
@@ -74,6 +79,7 @@ class RunRecord:
             table |= named if isinstance(named, dict) else {"kind": named}
             table |= {name: fixed[f"{role}.{name}"] for name in fields if f"{role}.{name}" in fixed}
             fixed[role] = table
+        reference = {key: self._stored(key, given) for key, given in study.reference.items() if key in plan.axes}
         return {
             "game": self._stored("game", study.game),
             **({"precision": study.precision} if study.precision else {"games": study.games}),
@@ -85,6 +91,7 @@ class RunRecord:
                 {"name": name} | {key: self._stored(key, given) for key, given in case.items()}
                 for name, case in study.cases.items()
             ],
+            **({"reference": reference} if reference else {}),
             **({"fitted": dict(study.fitted)} if study.fitted else {}),
             "band": [self._stored_band(band) for band in plain(study.bands)],
         }
@@ -97,7 +104,9 @@ class RunRecord:
         return band | {"where": {key: self._stored(key, Given(one, "", folder)) for key, one in band["where"].items()}}
 
     def _stored(self, key: str, given: Given) -> Any:
-        value, game = given.value, self.plan.game
+        value, game, key = given.value, self.plan.game, rule_of(key)
+        if is_by_players(key) and isinstance(value, dict):
+            return {name: self._stored(f"{key}.{name}", replace(given, value=part)) for name, part in value.items()}
         if path := self.plan.resolver.path_of(key, given):
             return relative(path, self.folder)
         if key in game.roles and isinstance(value, dict) and "kind" in value:
@@ -114,6 +123,7 @@ def _is_scalar(value: object) -> bool:
 
 def study_as_toml(study: Mapping[str, Any]) -> str:
     """Write a manifest's study as a study file would have it, without its empty parts."""
+    study = {**study, "rules": nested(study.get("rules", {})), "case": list(map(nested, study.get("case", ())))}
     return tomlkit.dumps({part: _without_nulls(value) for part, value in study.items() if value not in ([], {})})
 
 

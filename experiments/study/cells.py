@@ -6,13 +6,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin
 
 from boardlab.experiments.loading import registry
 from boardlab.experiments.loading.code import Code, InFile, Installed, find_code, load_game, locate, reads_noted
 from boardlab.experiments.loading.data_files import Reads, is_listing, read_by
 from boardlab.experiments.loading.user_modules import Program
 from boardlab.experiments.study.agents import Kind, Player, find_kind
+from boardlab.experiments.study.by_players import PLAYERS, CountRules, is_by_players
+from boardlab.experiments.study.keys import BY_PLAYERS, with_part
 from boardlab.experiments.study.validation import blame, check, check_alone
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.values import DEFAULT, label
@@ -97,15 +99,23 @@ class Resolver:
         self.applied: set[int] = set()  # the ids of the values that some cell uses
         self._note_file(self.code)
         self._defaults = {name: replace(game, value=role.default) for name, role in self.game.roles.items()}
-        self._rule_keys = list(self.game.settings.model_fields)
+        self._fields = fields = self.game.settings.model_fields
+        #: The rules whose values are tables, so that `rule.part` is a key too.
+        self.table_rules = {
+            key for key, one in fields.items() if _is_table(one.annotation) or isinstance(one.default, dict)
+        }
+        #: None for a game that has a setting of that name itself.
+        self.count_rules = None if BY_PLAYERS in fields else CountRules()
         self._setups: dict[tuple[int, ...], tuple[Settings, Hashable]] = {}
         self._kinds: dict[tuple[str, Hashable], Kind] = {}
         self._players: dict[Hashable, Player] = {}
 
     def cell(self, position: tuple[int, ...], layers: Sequence[Layer]) -> Cell:
         """Make the cell that these layers of values describe. A later layer's value replaces an earlier one's."""
+        if self.count_rules and any(is_by_players(key) for layer in layers for key in layer):
+            layers = self.count_rules.layers_for(self._player_count(layers), layers)
         values = {key: given for layer in layers for key, given in layer.items()}
-        rules, setup = self._rules({key: values[key] for key in self._rule_keys if key in values})
+        rules, setup = self._rules(self._rule_values(layers))
         kinds, players = {}, []
         for role in self.game.roles_in(setup):
             leader = self.game.roles[role].follows
@@ -115,6 +125,26 @@ class Resolver:
             owners = [leader, role] if leader else [role]
             players.append((role, self._player(owners, kinds[role], named, layers)))
         return Cell(position, rules, kinds, Match(self.code, setup, tuple(players)), seats=self.game.seats(setup))
+
+    def _rule_values(self, layers: Sequence[Layer]) -> dict[str, Given]:
+        """Return the rules that the layers give, each followed by the parts of it that are given later."""
+        values: dict[str, Given] = {}
+        for key, given in (pair for layer in layers for pair in sorted(layer.items(), key=_depth)):
+            if (rule := key.partition(".")[0]) in self.table_rules:
+                values = {other: one for other, one in values.items() if not f"{other}.".startswith(f"{key}.")}
+            if key in self._fields or rule in self.table_rules:
+                values[key] = given
+        return {key: values[key] for key in self._fields if key in values} | values
+
+    def _player_count(self, layers: Sequence[Layer]) -> int:
+        """Return the cell's number of players, from its setting of that name or else from the game's seats."""
+        values = self._rule_values(layers)
+        if PLAYERS in self._fields:
+            given = values.get(PLAYERS)
+            count = given.value if given and given.value != DEFAULT else self._fields[PLAYERS].default
+            if type(count) is int:
+                return count
+        return self.game.seats(self._rules(values)[1])
 
     def kind(self, role: str, named: Given | None = None) -> Kind:
         """Return the kind of agent that `named` gives for a role, or without it the role's default kind."""
@@ -149,6 +179,11 @@ class Resolver:
         """Check a fixed value by itself, since it must be valid even if axes or cases replace it in every cell."""
         if key in self.game.settings.model_fields and given.value != DEFAULT:
             check_alone(self.game.settings, key, given)
+        elif self.count_rules and is_by_players(key):
+            for count, rule, own in self.count_rules.entries(key, given):
+                if PLAYERS in self._fields:
+                    check_alone(self.game.settings, PLAYERS, replace(own, value=count))
+                self.check_overruled(rule, own)
         elif key in self.game.roles and isinstance(given.value, dict):
             for name in given.value.keys() - {"kind"}:
                 check_alone(self.kind(key, given).settings, name, _setting_in(given, name))
@@ -162,7 +197,7 @@ class Resolver:
         key = tuple(map(id, values.values()))
         if key not in self._setups:
             self.applied.update(key)
-            values = {name: given for name, given in values.items() if given.value != DEFAULT}
+            values = self._with_parts({name: given for name, given in values.items() if given.value != DEFAULT})
             paths = {name: path for name, one in values.items() if (path := self.path_of(name, one))}
             located = {name: replace(values[name], value=str(path)) for name, path in paths.items()}
             rules = check(self.game.settings, values | located, self._named)
@@ -178,6 +213,16 @@ class Resolver:
                 if path not in self.files:
                     self.files[path] = digest_of(path)
         return self._setups[key]
+
+    def _with_parts(self, values: dict[str, Given]) -> dict[str, Given]:
+        """Return the values with each `rule.part` put into its rule's table. The parts stay, to be blamed."""
+        whole = dict(values)
+        for key, given in values.items():
+            rule, _, path = key.partition(".")
+            if path:
+                table = whole[rule].value if rule in whole else self._fields[rule].default
+                whole[rule] = replace(given, value=with_part(table, path, given.value))
+        return whole
 
     def _player(self, roles: list[str], kind: Kind, named: Given, layers: Sequence[Layer]) -> Player:
         """Return the player of this kind, with the settings that the layers give it.
@@ -218,6 +263,14 @@ class Resolver:
             self.reads.written |= reads.written
             self.reads.drop_written()
             self.files |= self.reads.files
+
+
+def _depth(pair: tuple[str, Given]) -> int:
+    return pair[0].count(".")
+
+
+def _is_table(annotation: Any) -> bool:
+    return any((get_origin(one) or one) in (dict, Mapping) for one in (annotation, *get_args(annotation)))
 
 
 def _setting_in(table: Given, name: str) -> Given:

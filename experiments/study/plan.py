@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
@@ -10,13 +10,16 @@ from typing import Any
 
 from boardlab.experiments.loading.fingerprint import engine_hash
 from boardlab.experiments.study.agents import Kind
+from boardlab.experiments.study.by_players import PLAYERS, is_by_players
 from boardlab.experiments.study.cells import Cell, Layer, Match, Resolver
+from boardlab.experiments.study.keys import BY_PLAYERS
 from boardlab.experiments.study.seats import SEAT, with_seats_last
 from boardlab.experiments.study.study import MAX_CELLS, Study
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.shell import shell_line
 from boardlab.experiments.text.values import label, plain, same
 from boardlab.sim.errors import StudyWarning, suggest
+from boardlab.sim.game import Metric, Settings
 
 #: A swept key is a column too, so it cannot have one of these names.
 COLUMNS = frozenset(
@@ -77,8 +80,9 @@ class Plan:
             self._lay_out_seats(seats)
         #: Each axis's values, as tables show them.
         self.labels = {key: _labels(axis) for key, axis in self.axes.items()}
-        for key, given in study.fixed.items():
-            self.resolver.check_overruled(key, given)
+        for key, given in self._written_values():
+            if given is study.fixed.get(key) or is_by_players(key):
+                self.resolver.check_overruled(key, given)
 
     def _lay_out_seats(self, asked: Sequence[Given] | None) -> None:
         """Add the axis of seats, and replace each cell with one for each seat that it has."""
@@ -102,6 +106,11 @@ class Plan:
             matches.setdefault(cell.match, cell)
         return matches
 
+    @cached_property
+    def metrics(self) -> list[Metric]:
+        """The game's metrics under the rules of any cell."""
+        return list(dict.fromkeys(one for rules in _rule_sets(self.cells) for one in self.game.metrics_under(rules)))
+
     def where(self, cell: Cell) -> dict[str, str]:
         """Return the label of the cell's value on each axis."""
         return {key: self.labels[key][index] for key, index in zip(self.axes, cell.position, strict=True)}
@@ -120,6 +129,13 @@ class Plan:
         return replace(
             self.resolver.cell(cell.position, (fixed, case, swept, changes)), changes=changes, seat=cell.seat
         )
+
+    def without(self, cell: Cell, keys: Collection[str]) -> Cell:
+        """Return the cell as it would be if these keys were not swept. In place of a swept case it has the first."""
+        fixed, case, swept = self.layers(cell.position)
+        case = next(iter(self.study.cases.values())) if "case" in keys else case
+        kept = {key: given for key, given in swept.items() if key not in keys}
+        return replace(self.resolver.cell(cell.position, (fixed, case, kept)), seat=cell.seat)
 
     def layers(self, position: tuple[int, ...]) -> tuple[Layer, Layer, Layer]:
         """Return what the study says of a cell: the fixed values, its case's, and the swept ones."""
@@ -194,9 +210,13 @@ class Plan:
                 notes[self._fitted_note(cell, role) or kind.agent.assumption] = None
                 if kind.agent.peeks:
                     notes[f"The {role} {kind.name} peeks at hidden state: it models a skill, not a way to play."] = None
-        for rules in {id(cell.rules): cell.rules for cell in cells or self.cells}.values():
+        for rules in _rule_sets(cells or self.cells):
             notes |= dict.fromkeys(self.game.assumptions(rules))
-        return [note for note in notes if note]
+        return [note for note in [*notes, *self.definitions(cells or self.cells)] if note]
+
+    def definitions(self, cells: Sequence[Cell]) -> list[str]:
+        """Return a sentence on each component of the user's own that these cells have in play."""
+        return list(dict.fromkeys(note for rules in _rule_sets(cells) for note in self.game.definitions(rules)))
 
     def _fitted_note(self, cell: Cell, role: str) -> str:
         if not (fitted := self.study.fitted):
@@ -206,16 +226,28 @@ class Plan:
         for_role = any(str(key).startswith(f"{role}.") for key in fitted["keys"])
         return str(fitted["note"]) if holds and for_role else ""
 
-    def warn(self) -> None:
-        """Warn of doubtful rules, of agents' misspelt methods, and of axes and settings that change nothing."""
-        rule_sets = {id(cell.rules): cell.rules for cell in self.cells}.values()
-        notes = [note for rules in rule_sets for note in self.game.warnings(rules)]
+    def warn(self, beside: Sequence[Cell] = ()) -> None:
+        """Warn of doubtful rules, of agents' misspelt methods, and of axes and settings that change nothing.
+
+        `beside` are further cells that the command plays.
+        """
+        notes = [note for rules in _rule_sets(self.cells) for note in self.game.warnings(rules)]
+        notes += self.game.unused(_rule_sets([*self.cells, *beside]))
         kinds = {id(kind): kind for cell in self.cells for kind in cell.kinds.values()}.values()
         notes += [note for kind in kinds for note in kind.misspellings()]
-        for note in dict.fromkeys([*notes, *self._idle_axes(), *self._overruled()]):
+        for note in dict.fromkeys([*notes, *self._idle_axes(), *self._overruled(), *self._idle_counts()]):
             warnings.warn(note, StudyWarning, stacklevel=3)
 
     def _values(self) -> Iterator[tuple[str, Given]]:
+        """Yield each value of the study under its key. Those for one player count come as any other."""
+        return (pair for key, given in self._written_values() for pair in self._rules_in(key, given))
+
+    def _rules_in(self, key: str, given: Given) -> list[tuple[str, Given]]:
+        if self.resolver.count_rules and is_by_players(key):
+            return [(rule, own) for _, rule, own in self.resolver.count_rules.entries(key, given)]
+        return [(key, given)]
+
+    def _written_values(self) -> Iterator[tuple[str, Given]]:
         yield from self.study.fixed.items()
         for case in self.study.cases.values():
             yield from case.items()
@@ -236,7 +268,7 @@ class Plan:
 
     def check_keys(self, values: Iterable[tuple[str, Given]]) -> None:
         """Raise BadInput for a key that is no rule, role, agent's setting or known case, or that cannot be swept."""
-        values = list(values)
+        values = [pair for key, given in values for pair in self._rules_in(key, given)]
         kinds = self._kinds + [(key, self.resolver.kind(key, given)) for key, given in values if key in self.game.roles]
         keys = dict.fromkeys([*self.game.settings.model_fields, *self.game.roles])
         kinds += [(leader, kind) for role, kind in kinds if (leader := self.game.roles[role].follows)]
@@ -250,6 +282,8 @@ class Plan:
                     raise given.bad(f'the study has no case "{label(given.value)}".', fix)
             elif key in keys and key in COLUMNS and key in self.axes:
                 raise given.bad(f'"{key}" is also the name of a column of the results.', "Rename that setting.")
+            elif setting and role in self.resolver.table_rules:
+                self._check_part(role, setting, given)
             elif key in ("game", "games", "precision", "seed"):
                 option = "" if key == "game" else f", or use --{key}"
                 raise given.bad("belongs to the whole study.", f"Put it above the study's first [table]{option}.")
@@ -261,23 +295,49 @@ class Plan:
                 raise given.bad(f'the {role} {names} has no setting "{setting}".', fix)
             elif key not in keys:
                 owned = " or ".join(f'"{other}"' for other in keys if other.endswith(f".{key}"))
-                fix = f"Did you mean {owned}?" if owned else suggest(key, keys)
+                fix = f"Did you mean {owned}?" if owned else suggest(key, [*keys, BY_PLAYERS])
                 fix = "Seats count from 1." if role == "seat0" and "seat1" in keys else fix
                 raise given.bad(f'{self.game.title} has no setting "{key}".', fix)
 
+    def _check_part(self, rule: str, path: str, given: Given) -> None:
+        """Raise BadInput for a part that a rule's default table lacks. An empty default stands for any parts."""
+        parts, name = self.game.settings.model_fields[rule].default, path.partition(".")[0]
+        if isinstance(parts, dict) and parts and name not in map(str, parts):
+            raise given.bad(f'{rule} has no part "{name}".', suggest(name, map(str, parts)))
+
     def _check_overlaps(self) -> None:
         """Raise BadInput if two axes set one thing, since a column of the table would then lie."""
-        for key, given in self._values():
-            if given is self.study.fixed.get(key):
+        for written, whole in self._written_values():
+            if whole is self.study.fixed.get(written):
                 continue
-            in_case = any(given is case.get(key) for case in self.study.cases.values())
-            inner = [f"{key}.{name}" for name in given.value] if isinstance(given.value, dict) else []
-            for other in [*inner, key] if in_case else inner:
-                if other in self.axes:
-                    raise given.bad(f'sets "{other}", which is also swept.', "Keep it in one of the two places.")
-            role, _, setting = key.partition(".")
-            if in_case and any(isinstance(one.value, dict) and setting in one.value for one in self.axes.get(role, ())):
-                raise given.bad(f'is also set by the swept "{role}".', "Keep it in one of the two places.")
+            in_case = any(whole is case.get(written) for case in self.study.cases.values())
+            for key, given in self._rules_in(written, whole):
+                self._check_overlap(key, given, in_case or key != written)
+            if in_case and is_by_players(written):
+                self._check_overlap(written, whole, in_case)
+
+    def _check_overlap(self, key: str, given: Given, in_case: bool) -> None:
+        inner = [f"{key}.{name}" for name in given.value] if isinstance(given.value, dict) else []
+        for other in [*inner, key] if in_case else inner:
+            if other in self.axes:
+                raise given.bad(f'sets "{other}", which is also swept.', "Keep it in one of the two places.")
+        role, _, setting = key.partition(".")
+        if in_case and any(isinstance(one.value, dict) and setting in one.value for one in self.axes.get(role, ())):
+            raise given.bad(f'is also set by the swept "{role}".', "Keep it in one of the two places.")
+
+    def _idle_counts(self) -> Iterator[str]:
+        """Yield a warning for rules by player count that reach no cell, or that overrule a `--set`."""
+        if not (rules := self.resolver.count_rules):
+            return
+        written = [(key, given) for key, given in self._written_values() if is_by_players(key)]
+        entries = [entry for key, given in written for entry in rules.entries(key, given)]
+        in_force = [entry for entry in entries if id(entry[2]) in self.resolver.applied]
+        if entries and not in_force and PLAYERS not in (text.partition("=")[0] for _, text in self.study.options):
+            why = "every cell has another player count, or its own value"
+            yield f"{entries[0][2].place}: changes nothing, since {why}."
+        for count, rule, _ in in_force:
+            if (given := self.study.fixed.get(rule)) and given.place.startswith("--set"):
+                yield f"{given.place}: does not hold with {count} players, who have their own {rule} in by_players."
 
     def _idle_axes(self) -> Iterator[str]:
         if all(len(axis) == 1 for axis in self.axes.values()):
@@ -304,13 +364,17 @@ class Plan:
             if role in self.game.roles and not any(role in cell.kinds for cell in self.cells):
                 yield f"{given.place}: changes nothing, since no cell has a {role}."
                 continue
-            if not given.place.startswith("--set"):
+            if not given.place.startswith("--set") or (self.resolver.count_rules and is_by_players(key)):
                 continue
             played = (label(case.value) for case in self.axes.get("case", ()))
             if id(given) not in self.resolver.applied:
                 yield f"{given.place}: changes nothing, since every cell has its own {key} or takes none."
             elif own := [name for name in played if key in self.study.cases[name]]:
                 yield f'{given.place}: does not hold in the case "{own[0]}", which has its own {key}.'
+
+
+def _rule_sets(cells: Iterable[Cell]) -> list[Settings]:
+    return list({id(cell.rules): cell.rules for cell in cells}.values())
 
 
 def _changes(cell: Cell) -> dict[str, str]:

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from boardlab.experiments.loading import registry
 from boardlab.experiments.storage.manifest import latest_manifest
+from boardlab.experiments.study.keys import flatten
 from boardlab.experiments.study.study_file import Document, read_study
 from boardlab.experiments.text.given import Given, as_pairs, fraction, whole_number
 from boardlab.experiments.text.values import label, plain
@@ -21,7 +22,7 @@ MAX_GAMES = 10**12
 MAX_SEED = 2**63 - 1
 DEFAULT_GAMES = 20_000
 FINEST_PRECISION = 1e-6  # which takes about MAX_GAMES
-_PARTS = ("game", "games", "precision", "seed", "rules", "agents", "sweep", "case", "band", "fitted")
+_PARTS = ("game", "games", "precision", "seed", "rules", "agents", "sweep", "case", "reference", "band", "fitted")
 
 Source: TypeAlias = "Study | Mapping[str, Any] | str | PathLike[str] | None"
 
@@ -42,6 +43,8 @@ class Study:
     #: The values of each swept key. The cases' names are the axis `case`.
     axes: Mapping[str, Sequence[Given]]
     cases: Mapping[str, Mapping[str, Given]]
+    #: The values of swept keys that findings start from, where those are not the defaults.
+    reference: Mapping[str, Given]
     #: What `calibrate` found: `keys`, `value` and `note`.
     fitted: Mapping[str, Any] | None
     #: The `--set` and `--vary` since it was written, each as its flag and its text.
@@ -76,6 +79,7 @@ class Study:
         self.fixed = {**dict(_section(document, "rules")), **dict(_section(document, "agents"))}
         self.axes = axes = {key: _axis(given) for key, given in _section(document, "sweep")}
         self.cases, self.fitted = _cases(document), _fitted(document)
+        self.reference = dict(_section(document, "reference"))
         if self.cases:
             axes.setdefault("case", [document.given(name, "", "case") for name in self.cases])
 
@@ -91,6 +95,7 @@ class Study:
         games: int | None = None,
         precision: float | None = None,
         seed: int | None = None,
+        reference: Mapping[str, Any] | None = None,
     ) -> "Study":
         """Return a copy with `set`'s values fixed and `vary`'s swept. A swept key that is set keeps its column."""
         study, here = Study(self), Path.cwd()
@@ -115,6 +120,8 @@ class Study:
         for key, values in vary.items():
             axes[key.removesuffix(".kind")] = axis = _axis(Given(values, f"--vary {key}", here))
             options.append(("--vary", f"{key}={','.join(label(given.value) for given in axis)}"))
+        for key, value in as_pairs("reference", reference).items():
+            study.reference = {**study.reference, **dict(flatten(key, Given(plain(value), f"--reference {key}", here)))}
         if games is not None and precision is not None:
             raise BadInput.at("--games and --precision", "both say how long to play.", "Give one of them.")
         if games is not None:
@@ -227,23 +234,6 @@ def _entries(document: Document, table: Mapping[str, Any], section: str, repeat:
         value = value if section == "sweep" else plain(value)
         for name, given in flatten(str(key), Given(value, "", document.folder), whole_agents=section != "sweep"):
             yield name, document.given(given.value, section, name, repeat)
-
-
-def flatten(key: str, given: Given, whole_agents: bool = True) -> Iterator[tuple[str, Given]]:
-    """Yield a value under its key, or a table's entries as `role.setting`, since TOML reads dotted keys as tables.
-
-    With `whole_agents`, a table that has a kind stays whole, since its settings belong to that kind.
-    """
-    if (
-        isinstance(given.value, Mapping)
-        and given.value
-        and "." not in key
-        and not (whole_agents and "kind" in given.value)
-    ):
-        for setting, value in given.value.items():
-            yield f"{key}.{setting}".removesuffix(".kind"), replace(given, value=value)
-    else:
-        yield key.removesuffix(".kind"), given
 
 
 def _axis(given: Given) -> list[Given]:

@@ -22,15 +22,15 @@ class Document:
     ) -> None:
         self.content, self.source, self.folder, self.text, self.file = content, source, folder, text, file
         self._lines: dict[tuple[str, int, str], int] = {}
-        section, repeats = "", {"": 0}
+        section, inner, repeats = "", "", {"": 0}
         for number, line in enumerate(text.split("\n"), 1):
             if header := re.match(r"\s*+\[\[?\s*+([A-Za-z_][\w-]*+)\.?([\w.-]*+)\s*+\]", line):
-                section = header[1]
+                section, inner = header[1], f"{header[2]}." if header[2] else ""
                 repeats[section] = repeats.get(section, -1) + (not header[2] or section not in repeats)
                 self._lines.setdefault(("", 0, section), number)
                 self._lines.setdefault((section, repeats[section], header[2]), number)
             elif key := re.match(r"([^=#\[]++)=", line):
-                self._lines.setdefault((section, repeats[section], re.sub("[\"']", "", key[1].strip())), number)
+                self._lines.setdefault((section, repeats[section], inner + re.sub("[\"']", "", key[1].strip())), number)
         for name, value in content.items():
             check_usable(self.given(value, "", str(name)))
 
@@ -39,7 +39,9 @@ class Document:
 
         `repeat` counts, from 0, the tables of one name, such as `[[case]]`.
         """
-        names = (key, key.partition(".")[0], "")
+        parts = key.split(".")
+        # The key may stand whole, in a table of its own, or inside an inline table.
+        names = [".".join(parts[:end]) for end in range(len(parts), -1, -1)]
         line = next((self._lines[at] for name in names if (at := (section, repeat, name)) in self._lines), None)
         table = f"[[{section}]] " if section in ("case", "band") else f"[{section}] " if section else ""
         return Given(value, f"{self.source}, {f'line {line}, ' if line else ''}{table}{key}".rstrip(), self.folder)

@@ -28,8 +28,11 @@ _WANTED = {
 
 
 def check(model: type[Model], settings: Mapping[str, Given], owner: Given) -> Model:
-    """Validate settings against a model, and return its instance. `owner` is named if no single value is to blame."""
-    values = {key: _as_declared(given.value, model, key) for key, given in settings.items()}
+    """Validate settings against a model, and return its instance. `owner` is named if no single value is to blame.
+
+    A dotted key is a part of a table that is given whole too. It serves only to name a place.
+    """
+    values = {key: _as_declared(given.value, model, key) for key, given in settings.items() if "." not in key}
     try:
         return model.model_validate(values)
     except ValidationError as error:

@@ -48,3 +48,8 @@ def listed(items: Sequence[str], most: int = 8, between: str = ", ") -> str:
     """Join items as in "a, b and c". Those after the first `most` are only counted, as in "and 5 more"."""
     shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)
     return f"{between.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def capitalized(text: str) -> str:
+    """Return the text with a capital first letter, and the others as they are."""
+    return text[:1].upper() + text[1:]

@@ -8,9 +8,10 @@ from typing import Any
 from boardlab.experiments.stats.intervals import extent
 from boardlab.experiments.stats.tally import MEAN_ROUNDS, WIN_RATE
 from boardlab.experiments.study.cells import Cell
+from boardlab.experiments.study.keys import flatten
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.study.seats import SEAT
-from boardlab.experiments.study.study import Study, flatten
+from boardlab.experiments.study.study import Study
 from boardlab.experiments.study.study_file import Document
 from boardlab.experiments.text.given import Given, fraction
 from boardlab.experiments.text.values import label, plain, same
@@ -76,7 +77,9 @@ def _band(picker: "_Picker", document: Document, number: int, table: dict[str, A
         raise parts["seat"].bad(f"in {game.title} all seats win or lose together.", "Remove it.")
     if not isinstance(table.get("locked", False), bool):
         raise parts["locked"].bad("is not true or false.", "Write locked = true, without quotes.")
-    metrics = {metric.name: metric for metric in (WIN_RATE, MEAN_ROUNDS, *game.metrics) if metric.kind != "total"}
+    metrics = {
+        metric.name: metric for metric in (WIN_RATE, MEAN_ROUNDS, *picker.plan.metrics) if metric.kind != "total"
+    }
     name = label(table.get("metric", WIN_RATE.name))
     if name not in metrics:
         raise parts["metric"].bad(f'{game.title} has no metric "{name}".', suggest(name, metrics))

@@ -162,7 +162,7 @@ def refused(command, monkeypatch):
         ("cards_to_win = 3", "decoys = 7", "line 20, .* at most 6 decoys"),
         ("cards_to_win = 3", "object_spaces = [1, 3, 1]", "line 20, .* before its path's last space"),
         ("cards_to_win = 3", 'objects = ["duk"]', 'line 20, .* Did you mean "duck"'),
-        ("cards_to_win = 3", 'objects = ["duck", "duck"]', "line 20, .* Name each once"),
+        ("cards_to_win = 3", 'objects = ["duck", "decoy"]', "line 20, .* is an effect, and no tile"),
         ("cards_to_win = 3", 'deck = "gone.csv"', "line 20, .* gone.csv: there is no such file"),
         ('"short game"', '"printed"', "line 19, .* two cases"),
         ("games = 40", "games = 0", "line 3, games: .* from 1 to"),

@@ -9,13 +9,22 @@ from boardlab.experiments import charts
 from boardlab.experiments.analysis.tables import Record
 from boardlab.experiments.games.findings.lab import Lab
 from boardlab.experiments.games.findings.page import Page
-from boardlab.experiments.games.greenville.findings.questions import USUAL, Questions
-from boardlab.experiments.games.greenville.findings.robustness import ASSUMED, BOARDS, CLAIMS, Board, layout, robustness
+from boardlab.experiments.games.greenville.findings.questions import LEVELS, NEW_TILES, USUAL, Questions
+from boardlab.experiments.games.greenville.findings.robustness import (
+    ASSUMED,
+    BOARDS,
+    CLAIMS,
+    SHARE,
+    Board,
+    layout,
+    robustness,
+)
 from boardlab.experiments.reports import impact
 from boardlab.experiments.reports.parts import Sheet, sheet_markdown
 from boardlab.experiments.text.layout import Column
 from boardlab.experiments.text.numbers import percent, points
-from boardlab.experiments.text.values import label
+from boardlab.experiments.text.values import as_toml, label
+from boardlab.sim.greenville.homemade import checked_homemade, tiles_by_name
 
 
 def build_page(lab: Lab, boards: Sequence[Board] = BOARDS) -> Page:
@@ -36,7 +45,9 @@ def build_page(lab: Lab, boards: Sequence[Board] = BOARDS) -> Page:
         "pairs": tiles["pairs"],
         "levers": levers.assign(value=levers["value"].map(label)),
         "one_change": ask.one_value_for_all(),
-        "robustness": robustness(lab, ask.models, change, boards),
+        "skills": ask.skills(),
+        "new_tiles": ask.new_tiles(),
+        "robustness": robustness(lab, ask.teams, change, boards),
     }
     drawn = {
         "win_rates": charts.win_rates(_by_model(tables["win_rates"]), series="variant"),
@@ -48,6 +59,10 @@ def build_page(lab: Lab, boards: Sequence[Board] = BOARDS) -> Page:
         **_counts_and_variants(tables),
         **_tiles(tables),
         **_rule_change(tables, spreads, lever),
+        **_new_tiles(tables),
+        **_skills(tables["skills"]),
+        by_players=as_toml({str(count): own for count, own in change.items()}),
+        world_games=round(SHARE * lab.games),
         **_survival(tables["robustness"]),
     )
     return Page(__package__, tables, drawn, values)
@@ -82,6 +97,30 @@ def _tiles(tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
     }
 
 
+def _new_tiles(tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
+    new, printed = tables["new_tiles"].sort_values("case", ascending=False, kind="stable"), tables["tiles"]
+    usual, known = (one[(one["players"] == USUAL) & (one["case"] == "similarity")] for one in (new, printed))
+    return {
+        "new_tiles": [tiles_by_name(checked_homemade(NEW_TILES))[name].definition for name in NEW_TILES],
+        "new_alone": usual[usual["place"] == "alone"].set_index("component")["effect"],
+        "printed_alone": known["effect"],
+        "new_reach": (new["ci_high"] - new["effect"]).max(),
+        "new_tables": {
+            place: _grid(own, ["case", "component"], "players", lambda row: points(row["effect"], 1))
+            for place, own in new.groupby("place")
+        },
+    }
+
+
+def _skills(skills: pd.DataFrame) -> dict[str, Any]:
+    three = skills[skills["players"] == USUAL - 1]
+    return {
+        "levels": LEVELS,
+        "skills_table": _grid(skills, ["case"], "players", _rate_and_effect),
+        "reversed_for": [f"`{case}`" for case in three.loc[three["ci_high"] < 0, "case"]],
+    }
+
+
 def _rule_change(tables: dict[str, pd.DataFrame], spreads: pd.Series, lever: str) -> dict[str, Any]:
     levers, single = tables["levers"], tables["one_change"]
     return {
@@ -102,15 +141,17 @@ def _survival(worlds: pd.DataFrame) -> dict[str, Any]:
     assumed = {key: label(value) for key, value in layout(ASSUMED).items()}
     same = {key: worlds[key] == value for key, value in assumed.items()}
     same |= {"gnome_lasts": worlds["gnome_lasts"] == "round", "model": worlds["model"] == "similarity"}
+    teams = {level: worlds["team"] == level for level in ("usual", *LEVELS)}
     # A board lists its paths by object space, so the assumed lengths may stand in another order.
     lengths = worlds["paths"].map(sorted) == pd.Series([sorted(assumed["paths"])] * len(worlds))
-    board, rest = same["paths"] & same["object_spaces"], same["gnome_lasts"] & same["model"]
+    board, rest = same["paths"] & same["object_spaces"], same["gnome_lasts"] & same["model"] & teams["usual"]
     groups = {
         "As assumed": board & rest,
         "Other paths": same["object_spaces"] & ~same["paths"] & rest,
         "Other object spaces": lengths & ~board & rest,
-        "Lasting gnome": board & ~same["gnome_lasts"] & same["model"],
-        "Oracle": board & same["gnome_lasts"] & ~same["model"],
+        "Lasting gnome": board & ~same["gnome_lasts"] & same["model"] & teams["usual"],
+        "Oracle": board & same["gnome_lasts"] & ~same["model"] & teams["usual"],
+        **{f"{level.capitalize()} teams": board & same["gnome_lasts"] & teams[level] for level in LEVELS},
         "All worlds": worlds["model"].notna(),
     }
     columns = [Column(name, [_held(worlds.loc[rows, claim]) for claim in CLAIMS]) for name, rows in groups.items()]

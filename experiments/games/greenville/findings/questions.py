@@ -21,6 +21,14 @@ LEVERS: dict[str, list[Any]] = {
     "paths": [[3, 4, 4], [3, 3, 3], [3, 3, 4], [4, 4, 4], [3, 4, 5], [4, 4, 5], [4, 5, 5], [5, 5, 5]],
     "cards_to_win": [3, 4, 5],
 }
+#: A weak and a strong team of each model: the noise of all seats, or the oracle's skill.
+LEVELS = {"weak": (1.2, 0.25), "strong": (0.55, 0.55)}
+NEW_TILES = {
+    "torch": {"effect": "decoy"},
+    "charm": {"effect": "shield"},
+    "rope": {"effect": "step-back"},
+    "twins": {"effect": "duck", "uses": 2},
+}
 _COUNTS: dict[str, list[Any]] = {"players": PLAYERS}
 
 
@@ -50,6 +58,15 @@ class Questions:
             "oracle": {"assigner": "random", "guesser": "noisy-oracle", "guesser.skill": self.skill},
         }
 
+    @property
+    def teams(self) -> dict[tuple[str, str], dict[str, Any]]:
+        """The settings of each model at each level of skill."""
+        teams = {(model, "usual"): own for model, own in self.models.items()}
+        for level, (noise, skill) in LEVELS.items():
+            teams["similarity", level] = {"assigner.noise": noise, "guesser.noise": noise}
+            teams["oracle", level] = self.models["oracle"] | {"guesser.skill": skill}
+        return teams
+
     def _ask(self, name: str, command: Callable[..., object], vary: dict[str, list[Any]], **arguments: Any) -> Run:
         """Ask at every player count and of both models."""
         axes = _COUNTS | {"case": list(self.models)} | vary
@@ -77,6 +94,23 @@ class Questions:
         """Return what the tiles are worth: alone, in draws and in pairs."""
         return self._ask("tiles", boardlab.impact, {}).tables
 
+    def skills(self) -> pd.DataFrame:
+        """Return the standard game's win rates for each team, against that team's with four players."""
+        cases = {f"{model}, {level}": own for (model, level), own in sorted(self.teams.items(), key=_by_strength)}
+        usual = {"players": USUAL}
+        return self.lab.ask("skills", boardlab.compare, 1, cases, vary=_COUNTS, baseline=usual).results
+
+    def new_tiles(self) -> pd.DataFrame:
+        """Return what each new tile adds: alone on the board, and as a sixth tile in the printed draw."""
+        tables = []
+        for place, others in (("alone", []), ("in the draw", ["all"])):
+            draws = {"objects": [[*others, name] for name in NEW_TILES]}
+            changes = {"set": {"homemade": NEW_TILES}, "baseline": {"objects": others}}
+            table = self._ask(f"new tiles {place}", boardlab.compare, draws, **changes).results
+            names = table["objects"].map(lambda label, values=table.attrs["values"]: values["objects"][label][-1])
+            tables.append(table.assign(objects=names, place=place).rename(columns={"objects": "component"}))
+        return pd.concat(tables, ignore_index=True)
+
     def levers(self) -> pd.DataFrame:
         """Return, for each lever and player count, the value that comes nearest to the usual game's win rate."""
         rows = []
@@ -96,3 +130,8 @@ class Questions:
     def _tune(self, name: str, **arguments: Any) -> pd.DataFrame:
         goal: dict[str, Any] = {"target": self.usual_rate, "across": "players", "finalists": 1}
         return self.lab.ask(name, boardlab.tune, **goal, **arguments).results
+
+
+def _by_strength(team: tuple[tuple[str, str], object]) -> tuple[bool, int]:
+    (model, level), _ = team
+    return model == "oracle", ["weak", "usual", "strong"].index(level)

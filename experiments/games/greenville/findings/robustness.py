@@ -1,4 +1,4 @@
-"""Which answers survive the assumptions: every claim is tried on every board, reading of the gnome and model."""
+"""Which answers survive the assumptions: every claim is tried on every board, reading of the gnome and team."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement, pairwise, permutations, product
@@ -22,6 +22,7 @@ BOARDS: list[Board] = [
     board for board in combinations_with_replacement([(1, 3), (1, 4), (2, 3), (2, 4), (3, 4)], 3) if board[0][0] == 1
 ]
 World = Mapping[tuple[str, int], Tally]  # by what is played and the player count
+SHARE = 1 / 20  # of the games of the page's main table, for each cell of a world
 Condition = tuple[Terms, float]  # a sum of win rates, and what it must exceed
 
 
@@ -73,7 +74,10 @@ def verdict(conditions: Iterable[Condition]) -> str:
 
 
 def robustness(
-    lab: Lab, models: Mapping[str, Mapping[str, Any]], change: Mapping[int, Mapping[str, Any]], boards: Sequence[Board]
+    lab: Lab,
+    teams: Mapping[tuple[str, str], Mapping[str, Any]],
+    change: Mapping[int, Mapping[str, Any]],
+    boards: Sequence[Board],
 ) -> pd.DataFrame:
     """Return a row for each world, with each claim's verdict. `change` is the proposed rule, by player count."""
     plays: dict[tuple[str, int], dict[str, Any]] = {("one decoy", 3): {"decoys": 1}}
@@ -82,22 +86,25 @@ def robustness(
         plays |= {(tile, count): {"objects": tile} for tile in TILES}
         plays["changed", count] = dict(change[count])
     rows = []
-    for number, (board, gnome, model) in enumerate(product(boards, ("round", "game"), models)):
+    # Both readings of the gnome are one sweep, in which the cells without a gnome are played once.
+    readings = ("round", "game")
+    for number, (board, (model, level)) in enumerate(product(boards, teams)):
         cases = {}
-        for (play, count), own in plays.items():
-            cases[f"{play}, {count}"] = {
-                **layout(board),
+        for gnome, ((play, count), own) in product(readings, plays.items()):
+            paths = layout(_lengthened(board, own["paths"]) if "paths" in own else board)
+            cases[f"{play}, {count}, {gnome}"] = {
                 "gnome_lasts": gnome,
-                **models[model],
                 "players": count,
+                **teams[model, level],
                 **own,
+                **paths,
             }
-            if "paths" in own:
-                cases[f"{play}, {count}"] |= layout(_lengthened(board, own["paths"]))
-        run = lab.ask(f"world {number}", boardlab.sweep, 1 / 10, cases)
-        world = dict(zip(plays, stored_tallies(run.tables["tallies"]), strict=True))
-        named = {key: label(value) for key, value in layout(board).items()} | {"gnome_lasts": gnome, "model": model}
-        rows.append(named | {claim: verdict(conditions(world)) for claim, conditions in CLAIMS.items()})
+        tallies = iter(stored_tallies(lab.ask(f"world {number}", boardlab.sweep, SHARE, cases).tables["tallies"]))
+        for gnome in readings:
+            world = {play: next(tallies) for play in plays}
+            named = {key: label(value) for key, value in layout(board).items()}
+            named |= {"gnome_lasts": gnome, "model": model, "team": level}
+            rows.append(named | {claim: verdict(conditions(world)) for claim, conditions in CLAIMS.items()})
     return pd.DataFrame(rows)
 
 

@@ -1,0 +1,144 @@
+"""The game as it is: the cells of a sweep from which its findings vary one key at a time."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from boardlab.experiments.analysis.tables import column_values, in_force
+from boardlab.experiments.study.by_players import PLAYERS
+from boardlab.experiments.study.cells import Cell
+from boardlab.experiments.study.plan import Plan
+from boardlab.experiments.study.seats import SEAT
+from boardlab.experiments.text.given import Given
+from boardlab.experiments.text.values import label
+from boardlab.sim.errors import BadInput, suggest
+
+#: The name of the case that is the game as it is. Without one, that is the first case.
+PRINTED = "printed"
+
+
+def reference_of(plan: Plan) -> dict[str, Any]:
+    """Return a sweep's reference for its table's `attrs`, or raise BadInput if the study names one that it lacks.
+
+    `cells` has the swept keys' values at each player count, since a default may depend on that, and `usual` is the
+    place of the default count among them. `about` says in words which game that is. If the sweep varies the
+    components in play, `components` is that key, and `bare` has the cell without any at each count.
+    """
+    finder = _Finder(plan)
+    cells = list(filter(None, map(finder.at_count, range(len(plan.axes.get(PLAYERS, [None]))))))
+    usual = finder.pick(cells[0], PLAYERS) if len(cells) > 1 else cells[0]
+    counts = [finder.values(cell).get(PLAYERS) for cell in cells]
+    found = {
+        "cells": list(map(finder.values, cells)),
+        "usual": counts.index(finder.values(usual).get(PLAYERS)),
+        "modes": list(plan.game.modes),
+        "about": _about(plan, cells),
+    }
+    return found | _bare_cells(plan, finder, cells)
+
+
+class _Finder:
+    """Finds a plan's reference cells. In a competitive game, a cell's first seat stands for it."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._keys = [key for key in plan.axes if not (key == SEAT and plan.game.competitive)]
+        self._columns = {key: column_values(plan, key) for key in self._keys}
+        self.cells = {cell.position[: len(self._keys)]: cell for cell in reversed(plan.cells)}
+        self._named = dict(self._named_indices())
+
+    def values(self, cell: Cell) -> dict[str, Any]:
+        """Return a cell's values as the table's columns have them."""
+        return {key: self._columns[key][index] for key, index in zip(self._keys, cell.position, strict=False)}
+
+    def at_count(self, index: int) -> Cell | None:
+        """Return the reference cell at one place on the axis of player counts, or None if it has no row."""
+        cell = self.cells.get(tuple(index if key == PLAYERS else 0 for key in self._keys))
+        # An agent is picked before its settings. A default that depends on other keys is right the second time.
+        for key in 2 * sorted({*self._keys} - {PLAYERS}, key=lambda key: ("." in key, key)):
+            cell = cell and self.pick(cell, key)
+        return cell
+
+    def pick(self, cell: Cell, key: str) -> Cell:
+        """Return the cell with this key at the value that the study names, else at its default, else at its first."""
+        place, position = self._keys.index(key), cell.position[: len(self._keys)]
+        moved = ((*position[:place], index, *position[place + 1 :]) for index in range(len(self._columns[key])))
+        line = {at[place]: self.cells[at] for at in moved if at in self.cells}
+        if self._named.get(key) in line:
+            return line[self._named[key]]
+        with suppress(BadInput):  # a setting may have no default, or one that clashes
+            plain = self._plan.without(cell, {key})
+            alike = [one for one in line.values() if one.match == plain.match]
+            if alike:
+                return next((one for one in alike if one.rules == plain.rules), alike[0])
+        return next(iter(line.values()))
+
+    def _named_indices(self) -> Iterator[tuple[str, int]]:
+        plan = self._plan
+        if "case" in plan.axes:
+            yield "case", plan.index_on_axis("case", PRINTED) or 0
+        for key, given in plan.study.reference.items():
+            if key not in self._keys:
+                fix = suggest(key, self._keys, otherwise="Sweep it, or take it out of the reference.")
+                raise given.bad("the study does not sweep this key.", fix)
+            if (index := plan.index_on_axis(key, given.value)) is not None:
+                yield key, index
+            elif len(plan.axes[key]) > 1:  # else --set has narrowed the axis
+                fix = f"Use one of: {', '.join(plan.labels[key][:30])}."
+                raise given.bad(f"no cell has the value {label(given.value)[:60]}.", fix)
+
+
+def _about(plan: Plan, cells: Sequence[Cell]) -> str:
+    """Name the game that these cells play, as in "under the printed rules, with variant=standard"."""
+    game, fields = plan.game, plan.game.settings.model_fields
+    settings = [in_force(plan, cell) for cell in cells]
+    changed = [key for key in fields if any(_departs(plan, cell, key) for cell in cells)]
+    swept = [key for key, axis in plan.axes.items() if len(axis) > 1 and key not in (PLAYERS, SEAT, "case")]
+    modes = [key for key in game.modes if key in fields and settings[0][key] != label(fields[key].default)]
+    named = []
+    for key in dict.fromkeys([*changed, *modes, *swept]):
+        if key == PLAYERS or (key in swept and key in fields and key not in (*changed, *game.modes)):
+            continue
+        values = {own.get(key, plan.where(cell).get(key)) for own, cell in zip(settings, cells, strict=True)}
+        value = values.pop()
+        named.append(f"{key} by player count" if values else f"its own {key}" if value is None else f"{key}={value}")
+    words = [] if changed else [game.as_it_is]
+    if "case" in plan.axes and changed:
+        words.append(f'in the case "{plan.where(cells[0])["case"]}"')
+    return ", ".join([*words, *([f"with {', '.join(named)}"] if named else [])])
+
+
+def _departs(plan: Plan, cell: Cell, key: str) -> bool:
+    """Return whether this rule makes the cell another game than its default does. A mode or a deck never does."""
+    game, field = plan.game, plan.game.settings.model_fields[key]
+    if key in (*game.modes, *game.file_settings, *game.folder_settings) or getattr(cell.rules, key) == field.default:
+        return False
+    try:
+        plain = plan.changed(cell, {key: Given("default", key, Path())})
+    except BadInput:
+        return key not in plan.resolver.table_rules  # the rule that names its parts departs, and says more
+    return bool(game.plays_like(plain.match.setup) != game.plays_like(cell.match.setup))
+
+
+def _bare_cells(plan: Plan, finder: _Finder, cells: Sequence[Cell]) -> dict[str, Any]:
+    game = plan.game
+    none = game.components.settings(()) if game.components and not game.competitive else {}
+    if len(none) != 1 or len(plan.axes.get(key := next(iter(none)), ())) < 2:
+        return {}
+    assert game.components
+    bare = []
+    for cell in cells:
+        wanted = plan.changed(cell, {key: Given(none[key], key, Path())}).match
+        own = finder.values(cell)
+        alike = [
+            finder.values(one)
+            for one in finder.cells.values()
+            if one.match.players == wanted.players
+            and finder.values(one).get(PLAYERS) == own.get(PLAYERS)
+            and game.plays_like(one.match.setup) == game.plays_like(wanted.setup)
+        ]
+        if not alike or wanted == plan.changed(cell, {key: Given("default", key, Path())}).match:
+            return {}
+        bare.append(max(alike, key=lambda values: sum(values[name] == own[name] for name in own if name != key)))
+    return {"components": key, "noun": game.components.noun, "bare": bare}
