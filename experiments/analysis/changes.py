@@ -1,7 +1,7 @@
 """Naming what a comparison has changed, from the settings in force before and after."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from boardlab.experiments.study.by_players import PLAYERS
 from boardlab.experiments.text.numbers import listed
@@ -11,8 +11,8 @@ Settings = Mapping[str, str]  # labels
 
 def named_changes(
     pairs: Sequence[tuple[Settings, Settings]], cases: Sequence[str] = (), swept: Collection[str] = ()
-) -> Iterator[str]:
-    """Yield each change of a setting, with where it holds if that is not in all the cells.
+) -> list[str]:
+    """Return each change of a setting, with where it holds if that is not in all the cells.
 
     `cases` has the case of each pair. A change of a `swept` key needs no place, since the key itself is that.
     """
@@ -23,8 +23,13 @@ def named_changes(
                 rows.setdefault((key, was, now), set()).add(row)
     places = [(cases[row] if cases else "", after.get(PLAYERS, "")) for row, (_, after) in enumerate(pairs)]
     changed_cases = {places[row][0] for own in rows.values() for row in own}
+    by_origin: dict[tuple[str, str], list[str]] = {}
     for (key, was, now), own in sorted(rows.items(), key=lambda item: item[0][0]):
-        yield _change(key, was, now) + ("" if key in swept else _where(own, places, changed_cases))
+        steps, change = by_origin.setdefault((key, was), []), _change(key, was, now)
+        if steps and steps[0].startswith(origin := f"{key} from {was} "):
+            change = change.removeprefix(origin)
+        steps.append(change + ("" if key in swept else _where(own, places, changed_cases)))
+    return [listed(steps) for steps in by_origin.values()]
 
 
 def _change(key: str, was: str, now: str) -> str:

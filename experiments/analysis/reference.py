@@ -26,16 +26,20 @@ def reference_of(plan: Plan) -> dict[str, Any]:
     components in play, `components` is that key, and `bare` has the cell without any at each count.
     """
     finder = _Finder(plan)
-    cells = list(filter(None, map(finder.at_count, range(len(plan.axes.get(PLAYERS, [None]))))))
-    usual = finder.pick(cells[0], PLAYERS) if len(cells) > 1 else cells[0]
-    counts = [finder.values(cell).get(PLAYERS) for cell in cells]
+    cells = finder.by_count
     found = {
         "cells": list(map(finder.values, cells)),
-        "usual": counts.index(finder.values(usual).get(PLAYERS)),
+        "usual": finder.usual,
         "modes": list(plan.game.modes),
         "about": _about(plan, cells),
     }
     return found | _bare_cells(plan, finder, cells)
+
+
+def reference_cell(plan: Plan) -> Cell:
+    """Return the cell that is the game as it is, at the default player count."""
+    finder = _Finder(plan)
+    return finder.by_count[finder.usual]
 
 
 class _Finder:
@@ -47,20 +51,24 @@ class _Finder:
         self._columns = {key: column_values(plan, key) for key in self._keys}
         self.cells = {cell.position[: len(self._keys)]: cell for cell in reversed(plan.cells)}
         self._named = dict(self._named_indices())
+        #: The reference cell at each player count, and the place of the default count among them.
+        self.by_count = list(filter(None, map(self._at_count, range(len(plan.axes.get(PLAYERS, [None]))))))
+        counts = [self.values(cell).get(PLAYERS) for cell in self.by_count]
+        self.usual = counts.index(self.values(self._pick(self.by_count[0], PLAYERS))[PLAYERS]) if len(counts) > 1 else 0
 
     def values(self, cell: Cell) -> dict[str, Any]:
         """Return a cell's values as the table's columns have them."""
         return {key: self._columns[key][index] for key, index in zip(self._keys, cell.position, strict=False)}
 
-    def at_count(self, index: int) -> Cell | None:
+    def _at_count(self, index: int) -> Cell | None:
         """Return the reference cell at one place on the axis of player counts, or None if it has no row."""
         cell = self.cells.get(tuple(index if key == PLAYERS else 0 for key in self._keys))
         # An agent is picked before its settings. A default that depends on other keys is right the second time.
         for key in 2 * sorted({*self._keys} - {PLAYERS}, key=lambda key: ("." in key, key)):
-            cell = cell and self.pick(cell, key)
+            cell = cell and self._pick(cell, key)
         return cell
 
-    def pick(self, cell: Cell, key: str) -> Cell:
+    def _pick(self, cell: Cell, key: str) -> Cell:
         """Return the cell with this key at the value that the study names, else at its default, else at its first."""
         place, position = self._keys.index(key), cell.position[: len(self._keys)]
         moved = ((*position[:place], index, *position[place + 1 :]) for index in range(len(self._columns[key])))

@@ -38,6 +38,8 @@ class FitTable(StrEnum):
     fit = "fit"
     distribution = "distribution"
     predictions = "predictions"
+    groups = "groups"
+    won = "won"
 
 
 _SHOW = typer.Option("--show", help="One table. Left out: all, or in csv and json the first.")
@@ -69,7 +71,7 @@ def cards(
 @with_run_options
 def calibrate(
     log: Annotated[str, typer.Argument(metavar="LOG", help="A playtest log, or `sample` for a simulated one.")],
-    agent: Annotated[str, typer.Option(metavar="KIND", help="The kind of agent to fit.")],
+    agent: Annotated[str | None, typer.Option(metavar="KIND", help="The kind of agent to fit. Left out: all.")] = None,
     study: Annotated[
         str | None,
         typer.Option("--study", metavar="STUDY", help="The playtests' rules and deck, and cells to predict."),
@@ -95,10 +97,12 @@ def calibrate(
     changed = boardlab.Study(plain_game(study)).changed(**changes(fixed, vary, games, seed))
     file = Path(write) if write else free_name(log)
     with open_session(run) as session:
-        tables = calibration_tables(log, agent, changed, file, session)
+        tables = calibration_tables(log, agent, changed, file, session, which)
     shown = {TABLES[which]: tables[TABLES[which]]} if which else tables
-    show("calibrate", shown, format, run["out"], closing=list(cautions(tables["results"])))
-    remark(f"Wrote the study {file}")
+    whole = which is None and format == Format.table
+    closing = [] if whole else list(cautions(tables["results"]))
+    show("calibrate", shown, format, run["out"], closing, with_findings=whole)
+    remark(f"Wrote the study {file}" + ("" if agent else f", with the agent {tables['results']['agent'].iloc[0]}"))
 
 
 def verify(

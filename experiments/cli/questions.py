@@ -22,7 +22,8 @@ from boardlab.experiments.cli.options import (
     pairs,
     with_run_options,
 )
-from boardlab.experiments.cli.output import show
+from boardlab.experiments.cli.output import remark, show
+from boardlab.experiments.text.shell import shell_line
 from boardlab.experiments.text.values import parse_values
 
 if TYPE_CHECKING:
@@ -145,7 +146,9 @@ def impact(
 
 @with_run_options
 def tune(
-    target: Annotated[str, typer.Option(metavar="RATE", help="The win rate to aim at, as 0.6 or 60%; or fair.")],
+    target: Annotated[
+        str, typer.Option(metavar="RATE", help="The win rate to aim at, as 0.6 or 60%; or even, or fair.")
+    ],
     study: StudyArgument = None,
     across: Annotated[
         list[str] | None, typer.Option(metavar="KEY", help="Aim at it for every value of this key. May be repeated.")
@@ -155,6 +158,9 @@ def tune(
         str | None, typer.Option(metavar="KEY[=LOW,HIGH]", help="Find one number, in place of a search.")
     ] = None,
     finalists: Annotated[int | None, typer.Option(metavar="N", help="How many to report. Left out: 3.")] = None,
+    write: Annotated[
+        str | None, typer.Option(metavar="FILE", help='Write the winner as a study with "printed" and "proposed".')
+    ] = None,
     fixed: SetOption = None,
     vary: VaryOption = None,
     games: GamesOption = None,
@@ -172,10 +178,13 @@ def tune(
         each=each,
         solve=pairs("--solve", [solve], _span) if solve and "=" in solve else solve,
         finalists=finalists,
+        write=write,
         **changes(fixed, vary, games, seed, precision),
         **run,
     )
-    show("tune", {"results": table}, format, run["out"])
+    show("tune", {"results": table}, format, run["out"], with_findings="today_rate" in table)
+    if write:
+        remark(f"Wrote the study {write}. See what it does with: {shell_line(['boardlab', 'compare', write])}")
 
 
 @with_run_options

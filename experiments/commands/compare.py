@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -27,8 +26,6 @@ from boardlab.experiments.study.study import Source
 from boardlab.experiments.text.given import Given, as_pairs
 from boardlab.experiments.text.values import label, plain
 from boardlab.sim.errors import BadInput, StudyWarning, suggest
-
-_MOST_CHANGES = 100
 
 
 @takes_run_options
@@ -87,7 +84,7 @@ def _compare_cells(plan: Plan, baseline: Mapping[str, Any] | str | None, session
     named = ", ".join(f"{key}={label(given.value)}" for key, given in values.items())
     settings = [(in_force(plan, base), in_force(plan, cell)) for cell, base in found]
     cases = [plan.where(cell)["case"] for cell in plan.cells] if "case" in plan.axes else []
-    changed = list(islice(named_changes(settings, cases, plan.axes), _MOST_CHANGES))
+    changed = named_changes(settings, cases, plan.axes)
     table = table_of(plan, rows, beside=baselines, baseline=named, changed=changed)
     return store({"results": table, "tallies": tallies_table(plan, (own for own, _ in pairs))})["results"]
 

@@ -1,14 +1,18 @@
 """Which settings hit my target?"""
 
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
 import pandas as pd
 
+from boardlab.experiments.analysis.tuning.proposal import Proposal
 from boardlab.experiments.analysis.tuning.search import Goal, search
 from boardlab.experiments.analysis.tuning.solve import Unknown, solve_for
 from boardlab.experiments.commands.run_options import RunOptions, open_session, takes_run_options
+from boardlab.experiments.commands.written_study import WrittenStudy
+from boardlab.experiments.study.by_players import PLAYERS
 from boardlab.experiments.study.open_plan import plan_of
 from boardlab.experiments.study.study import Source, Study
 from boardlab.experiments.text.given import Given, fraction, whole_number
@@ -22,11 +26,12 @@ MOST_FINALISTS = 100
 def tune(
     study: Source = None,
     *,
-    target: float | Literal["fair"],
+    target: float | Literal["fair", "even"],
     across: str | Sequence[str] = (),
     each: bool = False,
     solve: str | Mapping[str, Sequence[float]] | None = None,
     finalists: int | None = None,
+    write: str | PathLike[str] | None = None,
     set: Mapping[str, Any] | None = None,
     vary: Mapping[str, Any] | None = None,
     games: int | None = None,
@@ -38,22 +43,30 @@ def tune(
 
     The table has a row for each finalist and value, best first, with figures from games that the search never saw.
     In a competitive game the target holds for every seat, and "fair" is an equal share for each.
+    "even" aims at equal win rates across those keys, by default the player counts, and shows today's beside them.
+    `write` is a file for the winner, as a study with the cases "printed" and "proposed".
     With `each`, every value gets finalists of its own. `solve` names a number to find in place of a search:
     a key, or `{key: (low, high)}`. `games` or `precision` is that of the last look. The rest is as for `sweep`.
     """
     session, here = open_session(options), Path.cwd()
     keys = [across] if isinstance(across, str) else list(dict.fromkeys(across or ()))
-    if each and not keys:
+    changed = Study(study).changed(set=set, vary=vary, games=games, precision=precision, seed=seed)
+    even = isinstance(target, str) and target == "even"
+    if even and not keys and len(changed.axes.get(PLAYERS, ())) > 1:
+        keys = [PLAYERS]
+    if even and solve is not None:
+        raise BadInput.at("--target even", "--solve aims at a rate.", "Give one, or search values with --vary.")
+    if each and not keys and not even:
         raise BadInput.at("--each", "tunes for each value of a key.", "Name that key with --across.")
     if solve is not None and finalists is not None:
         raise BadInput.at("--finalists", "--solve finds one number, and has no finalists.", "Leave one of them out.")
     fair = isinstance(target, str) and target == "fair"
-    goal = Goal(0.5 if fair else fraction(Given(target, "--target", here), 0, 1), keys, each, fair)
-    changed = Study(study).changed(set=set, vary=vary, games=games, precision=precision, seed=seed)
+    goal = Goal(0.5 if fair or even else fraction(Given(target, "--target", here), 0, 1), keys, each, fair, even)
+    file = None if write is None else WrittenStudy(write, "tune", "A proposal that `boardlab tune` found")
     words = [
         "tune",
         "--target",
-        "fair" if fair else str(goal.target),
+        str(target) if fair or even else str(goal.target),
         *(word for key in keys for word in ("--across", key)),
     ]
     if each:
@@ -65,12 +78,17 @@ def tune(
             count = whole_number(Given(count, "--finalists", here), 1, MOST_FINALISTS)
             plan = plan_of(changed)
             goal = goal.fitted_to(plan)
-            fields = goal.fields(plan)
+            fields, proposal = goal.fields(plan), file and Proposal(plan, changed, goal)
             store = session.claim(plan, [*words, "--finalists", str(count)])
             plan.warn()
-            return store({"results": search(plan, session, goal, fields, count)})["results"]
-
-        unknown = Unknown(changed, solve, goal)
-        store = session.claim(unknown.plan, [*words, "--solve", "{}={},{}".format(unknown.key, *unknown.span)])
-        unknown.plan.warn()
-        return store({"results": solve_for(unknown, session)})["results"]
+            table = search(plan, session, goal, fields, count, with_today=even or bool(file))
+        else:
+            unknown = Unknown(changed, solve, goal)
+            proposal = file and Proposal(unknown.plan, changed, unknown.goal, unknown.key)
+            store = session.claim(unknown.plan, [*words, "--solve", "{}={},{}".format(unknown.key, *unknown.span)])
+            unknown.plan.warn()
+            table = solve_for(unknown, session)
+        store({"results": table})
+    if file and proposal:
+        file.write(proposal.text(table, file.folder))
+    return table

@@ -123,7 +123,7 @@ def findings(tables: Tables) -> Iterator[str]:
 def _changes(table: pd.DataFrame) -> list[str]:
     if "changes" not in table.attrs:
         changed = table.attrs.get("changed")
-        return [f"What was changed: {listed(changed, 12, '; ')}."] if changed else []
+        return [f"What was changed: {'; '.join(changed)}."] if changed else []
     if not table.attrs["changes"]:
         return ["The two runs record no change of settings, code or files."]
     return [f"Changed between the runs: {listed(table.attrs['changes'], 12)}."]

@@ -70,11 +70,17 @@ def _key_finding(base: Baseline, key: str, decimals: int) -> str:
     if len(clear) > _MOST_NAMED:  # the ends say most
         clear = clear[: _MOST_NAMED // 2] + clear[-_MOST_NAMED // 2 :]
 
+    def name(value: str) -> str:
+        """Name a value. One component needs no key."""
+        if key != base.components or value.startswith("["):
+            return f"{key}={value}"
+        return f"the game's own draw ({key}={value})" if value in ("all", "default") else f"{value} alone"
+
     def step(row: Record) -> str:
         """Write one value's effect and its win rate."""
         rate = percent(base.table["win_rate"].iloc[row["row"]], decimals)
         verb = "adds" if row["effect"] > 0 else "takes"
-        return f"{key}={row['component']} {verb} {100 * abs(row['effect']):.{decimals}f} points (to {rate}%)"
+        return f"{name(row['component'])} {verb} {100 * abs(row['effect']):.{decimals}f} points (to {rate}%)"
 
     start = capitalized(f"{at.removesuffix(', ')} and against {against}" if at else f"against {against}")
     sentences = [f"{start}, {listed(list(map(step, clear)))}."] if clear else []
@@ -82,7 +88,7 @@ def _key_finding(base: Baseline, key: str, decimals: int) -> str:
         reach = max(row["ci_high"] - row["effect"] for row in clear)
         sentences.append(f"That is good to {percent(reach, decimals)} points at 95%.")
     if unclear:
-        names = listed([f"{key}={row['component']}" for row in unclear], 4)
+        names = listed([name(row["component"]) for row in unclear], 4)
         sentences.append(f"What about {names}?" if clear else f"{start}, what about {names}?")
         sentences.append(widest_doubt(unclear, decimals, len(rows)))
     return " ".join(sentences)

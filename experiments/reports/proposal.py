@@ -37,11 +37,13 @@ def _rates(rows: pd.DataFrame, column: str) -> list[Estimate]:
     ]
 
 
-def _span(rates: pd.Series, decimals: int) -> str:
-    return f"{percent(rates.min(), decimals)}% to {percent(rates.max(), decimals)}%"
+def rate_range(rates: pd.Series, decimals: int) -> str:
+    """Write the lowest and the highest of some rates, as in "42.5% to 74.7%"."""
+    return " to ".join(dict.fromkeys(f"{percent(end, decimals)}%" for end in (rates.min(), rates.max())))
 
 
-def _spread(rates: pd.Series, decimals: int) -> str:
+def spread_text(rates: pd.Series, decimals: int) -> str:
+    """Write how many points lie between the lowest and the highest of some rates."""
     return f"{100 * (rates.max() - rates.min()):.{decimals}f}"
 
 
@@ -52,9 +54,9 @@ def spread_findings(table: pd.DataFrame, decimals: int) -> Iterator[str]:
         before, after = rows["baseline_rate"], rows["win_rate"]
         reach = max(rate.reach for column in ("baseline_rate", "win_rate") for rate in _rates(rows, column))
         yield (
-            f"With {name}, simulated players win {_span(after, decimals)} of the games, depending on the player "
-            f"count, and with {baseline} {_span(before, decimals)}. So the spread across player counts goes from "
-            f"{_spread(before, decimals)} points to {_spread(after, decimals)}. "
+            f"With {name}, simulated players win {rate_range(after, decimals)} of the games, depending on the player "
+            f"count, and with {baseline} {rate_range(before, decimals)}. So the spread across player counts goes from "
+            f"{spread_text(before, decimals)} points to {spread_text(after, decimals)}. "
             f"Each win rate is good to {percent(reach, decimals)} points at 95%."
         )
 
@@ -65,7 +67,7 @@ def spread_sheets(table: pd.DataFrame, decimals: int) -> Iterator[Sheet]:
         figures = [
             Column(f"{word}\n{when}", [text(rows[column], decimals) for rows in proposals.values()])
             for when, column in (("before", "baseline_rate"), ("after", "win_rate"))
-            for word, text in (("win rates", _span), ("spread", _spread))
+            for word, text in (("win rates", rate_range), ("spread", spread_text))
         ]
         yield Sheet(
             "The spread across player counts, in points", [Column("change", list(proposals), right=False)], figures

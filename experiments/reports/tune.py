@@ -6,7 +6,9 @@ from math import ceil, isnan, log10
 import pandas as pd
 
 from boardlab.experiments.analysis.tables import Record, cell_name, varied
+from boardlab.experiments.analysis.tuning.evening import PLAYABLE
 from boardlab.experiments.reports.parts import Chart, Sheet, games_columns, peek_note, rate_column, text_column
+from boardlab.experiments.reports.proposal import rate_range, spread_text
 from boardlab.experiments.storage.stored_run import Tables
 from boardlab.experiments.text.layout import Column
 from boardlab.experiments.text.numbers import MISSING, counted, decimals_for, listed, percent, rate_span
@@ -33,6 +35,8 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
         yield Sheet(title, keys, figures, _FRESH + peek_note(table))
         return
     decimals = decimals_for(table["ci_low"], table["ci_high"])
+    if "today_rate" in table:
+        yield _today_sheet(table, decimals)
     shared = _shared(table)
     finalists = table.drop_duplicates([*_apart(table), "rank"])
     keys = [text_column(finalists, key) for key in [*_apart(table), "rank", *_choices(table)]]
@@ -52,6 +56,41 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
         yield Sheet("The finalists' win rates", keys, _rate_columns(table, "ci"), peek_note(table))
 
 
+def _today_sheet(table: pd.DataFrame, decimals: int) -> Sheet:
+    picks = table[table["rank"] == 1]
+    keys = [text_column(picks, key) for key in _across(table)]
+    values = []
+    for key in _choices(table):
+        values += [text_column(picks, f"today_{key}", f"today's\n{key}"), text_column(picks, key, f"proposed\n{key}")]
+    figures = [rate_column("today's\nwin rate", picks["today_rate"], decimals), *_rate_columns(picks, "ci")]
+    figures[1] = Column("proposed\nwin rate", figures[1].cells)
+    return Sheet("Today and proposed", keys, [*values, *figures], peek_note(picks))
+
+
+def _today_findings(table: pd.DataFrame) -> Iterator[str]:
+    """Yield what the picks do to the win rates and to their spread, beside today's."""
+    picks, decimals = table[table["rank"] == 1], decimals_for(table["ci_low"], table["ci_high"])
+    before, after = (rate_range(picks[column], decimals) for column in ("today_rate", "win_rate"))
+    own = " and the homemade components" if table.attrs.get("definitions") else ""
+    choice = (
+        f"{listed(_choices(table))} by {listed(_apart(table))}"
+        if _apart(table)
+        else cell_name(picks.iloc[0].to_dict(), _choices(table))
+    )
+    sentence = f"With {choice}{own}, simulated players win {after} of the games, where today they win {before}."
+    if len(picks) > 1 and not table.attrs["competitive"]:
+        spreads = (spread_text(picks[column], decimals) for column in ("today_rate", "win_rate"))
+        sentence += " So the spread across {} goes from {} points to {}.".format(listed(_across(table)), *spreads)
+    yield sentence
+    if table.attrs.get("even") and _apart(table):
+        level = f"Of the levels within today's range, about {_level(table)} is the most even."
+        yield f"{level} For another level, give it as --target."
+    elif table.attrs.get("even"):
+        low, high = (percent(end, 0) for end in PLAYABLE)
+        why = "A game that is nearly always won or lost is even too"
+        yield f"{why}, so candidates outside both {low}% to {high}% and today's range come last."
+
+
 def _rate_columns(table: pd.DataFrame, interval: str) -> list[Column]:
     low, high = table[f"{interval}_low"], table[f"{interval}_high"]
     decimals = decimals_for(low, high)
@@ -67,7 +106,14 @@ def charts(tables: Tables) -> Iterator[Chart]:
     table = tables["results"]
     caption, shared = "Win rates on fresh games.", _shared(table)
     if not table.attrs["fair"]:
-        caption += f" The dotted line is the target of {_target(table)}."
+        caption += f" The dotted line is the target of {_level(table)}."
+    if "today_rate" in table and len(_across(table)) == 1:
+        picks = table[table["rank"] == 1]
+        lines = {"today": "today_rate", "proposed": "win_rate"}
+        rates = pd.concat(picks[_across(table)].assign(rules=name, win_rate=picks[own]) for name, own in lines.items())
+        rates.attrs = table.attrs
+        yield Chart("win_rate", f"Today and proposed. {caption}", "lines.win_rates", rates)
+        return
     if "estimate" in table:
         key, solved = table["parameter"].iloc[0], _one_row_each(table).dropna(subset="estimate")
         yield Chart(
@@ -88,7 +134,9 @@ def charts(tables: Tables) -> Iterator[Chart]:
 def findings(tables: Tables) -> Iterator[str]:
     """Yield sentences on what was picked or solved, and on how far that can be trusted."""
     table = tables["results"]
-    sentences = list(_solved(table) if "estimate" in table else _searched(table))
+    if "today_rate" in table:
+        yield from _today_findings(table)
+    sentences = [] if table.attrs.get("even") else list(_solved(table) if "estimate" in table else _searched(table))
     yield from sentences[:_MOST_SENTENCES]
     if len(sentences) > _MOST_SENTENCES:
         yield "The table has the others."
@@ -101,7 +149,7 @@ def _searched(table: pd.DataFrame) -> Iterator[str]:
     for field in [part for _, part in table.groupby(apart, sort=False)] if apart else [table]:
         best, *others = field.drop_duplicates("rank").to_dict("records")
         rates = field.loc[field["rank"] == 1, "win_rate"]
-        won = " to ".join(dict.fromkeys(f"{percent(end, decimals)}%" for end in (rates.min(), rates.max())))
+        won = rate_range(rates, decimals)
         where = f" at every value of {listed(shared)}" if shared else ""
         if apart:
             where += f" at {cell_name(best, apart)}"
@@ -161,7 +209,13 @@ def _resolution(table: pd.DataFrame) -> str:
 
 
 def _target(table: pd.DataFrame) -> str:
-    return "an equal share" if table.attrs["fair"] else f"{100 * table.attrs['target']:.4g}%"
+    if table.attrs.get("even") and not table.attrs["each"]:
+        return "equal win rates"
+    return "an equal share" if table.attrs["fair"] else _level(table)
+
+
+def _level(table: pd.DataFrame) -> str:
+    return f"{100 * table.attrs['target']:.4g}%"
 
 
 def _across(table: pd.DataFrame) -> list[str]:

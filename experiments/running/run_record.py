@@ -15,7 +15,7 @@ from boardlab.experiments.study.cells import Layer
 from boardlab.experiments.study.keys import BY_PLAYERS, nested, rule_of
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.text.given import Given
-from boardlab.experiments.text.values import DEFAULT, label, plain
+from boardlab.experiments.text.values import DEFAULT, as_toml, label, plain
 
 
 class RunRecord:
@@ -41,7 +41,7 @@ class RunRecord:
         )
         for option, values in settings.items():
             options += [
-                word for key, one in values.items() for word in (option, f"{key}={label(self._stored(key, one))}")
+                word for key, one in values.items() for word in (option, f"{key}={label(self.stored(key, one))}")
             ]
         return {
             "format_version": FORMAT_VERSION,
@@ -62,7 +62,7 @@ class RunRecord:
     def study(self) -> dict[str, Any]:
         """Return the study as a dict, with today's defaults written out."""
         plan, study = self.plan, self.plan.study
-        fixed = {key: self._stored(key, given) for key, given in study.fixed.items()}
+        fixed = {key: self.stored(key, given) for key, given in study.fixed.items()}
         defaults = {key: field.default for key, field in plan.game.settings.model_fields.items()}
         tables = plan.resolver.table_rules  # their parts are added to the default, which so needs no writing out
         rules = {key: fixed.pop(key, None if key in tables else default) for key, default in defaults.items()}
@@ -79,16 +79,16 @@ class RunRecord:
             table |= named if isinstance(named, dict) else {"kind": named}
             table |= {name: fixed[f"{role}.{name}"] for name in fields if f"{role}.{name}" in fixed}
             fixed[role] = table
-        reference = {key: self._stored(key, given) for key, given in study.reference.items() if key in plan.axes}
+        reference = {key: self.stored(key, given) for key, given in study.reference.items() if key in plan.axes}
         return {
-            "game": self._stored("game", study.game),
+            "game": self.stored("game", study.game),
             **({"precision": study.precision} if study.precision else {"games": study.games}),
             "seed": study.seed,
             "rules": {key: value for key, value in rules.items() if key not in plan.axes and value is not None},
             "agents": {key: fixed[key] for key in sorted(fixed) if key not in plan.axes},
-            "sweep": {key: [self._stored(key, given) for given in axis] for key, axis in study.axes.items()},
+            "sweep": {key: [self.stored(key, given) for given in axis] for key, axis in study.axes.items()},
             "case": [
-                {"name": name} | {key: self._stored(key, given) for key, given in case.items()}
+                {"name": name} | {key: self.stored(key, given) for key, given in case.items()}
                 for name, case in study.cases.items()
             ],
             **({"reference": reference} if reference else {}),
@@ -101,16 +101,17 @@ class RunRecord:
         if not isinstance(band, dict) or not isinstance(band.get("where"), dict):
             return band
         folder = self.plan.study.document.folder
-        return band | {"where": {key: self._stored(key, Given(one, "", folder)) for key, one in band["where"].items()}}
+        return band | {"where": {key: self.stored(key, Given(one, "", folder)) for key, one in band["where"].items()}}
 
-    def _stored(self, key: str, given: Given) -> Any:
+    def stored(self, key: str, given: Given) -> Any:
+        """Return a value with the paths in it made relative."""
         value, game, key = given.value, self.plan.game, rule_of(key)
         if is_by_players(key) and isinstance(value, dict):
-            return {name: self._stored(f"{key}.{name}", replace(given, value=part)) for name, part in value.items()}
+            return {name: self.stored(f"{key}.{name}", replace(given, value=part)) for name, part in value.items()}
         if path := self.plan.resolver.path_of(key, given):
             return relative(path, self.folder)
         if key in game.roles and isinstance(value, dict) and "kind" in value:
-            return value | {"kind": self._stored(key, Given(value["kind"], given.place, given.folder))}
+            return value | {"kind": self.stored(key, Given(value["kind"], given.place, given.folder))}
         if (key == "game" or key in game.roles) and isinstance(value, str) and ".py:" in value:
             file, _, name = value.rpartition(":")
             return f"{relative(locate(given, file), self.folder)}:{name}"
@@ -123,13 +124,28 @@ def _is_scalar(value: object) -> bool:
 
 def study_as_toml(study: Mapping[str, Any]) -> str:
     """Write a manifest's study as a study file would have it, without its empty parts."""
-    study = {**study, "rules": nested(study.get("rules", {})), "case": list(map(nested, study.get("case", ())))}
+    study = {**study, "rules": _by_line(study.get("rules", {})), "case": list(map(_by_line, study.get("case", ())))}
     return tomlkit.dumps({part: _without_nulls(value) for part, value in study.items() if value not in ([], {})})
+
+
+def _by_line(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Return values with their dotted keys as tables, which have a line for each player count or other part."""
+    tables = {key: value for key, value in values.items() if key.partition(".")[0] not in values or "." not in key}
+    # A part of a value that is given whole, such as an agent's setting, must stay a key of its own.
+    lines = nested(_without_nulls(tables)) | {key: value for key, value in values.items() if key not in tables}
+    return {
+        key: {name: _inline(part) for name, part in one.items()} if isinstance(one, dict) else one
+        for key, one in lines.items()
+    }
+
+
+def _inline(value: Any) -> Any:
+    return tomlkit.value(as_toml(value)) if isinstance(value, dict) and value else value
 
 
 def _without_nulls(value: Any) -> Any:
     """Replace each None with "default", which it stands for in a study, since TOML has no null."""
-    if isinstance(value, dict):
+    if type(value) is dict:
         return {key: _without_nulls(item) for key, item in value.items()}
     return (
         [_without_nulls(item) for item in value]

@@ -61,6 +61,10 @@ class Model:
         at = self._log_likelihood(counts).argmax()
         return {kind: own.sum() * self.chances[kind][at] for kind, own in counts.items()}
 
+    def best_log_likelihood(self, counts: Counts) -> float:
+        """Return the log likelihood at the best value, by which two models of the same counts can be compared."""
+        return float(self._log_likelihood(counts).max())
+
     def _log_likelihood(self, counts: Counts) -> Floats:
         terms = [np.log(np.maximum(self.chances[kind], _LEAST_CHANCE)) @ own for kind, own in counts.items()]
         return np.asarray(np.sum(terms, axis=0))

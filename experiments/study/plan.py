@@ -12,12 +12,12 @@ from boardlab.experiments.loading.fingerprint import engine_hash
 from boardlab.experiments.study.agents import Kind
 from boardlab.experiments.study.by_players import PLAYERS, is_by_players
 from boardlab.experiments.study.cells import Cell, Layer, Match, Resolver
-from boardlab.experiments.study.keys import BY_PLAYERS
+from boardlab.experiments.study.keys import BY_PLAYERS, rule_of
 from boardlab.experiments.study.seats import SEAT, with_seats_last
 from boardlab.experiments.study.study import MAX_CELLS, Study
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.shell import shell_line
-from boardlab.experiments.text.values import label, plain, same
+from boardlab.experiments.text.values import DEFAULT, label, plain, same
 from boardlab.sim.errors import StudyWarning, suggest
 from boardlab.sim.game import Metric, Settings
 
@@ -130,12 +130,16 @@ class Plan:
             self.resolver.cell(cell.position, (fixed, case, swept, changes)), changes=changes, seat=cell.seat
         )
 
-    def without(self, cell: Cell, keys: Collection[str]) -> Cell:
-        """Return the cell as it would be if these keys were not swept. In place of a swept case it has the first."""
+    def without(self, cell: Cell, keys: Collection[str], plain: Collection[str] = ()) -> Cell:
+        """Return the cell as it would be if these keys were not swept, and the rules in `plain` had their defaults.
+
+        In place of a swept case it has the first.
+        """
         fixed, case, swept = self.layers(cell.position)
         case = next(iter(self.study.cases.values())) if "case" in keys else case
         kept = {key: given for key, given in swept.items() if key not in keys}
-        return replace(self.resolver.cell(cell.position, (fixed, case, kept)), seat=cell.seat)
+        self._changes.append(defaults := {key: replace(self.study.game, value=DEFAULT) for key in plain})
+        return replace(self.resolver.cell(cell.position, (fixed, case, kept, defaults)), seat=cell.seat)
 
     def layers(self, position: tuple[int, ...]) -> tuple[Layer, Layer, Layer]:
         """Return what the study says of a cell: the fixed values, its case's, and the swept ones."""
@@ -150,16 +154,21 @@ class Plan:
 
     def settled(self) -> str:
         """Return the values that the study gives and does not vary, as text for a heading."""
-        fixed = {key: given for key, given in self.study.fixed.items() if key not in self.axes}
-        if self.study.manifest:
-            fixed = {key: own for key, given in fixed.items() if (own := self._beyond_default(key, given))}
-        values = {key: label(given.value) for key, given in fixed.items()}
+        values = {
+            key: label(given.value) for key, given in self.meant(self.study.fixed).items() if key not in self.axes
+        }
         values |= {key: labels[0] for key, labels in self.labels.items() if len(labels) == 1}
-        in_cases = {key for case in self.study.cases.values() for key in case}
+        in_cases = {rule_of(key) for case in self.study.cases.values() for key in case}
         return ", ".join(
             f"{key}={value} (unless a case has its own)" if key in in_cases else f"{key}={value}"
             for key, value in values.items()
         )
+
+    def meant(self, fixed: Layer) -> Layer:
+        """Return these fixed values without the defaults that a run folder has written out."""
+        if not self.study.manifest:
+            return fixed
+        return {key: own for key, given in fixed.items() if (own := self._beyond_default(key, given))}
 
     def _beyond_default(self, key: str, given: Given) -> Given | None:
         """Return the part of a value that differs from its default, or None if no part does.

@@ -132,14 +132,17 @@ class Study:
             study.seed = whole_number(Given(seed, "--seed", here), 0, MAX_SEED)
         return study
 
-    def without(self, keys: Collection[str], why: str) -> "Study":
-        """Return a copy for a command that sets these keys itself. A value that was meant to count gets a warning."""
+    def without(self, keys: Collection[str], why: str = "") -> "Study":
+        """Return a copy for a command that sets these keys itself.
+
+        With a `why`, a value that was meant to count gets a warning.
+        """
         study = Study(self)
         study.fixed, study.axes = fixed, axes = dict(self.fixed), dict(self.axes)
         for key in keys:
             swept, given = axes.pop(key, ()), fixed.pop(key, None)
             given = swept[0] if swept else given
-            if given and (swept or not self.manifest):  # a manifest writes out every default
+            if why and given and (swept or not self.manifest):  # a manifest writes out every default
                 warnings.warn(f"{given.place}: is left out, since {why}.", StudyWarning, stacklevel=4)
             role, _, setting = key.partition(".")
             if (agent := fixed.get(role)) and isinstance(agent.value, dict):

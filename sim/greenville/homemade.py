@@ -34,9 +34,7 @@ class Tile(NamedTuple):
         """A sentence on what this tile does."""
         if (does := _DOES.get(EFFECTS[self.effect])) is None:
             return f"The homemade tile {self.name} does nothing."
-        return (
-            f"With the homemade tile {self.name}, {does}, {'once' if self.uses == 1 else f'{self.uses} times'} a game."
-        )
+        return f"The homemade tile {self.name} has {self.uses} use{'' if self.uses == 1 else 's'}: {does}."
 
 
 def tiles_by_name(homemade: Mapping[str, Mapping[str, Any]]) -> dict[str, Tile]:

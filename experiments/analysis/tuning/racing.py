@@ -26,6 +26,12 @@ def worst_gap(misses: Sequence[Estimate]) -> Estimate:
     )
 
 
+def half_spread(rates: Sequence[Estimate]) -> Estimate:
+    """Return the largest distance of these rates from the middle of their range, with what the intervals allow."""
+    values, lows, highs = zip(*rates, strict=True)
+    return Estimate((max(values) - min(values)) / 2, max(max(lows) - min(highs), 0) / 2, (max(highs) - min(lows)) / 2)
+
+
 def _furthest(miss: Estimate) -> float:
     return max(miss.high, -miss.low)
 
@@ -38,6 +44,33 @@ class Candidate:
     targets: list[float]  # by cell
     misses: dict[int, Estimate] = field(default_factory=dict)  # by cell
     gap: Estimate = Estimate(0, 0, 1)  # noqa: RUF009 (a tuple)
+
+    def may_matter(self, index: int) -> bool:
+        """Return whether more games of one cell could still change the gap."""
+        return index not in self.misses or _furthest(self.misses[index]) >= self.gap.low
+
+    def judge(self) -> None:
+        """Work out the gap from the misses."""
+        self.gap = worst_gap(list(self.misses.values()))
+
+
+@dataclass(eq=False)
+class EvenCandidate(Candidate):
+    """A candidate whose cells should have one win rate, at any level within `levels`. Its targets are 0."""
+
+    levels: tuple[float, float] = (0, 1)
+
+    def may_matter(self, index: int) -> bool:
+        return True
+
+    def judge(self) -> None:
+        rates = list(self.misses.values())
+        level = (min(rate.value for rate in rates) + max(rate.value for rate in rates)) / 2
+        # A game that is always won or always lost is perfectly even, so it goes behind all the others.
+        behind = 0 if self.levels[0] <= level <= self.levels[1] else 1
+        gap = half_spread(rates)
+        sure = max(rate.reach for rate in rates) < min(abs(level - end) for end in self.levels)
+        self.gap = Estimate(gap.value + behind, gap.low + behind * sure, gap.high + (behind if sure else 1))
 
 
 def race(
@@ -62,13 +95,13 @@ def _play(cache: TallyCache, candidates: Sequence[Candidate], games: int) -> Non
         (candidate, index)
         for candidate in candidates
         for index in range(len(candidate.cells))
-        if index not in candidate.misses or _furthest(candidate.misses[index]) >= candidate.gap.low
+        if candidate.may_matter(index)
     ]
     tallies = cache.tallies([(candidate.cells[index], games) for candidate, index in open_cells])
     for (candidate, index), tally in zip(open_cells, tallies, strict=True):
         candidate.misses[index] = miss(win_rate(tally), candidate.targets[index])
     for candidate in candidates:
-        candidate.gap = worst_gap(list(candidate.misses.values()))
+        candidate.judge()
 
 
 def _sift(candidates: list[Candidate], precision: float, spared: int) -> tuple[list[Candidate], list[Candidate]]:

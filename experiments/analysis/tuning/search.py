@@ -8,8 +8,9 @@ from typing import Any
 import pandas as pd
 
 from boardlab.experiments.analysis.precision import Group, games_for, play_groups
-from boardlab.experiments.analysis.tables import columns, table_of
-from boardlab.experiments.analysis.tuning.racing import Candidate, miss, race, worst_gap
+from boardlab.experiments.analysis.tables import columns, in_force, table_of
+from boardlab.experiments.analysis.tuning.evening import at_any_level, common_level
+from boardlab.experiments.analysis.tuning.racing import Candidate, half_spread, miss, race, worst_gap
 from boardlab.experiments.running.session import Session
 from boardlab.experiments.running.tally_cache import TallyCache
 from boardlab.experiments.stats.intervals import RISK, metric_estimate, normal_z, win_rate
@@ -18,6 +19,7 @@ from boardlab.experiments.study.cells import Cell
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.study.seats import SEAT
 from boardlab.experiments.study.study import Study
+from boardlab.experiments.text.values import DEFAULT
 from boardlab.sim.errors import BadInput, suggest
 
 SEARCH_GAMES = "tune"  # the purpose of the search's games, which are not the study's own
@@ -31,6 +33,7 @@ class Goal:
     across: list[str]
     each: bool
     fair: bool = False  # each cell aims at one win in as many as it has seats; `target` is then the largest of those
+    even: bool = False  # the cells aim at one another; `target` is then the level that the search has chosen
 
     def target_of(self, cell: Cell) -> float:
         """Return the win rate that this cell should have."""
@@ -47,6 +50,8 @@ class Goal:
                     "--target fair", f"in {plan.game.title} all seats win together.", "Give a rate, such as 0.6."
                 )
             return self
+        if self.even and len(plan.axes[SEAT]) > 1:  # equal rates for the seats are their fair shares
+            return replace(self, even=False, fair=True).fitted_to(plan)
         if self.each and SEAT in self.across:
             raise BadInput.at("--each", "one choice of rules serves all seats.", "Take seat out of --across.")
         seats = {cell.seats for cell in plan.cells}
@@ -83,6 +88,9 @@ class Goal:
     def fields(self, plan: Plan) -> list[list[Candidate]]:
         """Group the candidates that compete with each other. Of those that are the same game, the first is kept."""
         fields: dict[tuple[int, ...], dict[object, Candidate]] = {}
+        if self.even and all(len(plan.axes.get(key, (1, 2))) < 2 for key in self.across):
+            fix = "Sweep the player counts, as with --vary players=3,4,5, or name another swept key with --across."
+            raise BadInput.at("--target even", "needs several values to even out.", fix)
         for cells in self.served_together(plan):
             field = fields.setdefault(_on(plan, cells[0], {*self.across} - {*self.shared(plan)}), {})
             field.setdefault(
@@ -96,12 +104,20 @@ class Goal:
             )
         return [list(field.values()) for field in fields.values()]
 
+    def searched(self, plan: Plan) -> list[str]:
+        """Return the keys whose values are to be chosen."""
+        return [key for key, axis in plan.axes.items() if len(axis) > 1 and key not in self.across]
+
+    def today(self, plan: Plan, cell: Cell) -> Cell:
+        """Return a cell as the game is today: without what is searched, and without components of the user's own."""
+        keys = {*self.searched(plan), *({"case"} & {*plan.axes} - {*self.across})}
+        return plan.without(cell, keys, plan.game.keys_with_additions(plan.without(cell, keys).rules))
+
     def described(self, plan: Plan) -> dict[str, Any]:
         """Return the goal, its shared and searched keys and its precision, for a table's `attrs`."""
-        searched = [key for key, axis in plan.axes.items() if len(axis) > 1 and key not in self.across]
         return asdict(self) | {
             "shared": self.shared(plan),
-            "searched": searched,
+            "searched": self.searched(plan),
             "precision": self.precision(plan.study),
         }
 
@@ -110,17 +126,41 @@ def _on(plan: Plan, cell: Cell, keys: Collection[str]) -> tuple[int, ...]:
     return tuple(index for key, index in zip(plan.axes, cell.position, strict=True) if key in keys)
 
 
-def search(plan: Plan, session: Session, goal: Goal, fields: list[list[Candidate]], finalists: int) -> pd.DataFrame:
+def search(
+    plan: Plan, session: Session, goal: Goal, fields: list[list[Candidate]], finalists: int, with_today: bool
+) -> pd.DataFrame:
     """Race the candidates, and return a table of the finalists with their figures from fresh games.
 
     The order is fixed before the fresh games are played, since sorting by those would flatter the winner again.
+    `with_today` adds today's value of each searched key, and today's win rate.
     """
     searching, fresh = TallyCache(plan, session, SEARCH_GAMES), TallyCache(plan, session)
-    found = race(searching, fields, goal.games(plan.study), goal.precision(plan.study), finalists)
+    games, precision = goal.games(plan.study), goal.precision(plan.study)
+    if goal.even:
+        today = [goal.today(plan, cell) for field in fields for cell in field[0].cells]
+        if goal.each:
+            goal = replace(goal, target=common_level(searching, fields, today, -(-games // 4), precision))
+            fields = goal.fields(plan)
+        else:
+            fields = [at_any_level(searching, fields[0], today, -(-games // 4))]
+    # Misses in opposite directions add up in a spread, so `even` drops only what is surely worse.
+    found = race(searching, fields, games, 0 if goal.even else precision, finalists)
     ranked = [(candidate.cells, {"rank": place}) for field in found for place, candidate in enumerate(field, 1)]
-    rows = list(on_fresh_games(plan, fresh, goal, ranked))
+    rows, beside = list(on_fresh_games(plan, fresh, goal, ranked)), []
+    if goal.even and not goal.each:
+        rates = [row["win_rate"] for _, row in rows if row["rank"] == 1]
+        goal = replace(goal, target=(min(rates) + max(rates)) / 2)
+    if with_today:
+        beside = [goal.today(plan, cell) for cell, _ in rows]
+        for (_, row), cell, [tally] in zip(
+            rows, beside, play_groups(fresh, plan.study, [Group([one]) for one in beside]), strict=True
+        ):
+            values = in_force(plan, cell) | {"case": next(iter(plan.study.cases), "")}
+            row |= {f"today_{key}": values.get(key, DEFAULT) for key in goal.searched(plan)}
+            row["today_rate"] = tally.win_rate
     played = searching.games_played + fresh.games_played
-    return table_of(plan, rows, candidates=max(map(len, fields)), games_played=played, **goal.described(plan))
+    described = goal.described(plan)
+    return table_of(plan, rows, beside=beside, candidates=max(map(len, fields)), games_played=played, **described)
 
 
 def on_fresh_games(
@@ -138,7 +178,8 @@ def on_fresh_games(
     for cells, said in choices:
         tallies = [next(played)[0] for _ in cells]
         rates = (metric_estimate(tally, WIN_RATE, RISK / len(cells)) for tally in tallies)
-        gap = worst_gap([miss(rate, goal.target_of(cell)) for rate, cell in zip(rates, cells, strict=True)])
+        misses = [miss(rate, goal.target_of(cell)) for rate, cell in zip(rates, cells, strict=True)]
+        gap = half_spread(misses) if goal.even and not goal.each else worst_gap(misses)
         for cell, tally in zip(cells, tallies, strict=True):
             rate = columns("win_rate", win_rate(tally), interval)
             yield cell, {**said, **columns("worst_gap", gap, "gap"), "games": tally.games, **rate}

@@ -1,24 +1,33 @@
 """Reading a playtest log: a row for each round."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from boardlab.sim.errors import BadInput, suggest
-from boardlab.sim.greenville.pieces import GNOME, TILES
+from boardlab.sim.greenville.homemade import Tile, tiles_by_name
+from boardlab.sim.greenville.pieces import QUESTIONS
 from boardlab.sim.greenville.settings import MAX_PLAYERS
 from boardlab.sim.readers.spelling import plain
 from boardlab.sim.readers.tables import Row, UserTable, read_table
 
 MAX_ROUNDS, MAX_GROUPS = 200_000, 200
 _NEEDED = ("game", "round", "players", "matched")
-_OPTIONAL = ("group", "objects_used")
+_OPTIONAL = ("group", "objects_used", "won")
 _LIKELY = dict.fromkeys(["group", "groups", "gruppe", "team"], "group")
 _LIKELY |= dict.fromkeys(["object", "objects", "tile", "tiles", "item", "items"], "objects_used")
 _CARRIED = ("group", "game", "players")
 _NO_TILE = {"", "-", "\N{EN DASH}", "\N{EM DASH}", "none", "no", "0", "false", "n/a", "na", "keine", "nein"}
 _SOME_TILE = {"yes", "ja", "true", "x", "1", "2", "3", "4", "5"}
+_WON = dict.fromkeys(
+    ["yes", "y", "won", "win", "w", "true", "1", "x", "ja", "j", "wahr", "gewonnen", "sieg", "✓", "✔"], True
+)
+_WON |= dict.fromkeys(
+    ["no", "n", "lost", "loss", "lose", "l", "false", "0", "nein", "falsch", "verloren", "niederlage"], False
+)
+_NOT_KNOWN = {"", "-", "\N{EN DASH}", "\N{EM DASH}", "?", "n/a", "na", "unfinished", "abandoned"}
+_LIKE_WON = ["win", "wins", "result", "outcome", "gewonnen", "ergebnis"]
 
 
 @dataclass(frozen=True)
@@ -40,20 +49,27 @@ class Log:
     rounds: list[Round]
     simulated: bool
     passed_over: list[str]  # columns
+    won: dict[tuple[str, str], bool]  # by group and game, where the log says
 
 
-def read_log(path: Path) -> Log:
-    """Read a playtest log, and raise `BadInput` at the first row or column that is faulty."""
+def read_log(path: Path, tiles: Mapping[str, Tile] | None = None) -> Log:
+    """Read a playtest log, and raise `BadInput` at the first row or column that is faulty.
+
+    `tiles` are those that it may name. Left out, they are the printed ones.
+    """
+    answers = {plain(name).casefold(): tile.effect in QUESTIONS for name, tile in (tiles or tiles_by_name({})).items()}
     table = read_table(path, "matched", MAX_ROUNDS)
     _check_columns(table)
     unread = table.take(_NEEDED + _OPTIONAL)
     table.warn_of_near_misses(
-        unread, {usual: [word for word in _LIKELY if _LIKELY[word] == usual] for usual in _OPTIONAL}
+        unread,
+        {usual: [word for word in _LIKELY if _LIKELY[word] == usual] for usual in _OPTIONAL} | {"won": _LIKE_WON},
     )
     rounds: list[Round] = []
     seen: dict[tuple[str, str, int], int] = {}
     players_of: dict[tuple[str, str], int] = {}
     spelled: dict[str, str] = {}
+    results: dict[tuple[str, str], dict[int, tuple[bool, Row]]] = {}
     for row, number in _filled_down(table):
         group = spelled.setdefault(
             " ".join(plain(row.cells.get("group", "")).casefold().split()), str(row.cells.get("group", ""))
@@ -74,7 +90,9 @@ def read_log(path: Path) -> Log:
             raise table.problem(
                 row, f"game {game} had {players_of[group, game]} players before.", "Correct one of them."
             )
-        rounds.append(Round(group, game, players, matched, _answered(table, row), table.place(row)))
+        rounds.append(Round(group, game, players, matched, _answered(table, row, answers), table.place(row)))
+        if (won := _won(table, row)) is not None:
+            results.setdefault((group, game), {})[number] = won, row
     if not rounds:
         raise BadInput.at(table.source, "has no rounds yet.", "Add a row for each round that was played.")
     if "" in spelled and len(spelled) > 1:
@@ -84,7 +102,7 @@ def read_log(path: Path) -> Log:
     if len(spelled) > MAX_GROUPS:
         raise BadInput.at(table.source, f"has {len(spelled):,} groups, and the limit is {MAX_GROUPS}.", "Merge some.")
     simulated = bool(re.search(r"(?<!not )\bsimulated", table.preamble.casefold()))
-    return Log(rounds, simulated, unread)
+    return Log(rounds, simulated, unread, {game: _result(table, own) for game, own in results.items()})
 
 
 def _check_columns(table: UserTable) -> None:
@@ -138,16 +156,35 @@ def _whole(table: UserTable, row: Row, column: str, low: int, high: int) -> int:
     return int(whole[1])
 
 
-def _answered(table: UserTable, row: Row) -> bool:
-    """Return whether a tile gave the team answers in this round.
+def _answered(table: UserTable, row: Row, answers: Mapping[str, bool]) -> bool:
+    """Return whether a tile gave the team answers in this round. `answers` says that of each tile.
 
     A mark that does not say which tile was used counts, since it may stand for one that gave answers.
     """
     text = plain(row.cells.get("objects_used", "")).casefold()
-    if text in _NO_TILE | _SOME_TILE:
+    if text in _NO_TILE | _SOME_TILE and text not in answers:
         return text in _SOME_TILE
-    names = set(re.findall(r"\w+", text)) - {"and", "und"}
-    if unknown := names - set(TILES) or ({text} if not names else None):
+    # A homemade tile's name may have several words, and "twins x2" is two uses of one tile.
+    known = "|".join(map(re.escape, sorted(answers, key=len, reverse=True)))
+    words = re.findall(rf"(?<!\w)(?:{known})(?!\w)|\w+", text)
+    names = {word for word in words if word in answers or not re.fullmatch(r"and|und|twice|x?\d*x?", word)}
+    if unknown := names - answers.keys() or ({text} if not names else None):
         word = min(unknown)
-        raise table.problem(row, f'objects_used names "{word[:40]}", which is no tile.', suggest(word, TILES))
-    return bool(names & set(TILES[:GNOME]))
+        fix = f"{suggest(word, answers)} For a homemade tile, name the study that declares it with --study."
+        raise table.problem(row, f'objects_used names "{word[:40]}", which is no tile.', fix)
+    return any(answers[name] for name in names)
+
+
+def _won(table: UserTable, row: Row) -> bool | None:
+    text = re.sub(r"[.,]0$", "", plain(row.cells.get("won", "")).casefold())
+    if text not in _WON and text not in _NOT_KNOWN:
+        raise table.problem(row, f'the column "won" holds "{text[:40]}".', "Write yes or no, or leave it empty.")
+    return _WON.get(text)
+
+
+def _result(table: UserTable, by_round: Mapping[int, tuple[bool, Row]]) -> bool:
+    """Return a game's result: the last that is given, since a "no" before that may mean "not yet"."""
+    *earlier, (won, row) = (by_round[number] for number in sorted(by_round))
+    if not won and any(before for before, _ in earlier):
+        raise table.problem(row, "this game is lost here, and won in an earlier round.", "Correct one of them.")
+    return won

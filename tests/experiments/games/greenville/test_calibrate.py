@@ -38,7 +38,8 @@ def test_intervals_cover_the_truth_for_one_group_and_for_five_unlike_ones(parame
     monkeypatch.setattr(
         Calibration, "_model", lambda self, cache: models.get(0) or models.setdefault(0, model(self, cache))
     )
-    monkeypatch.setattr(Calibration, "_predictions", lambda *_: pd.DataFrame())
+    for name in ("_predictions", "_group_rates"):
+        monkeypatch.setattr(Calibration, name, lambda *_: pd.DataFrame())
     rng, hits = np.random.default_rng(1), []
     for seed in range(logs):
         [one] = calibrate(simulated_log(30, seed, **{parameter: truth}), AGENTS[parameter]).itertuples()
@@ -152,7 +153,7 @@ def test_the_bundled_logs(command):
     assert "Reveal every card" in Path("mine.csv").read_text()
     assert "has no rounds yet" in command("calibrate", "mine.csv", "--agent=similarity")[2]
     with Path("mine.csv").open("a") as log:
-        log.write("1,1,4,4,,\n")
+        log.write("1,1,4,4,,,\n")
     table = boardlab.calibrate("mine.csv", agent="noisy-oracle", games=9, jobs=1, out="run")
     assert (table.estimate[0], table.attrs["misfit_p"]) == (1, None)
     assert "simulated" not in boardlab.report("run").read_text()
