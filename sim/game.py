@@ -71,6 +71,7 @@ class Components:
     usage: str = ""  # the count of how often a seat used one. "any_" and its name counts the games with a use
     #: Whether they are ranked by the seat's lead over its rivals. In a race, a stronger seat only scores sooner.
     by_lead: bool = False
+    own: tuple[str, ...] = ()  # those of the names that the user has made, which findings speak of first
 
 
 @dataclass(frozen=True)

@@ -198,7 +198,9 @@ def test_the_manual_works_as_typed(page, command, folder, monkeypatch):
     text = (ROOT / page).read_text()
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (ROOT / page).parent.joinpath(target).exists()
-    for language, block in blocks(page) if page != "docs/own-game.md" else ():  # which runs in full, above
+    for language, block in (
+        blocks(page) if page not in ("docs/own-game.md", "docs/guide.md") else ()
+    ):  # they run in full
         if name := re.match(r"# (\S+\.(?:py|toml))\n", block):
             (folder / name[1]).write_text(block)
         elif language == "python":

@@ -11,7 +11,8 @@ import pytest
 from release import BUNDLED_GAMES, command_lines, flags, public_names
 
 import boardlab
-from boardlab.experiments.running import released_games
+from boardlab.experiments.games.greenville.calibration import Calibration
+from boardlab.experiments.running import released_games, saved_games
 from boardlab.sim.greenville import Greenville
 
 RELEASE = Path(__file__).parent / "stored/release-899c08c"
@@ -44,18 +45,21 @@ def test_a_run_folder_opens_whole_and_reports(name, stored, monkeypatch):
 
 @pytest.mark.usefixtures("no_chart")
 @pytest.mark.parametrize("name", [name for name in COMMANDS if name not in ("exact", "compare-runs")])
-def test_todays_keys_find_all_the_saved_games(name, stored, command):
+def test_todays_keys_find_all_the_saved_games(name, stored, command, monkeypatch):
     """The keys are worked out here, and not taken from the manifest. A game that they miss would be saved twice."""
+    # The release did not ask what each group would win, so those games are rightly new.
+    monkeypatch.setattr(Calibration, "_group_rates", lambda *_: pd.DataFrame())
     before = boardlab.load_run(f"folders/{name}")
     saved, words = before.games_saved, [word for word in COMMANDS[name] if word not in ("--jobs", "1")]
-    assert command(*words, "--jobs=1")[0] == 0
+    assert command(*words, "--jobs=1", "--format=csv")[0] == 0
     after = boardlab.load_run(before.path)
     assert (after.games_saved, after.manifest["code"] == before.manifest["code"]) == (saved, False)
     assert_holds(after.results, before.results)
 
 
 @pytest.mark.usefixtures("no_chart")
-def test_an_unfinished_run_goes_on(stored, played):
+def test_an_unfinished_run_goes_on(stored, played, monkeypatch):
+    monkeypatch.setattr(saved_games, "_SECONDS", 0)  # or a faster machine would check more games
     assert boardlab.load_run("folders/unfinished").games_saved == 400
     table = boardlab.sweep("folders/unfinished", out="folders/unfinished", jobs=1)
     assert_holds(table, boardlab.load_run("folders/sweep").results)
@@ -124,7 +128,14 @@ def test_every_name_and_parameter_is_kept():
     for module, names in json.loads((RELEASE / "names.json").read_text()).items():
         for name, released in names.items():
             today = modules[module][name]
+            # A parameter that had to be given may gain a default.
+            today = [[*one[:2], ""] if [*one[:2], ""] in released else one for one in today]
             assert [one for one in released if one not in today] == [], f"{module}.{name}"
             by_place = [one for one in released if one[1] != "KEYWORD_ONLY"]
             assert today[: len(by_place)] == by_place
             assert all(default for _, _, default in (one for one in today if one not in released))
+
+
+def test_a_released_sweep_is_told_from_the_game_as_it_is(stored, monkeypatch):
+    monkeypatch.setattr("boardlab.experiments.reports.page._pictures", lambda _: [("wide", ""), ("narrow", "")])
+    assert "Under the printed rules, with variant=hard, programmed" in boardlab.report("folders/precision").read_text()

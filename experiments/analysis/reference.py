@@ -16,6 +16,7 @@ from boardlab.sim.errors import BadInput, suggest
 
 #: The name of the case that is the game as it is. Without one, that is the first case.
 PRINTED = "printed"
+PROPOSED = "proposed"
 
 
 def reference_of(plan: Plan) -> dict[str, Any]:

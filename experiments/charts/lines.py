@@ -107,10 +107,10 @@ def _chart(
 
     names = list(dict.fromkeys(labels(table, [series] if series else [])))
     places = list(dict.fromkeys(labels(table, [across])))
-    handles = {}
+    handles, some_differ = {}, not all(_are_one_game(parts(panel, [series] if series else [])) for panel in panels)
     for axes, panel in zip(canvas.panels, panels, strict=True):
         lines, heading = parts(panel, [series] if series else []), named(panel, paneled)
-        if alike := len(panels) > 1 and _are_one_game(lines):
+        if alike := some_differ and _are_one_game(lines):
             lines, heading = lines[:1], f"{heading}\n{short(f'the same with any {series}', 34)}"
         axes.set_title(heading, fontsize=10)
         for line in lines:

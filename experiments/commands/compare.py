@@ -44,7 +44,7 @@ def compare(
     """Return each cell's `effect`: its win rate less its baseline's, on the same luck, with a paired 95% interval.
 
     A cell's baseline is that cell with the values in `baseline`. A text names a case. Left out, it is the
-    study's reference, or else its first case.
+    study's reference or its first case.
     Given two run folders, it plays nothing, and compares each cell of `after` with the same cell of the first.
     `precision` is the half-width of the effects' intervals. The other arguments are `sweep`'s.
     """
@@ -97,8 +97,8 @@ def effect_figures(own: Tally, baseline: Tally) -> dict[str, float]:
 
 def _baseline_values(plan: Plan, baseline: Mapping[str, Any] | str | None) -> Layer:
     cases = plan.study.cases
-    if not baseline and plan.study.reference:
-        baseline = {key: given.value for key, given in plan.study.reference.items()}
+    if not baseline:
+        baseline = {key: one.value for key, one in plan.study.reference.items() if key == "case" or not cases}
     if not baseline and not cases:
         key = next((key for key, labels in reversed(plan.labels.items()) if len(labels) > 1 and key != SEAT), None)
         example = f"{key}={plan.labels[key][0]}" if key else "KEY=VALUE"

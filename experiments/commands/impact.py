@@ -101,6 +101,7 @@ def impact_tables(
             beside=beside,
             noun=components.noun,
             drawn=components.drawn,
+            own=list(dict.fromkeys(name for one in by_cell for name in one.own)),
         )
         for name in names
     }

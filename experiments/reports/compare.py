@@ -9,6 +9,7 @@ from boardlab.experiments.reports.doubt import widest_doubt
 from boardlab.experiments.reports.parts import Chart, Sheet, games_columns, key_columns, peek_note, rate_column
 from boardlab.experiments.reports.proposal import before_and_after, in_words, spread_findings, spread_sheets
 from boardlab.experiments.storage.stored_run import Tables
+from boardlab.experiments.study.by_players import PLAYERS
 from boardlab.experiments.text.layout import Column
 from boardlab.experiments.text.numbers import counted, decimals_for, listed, percent, point_span, points
 
@@ -72,7 +73,7 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
         *games_columns(table),
     ]
     note = "Each interval holds for its row alone." + peek_note(table)
-    yield Sheet(f"Against {table.attrs['baseline']}", key_columns(table), figures, note)
+    yield Sheet(f"Against {in_words(table.attrs['baseline'])}", key_columns(table), figures, note)
     yield from spread_sheets(table, decimals)
     yield from score_sheets(table, key_columns(table))
 
@@ -95,13 +96,14 @@ def findings(tables: Tables) -> Iterator[str]:
         return
     higher, lower = [row for row in rows if row["ci_low"] > 0], [row for row in rows if row["ci_high"] < 0]
     unclear = [row for row in rows if row["ci_low"] <= 0 <= row["ci_high"]]
-    spreads = list(spread_findings(whole, decimals))
+    if spreads := list(spread_findings(whole, decimals)):  # they have named a case that all rows share
+        keys = varied(table)
     yield from spreads
     if spreads:
         yield from _changes(whole)
     if len(rows) > 1:
         kinds = (("higher", higher), ("lower", lower), ("not clearly different", unclear))
-        counts = [f"{word} in {counted(len(own), 'cell')}" for word, own in kinds if own]
+        counts = [f"{word} {_places(own, keys)}" for word, own in kinds if own]
         yield f"Against {baseline}, the win rate is {listed(counts)}."
     for word, own in (("gain", higher), ("drop", lower)):
         if own:
@@ -118,6 +120,12 @@ def findings(tables: Tables) -> Iterator[str]:
         yield "Each interval holds for its cell alone, so about one unchanged cell in 20 may look changed."
     if not spreads:
         yield from _changes(whole)
+
+
+def _places(rows: list[Record], keys: list[str]) -> str:
+    if keys == [PLAYERS]:
+        return f"with {listed([str(row[PLAYERS]) for row in rows])} players"
+    return f"in {counted(len(rows), 'cell')}"
 
 
 def _changes(table: pd.DataFrame) -> list[str]:

@@ -15,7 +15,15 @@ from boardlab.experiments.reports.compare import (
     score_text,
 )
 from boardlab.experiments.reports.doubt import widest_doubt
-from boardlab.experiments.reports.parts import Chart, Sheet, games_columns, peek_note, rate_column, text_column
+from boardlab.experiments.reports.parts import (
+    Chart,
+    Sheet,
+    games_columns,
+    keys_in_words,
+    peek_note,
+    rate_column,
+    text_column,
+)
 from boardlab.experiments.storage.stored_run import Tables
 from boardlab.experiments.text.layout import Column
 from boardlab.experiments.text.numbers import counted, listed, percent, points
@@ -124,7 +132,7 @@ def findings(tables: Tables) -> Iterator[str]:
     if len(ranked) > _MOST_SENTENCES:
         yield f"Of {len(ranked):,} {noun}s, these are the five at the top and the three at the bottom."
         ranked = ranked[:5] + ranked[-3:]
-    for name, rows in ranked:
+    for name, rows in sorted(ranked, key=lambda one: one[0] not in table.attrs.get("own", ())):
         first, own = rows.to_dict("records")[0], len(rows)
         worth = effect_text(first, decimals) if own == 1 else f"{_range(rows['effect'], decimals)} points"
         unclear = rows[(rows["ci_low"] <= 0) & (rows["ci_high"] >= 0) & (rows["ci_low"] < rows["ci_high"])]
@@ -134,9 +142,9 @@ def findings(tables: Tables) -> Iterator[str]:
             doubt += widest_doubt(unclear.to_dict("records"), decimals, table["component"].nunique())
         start = f"Alone, {name} changes the win rate by {worth}"
         if own == 1:
-            yield f"{start}.{doubt}{score_text(first)}{_lead_text(first)}{_use_text(first)}"
+            yield f"{start}.{doubt}{_place_text(table, rows)}{score_text(first)}{_lead_text(first)}{_use_text(first)}"
         else:
-            yield f"{start}, depending on the cell.{doubt}"
+            yield f"{start}, depending on {keys_in_words(varied(table))}.{doubt}{_place_text(table, rows)}"
     yield _leader(table, "component", "", f"{noun} alone", cells)
     if "lead_rank" in table:
         yield _leader(table, "component", "lead_", f"{noun} by the lead over the rivals", cells)
@@ -158,6 +166,15 @@ def findings(tables: Tables) -> Iterator[str]:
             start = f"Pairs that {verdict} each other, in points beyond their two effects added up"
             yield f"{start}: {listed(named, 4)}." if named else f"No two {noun}s are seen to {verdict} each other."
     yield from _idle_note(idle, noun)
+
+
+def _place_text(table: pd.DataFrame, rows: pd.DataFrame) -> str:
+    """Say where a component of the user's own ranks among the others."""
+    count = table["component"].nunique()
+    if rows["component"].iloc[0] not in table.attrs.get("own", ()) or count == 1:
+        return ""
+    places = rank_text(rows["rank_best"].min(), rows["rank_worst"].max()).replace("-", " to ")
+    return f" Among the {count} {table.attrs['noun']}s it takes place {places}."
 
 
 def _lead_text(row: Record) -> str:

@@ -22,7 +22,7 @@ _MOST_LINES = 8
 def findings(base: Baseline, decimals: int) -> Iterator[str]:
     """Yield sentences on the game as it is, on its player counts, and on each key alone: its modes first."""
     rows = base.along().to_dict("records")
-    start = f"{capitalized(base.about)}, simulated players win"
+    start = f"{capitalized(base.about)}, programmed players win"
     if base.by_count:
         rates = [f"{percent(row['win_rate'], decimals)}% with {row[PLAYERS]}" for row in rows]
         rates[0] = f"{percent(rows[0]['win_rate'], decimals)}% of the games with {_players(rows[0])}"

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from boardlab.experiments.analysis.tables import varied
+from boardlab.experiments.study.by_players import PLAYERS
 from boardlab.experiments.text.layout import Column, paragraph, tables
-from boardlab.experiments.text.numbers import MISSING, percent
+from boardlab.experiments.text.numbers import MISSING, listed, percent
 from boardlab.experiments.text.values import label, printable
 
 if TYPE_CHECKING:
@@ -46,6 +47,11 @@ class Chart:
             self.table, **self.options, **size
         )
         return figure
+
+
+def keys_in_words(keys: Iterable[str]) -> str:
+    """Name some swept keys for a sentence, as in "the player count and variant"."""
+    return listed(["the player count" if key == PLAYERS else key for key in keys])
 
 
 def text_column(table: pd.DataFrame, key: str, heading: str | None = None) -> Column:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from boardlab.experiments.analysis.reference import PRINTED, PROPOSED
 from boardlab.experiments.analysis.tables import cell_name, columns, varied
 from boardlab.experiments.reports.parts import Chart, Sheet
 from boardlab.experiments.stats.intervals import Estimate, wilson
@@ -16,7 +17,10 @@ _MOST_SENTENCES, _MOST_LINES = 3, 7
 
 def in_words(name: str) -> str:
     """Return a cell's or a baseline's name for a sentence, in which a case needs no key."""
-    return f'"{name.removeprefix("case=")}"' if name.startswith("case=") and ", " not in name else name
+    if not name.startswith("case=") or ", " in name:
+        return name
+    case = name.removeprefix("case=")
+    return f"the {case} rules" if case in (PRINTED, PROPOSED) else f'"{case}"'
 
 
 def _proposals(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -54,7 +58,7 @@ def spread_findings(table: pd.DataFrame, decimals: int) -> Iterator[str]:
         before, after = rows["baseline_rate"], rows["win_rate"]
         reach = max(rate.reach for column in ("baseline_rate", "win_rate") for rate in _rates(rows, column))
         yield (
-            f"With {name}, simulated players win {rate_range(after, decimals)} of the games, depending on the player "
+            f"With {name}, programmed players win {rate_range(after, decimals)} of the games, depending on the player "
             f"count, and with {baseline} {rate_range(before, decimals)}. So the spread across player counts goes from "
             f"{spread_text(before, decimals)} points to {spread_text(after, decimals)}. "
             f"Each win rate is good to {percent(reach, decimals)} points at 95%."

@@ -91,7 +91,7 @@ def seat_verdict(tables: Tables, base: Baseline, decimals: int) -> str:
     clauses = [
         f"with {listed(counts)} players {clause}" if base.by_count else clause for clause, counts in found.items()
     ]
-    return f"{capitalized(base.about)} and among simulated players, {'; '.join(clauses)}." if clauses else ""
+    return f"{capitalized(base.about)} and among programmed players, {'; '.join(clauses)}." if clauses else ""
 
 
 def _cell_text(tables: Tables, base: Baseline, cell: Values, decimals: int) -> str:

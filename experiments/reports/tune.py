@@ -7,7 +7,15 @@ import pandas as pd
 
 from boardlab.experiments.analysis.tables import Record, cell_name, varied
 from boardlab.experiments.analysis.tuning.evening import PLAYABLE
-from boardlab.experiments.reports.parts import Chart, Sheet, games_columns, peek_note, rate_column, text_column
+from boardlab.experiments.reports.parts import (
+    Chart,
+    Sheet,
+    games_columns,
+    keys_in_words,
+    peek_note,
+    rate_column,
+    text_column,
+)
 from boardlab.experiments.reports.proposal import rate_range, spread_text
 from boardlab.experiments.storage.stored_run import Tables
 from boardlab.experiments.text.layout import Column
@@ -71,16 +79,16 @@ def _today_findings(table: pd.DataFrame) -> Iterator[str]:
     """Yield what the picks do to the win rates and to their spread, beside today's."""
     picks, decimals = table[table["rank"] == 1], decimals_for(table["ci_low"], table["ci_high"])
     before, after = (rate_range(picks[column], decimals) for column in ("today_rate", "win_rate"))
-    own = " and the homemade components" if table.attrs.get("definitions") else ""
+    own = " and the homemade additions" if table.attrs.get("definitions") else ""
     choice = (
-        f"{listed(_choices(table))} by {listed(_apart(table))}"
+        f"{listed(_choices(table))} set by {keys_in_words(_apart(table))}"
         if _apart(table)
         else cell_name(picks.iloc[0].to_dict(), _choices(table))
     )
-    sentence = f"With {choice}{own}, simulated players win {after} of the games, where today they win {before}."
+    sentence = f"With {choice}{own}, programmed players win {after} of the games. Today they win {before}."
     if len(picks) > 1 and not table.attrs["competitive"]:
         spreads = (spread_text(picks[column], decimals) for column in ("today_rate", "win_rate"))
-        sentence += " So the spread across {} goes from {} points to {}.".format(listed(_across(table)), *spreads)
+        sentence += " So the spread goes from {} points to {}.".format(*spreads)
     yield sentence
     if table.attrs.get("even") and _apart(table):
         level = f"Of the levels within today's range, about {_level(table)} is the most even."

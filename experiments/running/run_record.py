@@ -79,7 +79,15 @@ class RunRecord:
             table |= named if isinstance(named, dict) else {"kind": named}
             table |= {name: fixed[f"{role}.{name}"] for name in fields if f"{role}.{name}" in fixed}
             fixed[role] = table
-        reference = {key: self.stored(key, given) for key, given in study.reference.items() if key in plan.axes}
+        # A swept key's fixed value is not written, and lives on as the reference that it was.
+        named = {
+            key: one
+            for key, one in study.fixed.items()
+            if key in plan.axes and plan.index_on_axis(key, one.value) is not None
+        }
+        reference = {
+            key: self.stored(key, one) for key, one in {**named, **study.reference}.items() if key in plan.axes
+        }
         return {
             "game": self.stored("game", study.game),
             **({"precision": study.precision} if study.precision else {"games": study.games}),

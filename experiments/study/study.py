@@ -139,6 +139,7 @@ class Study:
         """
         study = Study(self)
         study.fixed, study.axes = fixed, axes = dict(self.fixed), dict(self.axes)
+        study.reference = {key: given for key, given in self.reference.items() if key not in keys}
         for key in keys:
             swept, given = axes.pop(key, ()), fixed.pop(key, None)
             given = swept[0] if swept else given

@@ -50,7 +50,7 @@ class Greenville(Game[GreenvilleSettings, Rules]):
         Metric("lost_deck", of="lost_deck", heading="lost to deck", loss=True),
         *_tile_metrics(TILES),
     )
-    components: ClassVar[Components] = Components("tile", TILES, lambda tiles: {"objects": list(tiles)}, drawn=3)
+    components = Components("tile", TILES, lambda tiles: {"objects": list(tiles)}, drawn=3)
     modes = ("players", "variant")
     as_it_is = "under the printed rules"
 
@@ -109,8 +109,13 @@ class Greenville(Game[GreenvilleSettings, Rules]):
 
     def component_kinds(self, rules: GreenvilleSettings) -> Mapping[str, Components]:
         names = (*TILES, *rules.homemade)
-        drawn = self.components.drawn if len(names) <= _MOST_IN_DRAWS else 0
-        return {"tiles": replace(self.components, names=names, drawn=drawn, needs="Declare your own in homemade.")}
+        changes: dict[str, Any] = {
+            "names": names,
+            "own": tuple(rules.homemade),
+            "needs": "Declare your own in homemade.",
+        }
+        changes |= {"drawn": 0} if len(names) > _MOST_IN_DRAWS else {}
+        return {kind: replace(tiles, **changes) for kind, tiles in super().component_kinds(rules).items()}
 
     def assumptions(self, rules: GreenvilleSettings) -> list[str]:
         assumed, (team, guide) = [], self._decks(rules)

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from boardlab.experiments.analysis.reference import PRINTED
+from boardlab.experiments.analysis.reference import PRINTED, PROPOSED
 from boardlab.experiments.analysis.tables import Record
 from boardlab.experiments.analysis.tuning.search import Goal
 from boardlab.experiments.running.run_record import RunRecord, study_as_toml
@@ -73,7 +73,7 @@ class Proposal:
                 "rules": stored({key: given for key, given in fixed.items() if key != SEAT or SEAT not in kept}),
                 "agents": stored(agents),
                 "sweep": {key: [record.stored(key, given) for given in axis] for key, axis in kept.items()},
-                "case": [{"name": PRINTED} | stored(printed), {"name": "proposed"} | stored(proposed)],
+                "case": [{"name": PRINTED} | stored(printed), {"name": PROPOSED} | stored(proposed)],
                 "fitted": dict(study.fitted or {}),
             }
         )

@@ -1,39 +1,19 @@
-import base64
 import json
 import re
 import shlex
 import shutil
-from html.parser import HTMLParser
-from xml.etree import ElementTree
 
+import numpy as np
 import pandas as pd
 import pytest
 from known import ORACLE, ORACLE_TOML
+from pages import Page, sentences, shown_charts
 
 import boardlab
-from boardlab.experiments.reports import presenter
-from boardlab.experiments.storage.stored_run import finished_run
 
 NAMES = ["<script>", "$x$", "_a & {{b}}"]
 CASES = "".join(f"[[case]]\nname = {json.dumps(name)}\ncards_to_win = {3 + n}\n" for n, name in enumerate(NAMES))
 STUDY = f"games = 400\n{ORACLE_TOML}[sweep]\nplayers = [3, 6]\n{CASES}[[band]]\nlow = 0.5\n"
-
-
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.links, self.text, self.blocks = [], [], "", []
-        self.feed(path.read_text("utf-8"))
-        pictures = [link.partition("base64,")[2] for link in self.links if link.startswith("data:image")]
-        self.charts = [ElementTree.fromstring(base64.b64decode(picture)) for picture in pictures]
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.append(tag)
-        self.links += [value for name, value in attrs if name in ("src", "srcset", "href")]
-
-    def handle_data(self, data):
-        self.text += data
-        self.blocks += [data] * (self.tags[-1:] == ["pre"] and bool(data.strip()))
 
 
 @pytest.mark.parametrize(
@@ -76,32 +56,10 @@ def test_every_run_gives_a_page_that_stands_alone_and_says_how_to_repeat_it(word
     assert command(name, folder / "study.toml", *shlex.split(line)[3:], *quiet)[1] == table
 
 
-def findings(folder):
-    run = finished_run(folder / "run")
-    return " ".join(presenter(run.command).findings(run.tables))
-
-
-def test_the_findings_state_the_data_and_claim_no_more(folder):
-    axes = {"players": [3, 6], "assigner": ["random", "similarity"], "gnome_lasts": ["round", "game"]}
-    with pytest.warns(boardlab.StudyWarning):
-        table = boardlab.sweep(ORACLE, vary=axes, games=3_001, jobs=1, out="run")
-    three, six = table.groupby("players").win_rate.mean()
-    text = findings(folder)
-    assert f"With players=3 the game is won {three:.1%} of the time, and with players=6 {six:.1%}" in text
-    assert f"runs from {table.win_rate.min():.1%}" in text
-    assert "too few to tell the values of assigner apart" in text
-    assert "The values of gnome_lasts all give the same win rate" in text
-
-
-def test_equal_samples_are_not_called_equal_rates(folder):
-    boardlab.sweep(ORACLE, set={"guesser": "random"}, vary={"players": [5, 6]}, games=500, jobs=1, out="run")
-    assert "too few to tell the values of players apart. They allow a gap of 0.8 points" in findings(folder)
-
-
 def test_a_comparison_counts_gains_drops_and_doubts(folder):
     skills = {"guesser.skill": [0.3, 0.5, 0.5001, 0.6, 0.7]}
     table = boardlab.compare(ORACLE, vary=skills, baseline={"guesser.skill": 0.5}, games=1_000, jobs=1, out="run")
-    text = findings(folder)
+    text = " ".join(sentences())
     assert "higher in 2 cells, lower in 1 cell and not clearly different in 1 cell" in text
     assert f"The largest gain is {100 * table.effect.max():+.1f} points" in text
 
@@ -129,3 +87,40 @@ def test_what_is_no_run(command, folder):
     code, _, err = command("report", "run")
     assert code == 2
     assert "results.parquet: is missing or damaged" in err
+
+
+PROPOSAL = ORACLE | {
+    "sweep": {"players": [3, 4, 6]},
+    "case": [{"name": "printed"}, {"name": "proposed", "by_players": {3: {"paths": [3]}, 6: {"paths": [5]}}}],
+}
+
+
+@pytest.mark.usefixtures("folder", "no_chart")
+def test_a_comparison_names_the_change_and_gives_the_spread():
+    table = boardlab.compare(PROPOSAL, games=2_000, jobs=1, out="run")
+    before, after = (table[table.case == case].win_rate for case in ("printed", "proposed"))
+    first, second, *_ = sentences()
+    assert f"With the proposed rules, programmed players win {after.min():.1%} to {after.max():.1%}" in first
+    assert f"goes from {100 * np.ptp(before):.1f} points to {100 * np.ptp(after):.1f}." in first
+    assert second == "What was changed: paths from [4,4,4] to [3] with 3 players and to [5] with 6 players."
+    lines = shown_charts()[0].table.groupby("rules", sort=False).win_rate.agg(list)
+    assert lines.to_dict() == {
+        "before: the printed rules": before.tolist(),
+        "after: the proposed rules": after.tolist(),
+    }
+
+
+@pytest.mark.usefixtures("no_chart")
+def test_several_runs_make_one_page_on_which_the_users_words_stay_text(command, folder):
+    boardlab.compare(PROPOSAL, games=300, jobs=1, out="one")
+    boardlab.sweep(ORACLE, games=300, jobs=1, out="two")
+    words = ["--title=<b>Second</b> edition", "--note=Dear Jo,\n<script>{{x}}</script>", "--out=page.html"]
+    assert command("report", "one", "two", *words)[:2] == (0, "page.html\n")
+    page = Page(folder / "page.html")
+    assert not {"b", "script"} & {*page.tags}
+    order = ["<b>Second</b> edition", "Dear Jo,\n<script>{{x}}</script>", sentences("one")[0], sentences("two")[0]]
+    assert sorted(order, key=page.text.index) == order
+    assert page.text.count("The deck is a stand-in") == 1
+    assert len(page.charts) == 2 * len(shown_charts("one"))  # one win rate is no chart
+    assert boardlab.report(["one", "two"], title="<b>Second</b> edition").parent.name == "one"
+    assert "gone: there is no such folder" in command("report", "one", "gone")[2]

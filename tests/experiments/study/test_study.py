@@ -252,6 +252,6 @@ def test_list_shows_all_that_a_study_can_name(command):
     assert names["agent"] == {"random", "noisy-oracle", "similarity", "safe", "eager", "careful"}
     assert {"guesser.team", "assigner.skill"} <= names["setting"]
     assert (names["game"], names["study"]) == ({"greenville"}, {"greenville", "greenville-cross-play"})
-    assert (code, len(names["rule"])) == (0, 15)
+    assert (code, len(names["rule"])) == (0, 16)
     assert all(name in out for name in listed["name"])
     assert max(map(len, out.splitlines())) <= 80

@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 from known import assert_mostly
 from logs import sample, simulated_log
+from pages import sentences
+from scipy.stats import binom
 
 import boardlab
 from boardlab.experiments.games.greenville.calibration import Calibration
@@ -220,3 +222,84 @@ def test_what_cannot_be_fitted(options, message):
     rounds(LOG)
     with pytest.raises(boardlab.BadInput, match=message):
         boardlab.calibrate("log.csv", **{"agent": "noisy-oracle"} | options)
+
+
+def three_groups(games=4):
+    skills = {"A": 0.35, "B": 0.5, "C": 0.65}
+    logs = (
+        simulated_log(games, seed, skill, variant="hard").assign(group=name)
+        for seed, (name, skill) in enumerate(skills.items())
+    )
+    return pd.concat(logs, ignore_index=True)
+
+
+def exact_rates(skills):
+    bare = {"variant": "hard", "guesser": "noisy-oracle"}
+    return [boardlab.exact({"game": "greenville"}, set=bare | {"guesser.skill": one}).win_rate[0] for one in skills]
+
+
+@pytest.mark.usefixtures("no_chart")
+def test_the_groups_that_played_come_first_and_are_predicted_more_sharply():
+    calibrate(three_groups(), set={"variant": "hard"}, games=20_000, out="run")
+    tables = boardlab.load_run("run").tables
+    groups, fits, anybody = tables["groups"], tables["results"][1:], tables["predictions"].iloc[0]
+    assert groups.group.tolist() == ["(together)", "A", "B", "C"]
+    for column, fitted in (("win_rate", "estimate"), ("ci_low", "ci_low"), ("ci_high", "ci_high")):
+        assert groups[column][1:].tolist() == pytest.approx(exact_rates(fits[fitted]), abs=0.02)
+    assert groups.ci_high[0] - groups.ci_low[0] < (anybody.ci_high - anybody.ci_low) / 2
+    first, each, any_group, *_ = sentences()
+    assert f"the 3 groups that played, taken together, would win {groups.win_rate[0]:.0%}" in first
+    assert (each.count("%"), any_group[:13]) == (3, "For any group")
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("no_chart")
+def test_without_an_agent_both_are_fitted_and_the_likelier_is_written(command, monkeypatch, folder):
+    simulated_log(60, 1, noise=0.8).to_csv("log.csv", index=False)
+    options = ["--games=500", "--format=csv", "--show=groups"]
+    code, out, _ = command("calibrate", "log.csv", "--set=guesser.team=average", *options, "--out=run")
+    assert (code, [line.split(",")[-1] for line in out.splitlines()]) == (0, ["agent", "similarity", "noisy-oracle"])
+    assert 'kind = "noisy-oracle"' not in Path("log-fitted.toml").read_text()
+    assert "by the model similarity and" in sentences()[0]
+    assert command("calibrate", "log.csv", "--study=run", *options)[1] == out
+    assert "by the model noisy-oracle" in boardlab.report("run").read_text()
+
+
+@pytest.mark.usefixtures("no_chart")
+@pytest.mark.parametrize(("result", "verdict"), [("yes", "too gloomy"), ("no", "too hopeful")])
+def test_the_games_won_are_set_against_the_fit(result, verdict):
+    log = three_groups(10)
+    log["won"] = np.where(log.duplicated(["group", "game"], keep="last"), "", result)
+    table = calibrate(log, set={"variant": "hard"}, games=20_000, show="won", out="run")
+    assert table.won.tolist() == [(result == "yes") * games for games in (30, 10, 10, 10)]
+    rates = exact_rates(boardlab.load_run("run").results.estimate[1:])
+    assert table.expected.tolist() == pytest.approx([10 * sum(rates), *(10 * rate for rate in rates)], abs=0.3)
+    assert [table.expected_low[1], table.expected_high[1]] == list(binom.interval(0.95, 10, table.expected[1] / 10))
+    assert verdict in sentences()[2]
+
+
+@pytest.mark.parametrize(
+    ("marks", "won"),
+    [(",,Yes,", {"1": True}), ("no,no,TRUE,0", {"1": True, "2": False}), ("verloren,,,?", {"1": False}), (",,,", {})],
+)
+def test_results_as_people_mark_them(marks, won):
+    Path("log.csv").write_text("".join(map("{},{}\n".format, LOG.splitlines(), ["Won", *marks.split(",")])), "utf-8")
+    assert {game: result for (_, game), result in read_log(Path("log.csv")).won.items()} == won
+
+
+@pytest.mark.parametrize(
+    ("marks", "message"), [(",maybe,,", 'line 3: the column "won" holds'), ("yes,,no,", "line 4: .* lost here")]
+)
+def test_a_result_that_cannot_be_read(marks, message):
+    with pytest.raises(boardlab.BadInput, match=message):
+        rounds("".join(map("{},{}\n".format, LOG.splitlines(), ["won", *marks.split(",")])))
+
+
+def test_a_log_may_name_the_studys_homemade_tiles():
+    log = simulated_log(3, 1, 0.5, variant="hard")
+    log.loc[:3, "objects_used"] = ["Old torch", "rope, d20", "twins x2", "gnome and old torch"]
+    tiles = {"old torch": "decoy", "rope": "step-back", "twins": "duck"}
+    homemade = {name: {"effect": effect} for name, effect in tiles.items()}
+    assert calibrate(log, set={"homemade": homemade, "objects": list(tiles)}).left_out[0] == 3
+    with pytest.raises(boardlab.BadInput, match="name the study that declares it"):
+        calibrate(log)
