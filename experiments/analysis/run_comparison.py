@@ -70,6 +70,7 @@ def compare_runs(first: str | PathLike[str], second: str | PathLike[str], sessio
         "values": old.attrs["values"] | new.attrs["values"],
         "assumptions": list(dict.fromkeys(old.attrs["assumptions"] + new.attrs["assumptions"])),
         "definitions": list(dict.fromkeys(old.attrs.get("definitions", []) + new.attrs.get("definitions", []))),
+        "stand_in": any(table.attrs.get("stand_in") for table in (old, new)),
         "baseline": f"the run {before.path.resolve().name}",
         "changes": list(_changes(before, after, rows)),
     }

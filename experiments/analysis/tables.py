@@ -47,6 +47,8 @@ def table_of(plan: Plan, rows: Iterable[Row], *, beside: Sequence[Cell] = (), **
         "values": {key: _labelled_values(plan, key) for key in plan.axes},
         "assumptions": plan.assumptions([*cells, *beside]),
         "definitions": plan.definitions([*cells, *beside]),
+        "stand_in": bool(plan.game.stand_in)
+        and any(getattr(one.rules, plan.game.file_settings[0]) is None for one in cells),
         "seats": sorted({cell.seats for cell in cells}),
     }
     table.attrs.update(attrs.items())

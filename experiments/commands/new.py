@@ -79,6 +79,10 @@ def _lines(name: str, folder: Path) -> Iterator[str]:
     yield f"game = {as_toml(name)}\ngames = {DEFAULT_GAMES:_}  # for each cell\nseed = 1"
     yield "\n[rules]"
     yield from _settings(game.settings, "")
+    if "players" in game.settings.model_fields:
+        yield _comment(
+            "Rules for one player count are written by_players = { 3 = { KEY = VALUE } }, here or in a case."
+        )
     yield "\n[agents]"
     for role, declared in game.roles.items():
         if declared.follows:

@@ -77,9 +77,8 @@ def seat_verdict(tables: Tables, base: Baseline, decimals: int) -> str:
     ]
     for cell, one in gaps:
         if one.gap.low > 0:
-            clause = (
-                f"seat {base.table[SEAT].iloc[one.best]} wins more often than seat {base.table[SEAT].iloc[one.worst]}"
-            )
+            best, worst = (base.table[SEAT].iloc[row] for row in (one.best, one.worst))
+            clause = f"seat {best} wins {100 * one.gap.value:.{decimals}f} points more often than seat {worst}"
         elif is_small(one.gap):
             bound = bound_text(max(small, key=lambda gap: gap.high), decimals)
             clause = f"the seats show no difference beyond {bound} points"
@@ -91,7 +90,8 @@ def seat_verdict(tables: Tables, base: Baseline, decimals: int) -> str:
     clauses = [
         f"with {listed(counts)} players {clause}" if base.by_count else clause for clause, counts in found.items()
     ]
-    return f"{capitalized(base.about)} and among programmed players, {'; '.join(clauses)}." if clauses else ""
+    who = "programmed players" + (" and stand-in cards" if base.table.attrs.get("stand_in") else "")
+    return f"{capitalized(base.about)}, with {who}: {'; '.join(clauses)}." if clauses else ""
 
 
 def _cell_text(tables: Tables, base: Baseline, cell: Values, decimals: int) -> str:

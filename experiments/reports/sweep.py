@@ -126,7 +126,8 @@ def charts(tables: Tables) -> Iterator[Chart]:
     if table.attrs["competitive"]:  # its seats play one game
         keys = [key for key in varied(rows) if key != SEAT]
         rows = rows.drop_duplicates(keys).drop(columns=SEAT) if keys else rows.head(1)
-    flat = rows["mean_rounds"].max() - rows["mean_rounds"].min() < 0.05
+    fixed = "sd_rounds" in rows and not rows["sd_rounds"].any()  # by the rules
+    flat = fixed or rows["mean_rounds"].max() - rows["mean_rounds"].min() < 0.05
     yield Chart("length", "How many rounds a game lasts.", "rows.game_length", rows, empty=flat)
     if sum(bool(rows[name].any()) for name in causes_of_loss(rows)) > 1:
         yield Chart("losses", "How often a game is lost, and why.", "rows.loss_causes", rows)

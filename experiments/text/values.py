@@ -116,7 +116,7 @@ def as_toml(value: Any) -> str:
     """Write a value as TOML on one line, with a dict as an inline table."""
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(as_toml, value))}]"
-    if isinstance(value, dict):
+    if isinstance(value, dict) and value:
         keys = (key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else as_toml(key) for key in value)
         return f"{{ {', '.join(f'{key} = {as_toml(item)}' for key, item in zip(keys, value.values(), strict=True))} }}"
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else label(value)

@@ -52,6 +52,7 @@ class ArkNova(TurnBased[ArkNovaSettings, Rules]):
     name = "ark-nova"
     title = "Ark Nova"
     rules_version = 1
+    modes = ("players", "expansion")
     as_it_is = "under the printed rules"
     settings = ArkNovaSettings
     competitive = True

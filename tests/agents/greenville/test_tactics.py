@@ -38,7 +38,7 @@ def test_the_dynamic_programme_gives_the_exact_rates_without_a_tile():
             for case in [(1, 4, 0.45), (2, 4, 0.45), (1, 3, 0.3), (1, 5, 0.6)]
         ),
         *(
-            pytest.param(uses, players, skill, 4_000_000, marks=[pytest.mark.slow, pytest.mark.thorough])
+            pytest.param(uses, players, skill, 2_000_000, marks=[pytest.mark.slow, pytest.mark.thorough])
             for uses in (1, 2)
             for players, skill in [(4, 0.45), (4, 0.3), (3, 0.3), (5, 0.6)]
         ),

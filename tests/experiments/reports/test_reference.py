@@ -98,7 +98,7 @@ def test_equal_samples_are_not_called_equal_rates():
     [
         (0, 8, r"too few to tell yet whether the seats are fair \(about [\d,]+ a cell would\)"),
         (0, 4_000, r"no difference beyond [1-4]\.\d points"),
-        (1, 300, "seat 1 wins more often than seat 2"),
+        (1, 300, r"seat 1 wins \d+\.\d points more often than seat 2"),
     ],
 )
 def test_too_few_games_are_told_from_no_difference(edge, games, verdict):

@@ -82,3 +82,15 @@ def test_what_is_refused(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo", None)
     with pytest.raises(boardlab.BadInput, match=r'pip install "\.\[rl\]"'):
         boardlab.environment()
+
+
+def test_homemade_tiles_help_in_greenvilles_environment():
+    def wins(**rules):
+        env = boardlab.environment("greenville", set=rules)
+        return sum(
+            (env.reset(seed=seed), reward_of(env, lambda seen: seen["action_mask"].argmax()))[1] for seed in range(8)
+        )
+
+    # A policy that takes the first free card only guesses, and a duck for every miss wins anyway.
+    assert wins(objects="none") == 0
+    assert wins(homemade={"flock": {"effect": "duck", "uses": 99}}, starting_objects="flock") == 8
