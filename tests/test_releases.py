@@ -133,7 +133,7 @@ def test_every_name_and_parameter_is_kept():
             assert [one for one in released if one not in today] == [], f"{module}.{name}"
             by_place = [one for one in released if one[1] != "KEYWORD_ONLY"]
             assert today[: len(by_place)] == by_place
-            assert all(default for _, _, default in (one for one in today if one not in released))
+            assert all(one[2] or one[1] == "VAR_POSITIONAL" for one in today if one not in released)
 
 
 def test_a_released_sweep_is_told_from_the_game_as_it_is(stored, monkeypatch):

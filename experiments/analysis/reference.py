@@ -14,7 +14,7 @@ from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.values import label
 from boardlab.sim.errors import BadInput, suggest
 
-#: The name of the case that is the game as it is. Without one, that is the first case.
+#: The name of the case that is the game as it is. Without one, that is a case that changes nothing, or the first.
 PRINTED = "printed"
 PROPOSED = "proposed"
 
@@ -33,6 +33,11 @@ def reference_of(plan: Plan) -> dict[str, Any]:
         "usual": finder.usual,
         "modes": list(plan.game.modes),
         "about": _about(plan, cells),
+        "default_not_played": [
+            key
+            for key in _departing(plan, cells)
+            if len(plan.axes.get(key, ())) > 1 and key not in (*plan.study.reference, *plan.study.fixed)
+        ],
     }
     return found | _bare_cells(plan, finder, cells)
 
@@ -76,17 +81,23 @@ class _Finder:
         line = {at[place]: self.cells[at] for at in moved if at in self.cells}
         if self._named.get(key) in line:
             return line[self._named[key]]
-        with suppress(BadInput):  # a setting may have no default, or one that clashes
-            plain = self._plan.without(cell, {key})
-            alike = [one for one in line.values() if one.match == plain.match]
-            if alike:
-                return next((one for one in alike if one.rules == plain.rules), alike[0])
+        if key == "case":
+            return next((one for one in line.values() if self._is_plain_case(one)), next(iter(line.values())))
+        # The study's own value for the key, and then the game's.
+        for defaults in ([], [key] if key in self._plan.game.settings.model_fields else []):
+            with suppress(BadInput):  # a setting may have no default, or one that clashes
+                plain = self._plan.without(cell, {key}, defaults)
+                if alike := [one for one in line.values() if one.match == plain.match]:
+                    return next((one for one in alike if one.rules == plain.rules), alike[0])
         return next(iter(line.values()))
+
+    def _is_plain_case(self, cell: Cell) -> bool:
+        return not self._plan.layers(cell.position)[1]
 
     def _named_indices(self) -> Iterator[tuple[str, int]]:
         plan = self._plan
-        if "case" in plan.axes:
-            yield "case", plan.index_on_axis("case", PRINTED) or 0
+        if "case" in plan.axes and (printed := plan.index_on_axis("case", PRINTED)) is not None:
+            yield "case", printed
         for key, given in plan.study.reference.items():
             if key not in self._keys:
                 fix = suggest(key, self._keys, otherwise="Sweep it, or take it out of the reference.")
@@ -98,20 +109,33 @@ class _Finder:
                 raise given.bad(f"no cell has the value {label(given.value)[:60]}.", fix)
 
 
+def own_rules(plan: Plan, cells: Sequence[Cell]) -> list[str]:
+    """Name the rules by which these cells are not the game as it is, each as "key=value"."""
+    return [_named(plan, cells, key) for key in _departing(plan, cells)]
+
+
+def _departing(plan: Plan, cells: Sequence[Cell]) -> list[str]:
+    return [key for key in plan.game.settings.model_fields if any(_departs(plan, cell, key) for cell in cells)]
+
+
+def _named(plan: Plan, cells: Sequence[Cell], key: str) -> str:
+    values = [in_force(plan, cell).get(key, plan.where(cell).get(key)) for cell in cells]
+    if None in values:  # a table
+        return f"its own {key}"
+    return f"{key}={values[0]}" if len(set(values)) == 1 else f"{key}={'/'.join(map(str, values))} by player count"
+
+
 def _about(plan: Plan, cells: Sequence[Cell]) -> str:
     """Name the game that these cells play, as in "under the printed rules, with variant=standard"."""
-    game, fields = plan.game, plan.game.settings.model_fields
-    settings = [in_force(plan, cell) for cell in cells]
-    changed = [key for key in fields if any(_departs(plan, cell, key) for cell in cells)]
-    swept = [key for key, axis in plan.axes.items() if len(axis) > 1 and key not in (PLAYERS, SEAT, "case")]
-    modes = [key for key in game.modes if key in fields and settings[0][key] != label(fields[key].default)]
-    named = []
-    for key in dict.fromkeys([*changed, *modes, *swept]):
-        if key == PLAYERS or (key in swept and key in fields and key not in (*changed, *game.modes)):
-            continue
-        values = {own.get(key, plan.where(cell).get(key)) for own, cell in zip(settings, cells, strict=True)}
-        value = values.pop()
-        named.append(f"{key} by player count" if values else f"its own {key}" if value is None else f"{key}={value}")
+    game, fields, changed = plan.game, plan.game.settings.model_fields, _departing(plan, cells)
+    swept = [key for key, axis in plan.axes.items() if len(axis) > 1 and key not in (SEAT, "case")]
+    modes = [
+        key
+        for key in game.modes
+        if key in fields and (key in swept or getattr(cells[0].rules, key) != fields[key].default)
+    ]
+    agents = [key for key in swept if key.partition(".")[0] in game.roles]
+    named = [_named(plan, cells, key) for key in (*changed, *modes, *agents) if key != PLAYERS]
     words = [] if changed else [game.as_it_is]
     if "case" in plan.axes and changed:
         words.append(f'in the case "{plan.where(cells[0])["case"]}"')
@@ -121,12 +145,15 @@ def _about(plan: Plan, cells: Sequence[Cell]) -> str:
 def _departs(plan: Plan, cell: Cell, key: str) -> bool:
     """Return whether this rule makes the cell another game than its default does. A mode or a deck never does."""
     game, field = plan.game, plan.game.settings.model_fields[key]
-    if key in (*game.modes, *game.file_settings, *game.folder_settings) or getattr(cell.rules, key) == field.default:
+    if (
+        key in (*game.modes, *game.declarations, *game.file_settings, *game.folder_settings)
+        or getattr(cell.rules, key) == field.default
+    ):
         return False
     try:
         plain = plan.changed(cell, {key: Given("default", key, Path())})
     except BadInput:
-        return key not in plan.resolver.table_rules  # the rule that names its parts departs, and says more
+        return True
     return bool(game.plays_like(plain.match.setup) != game.plays_like(cell.match.setup))
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from boardlab.experiments.analysis.changes import named_changes
 from boardlab.experiments.analysis.precision import Group, play_groups
+from boardlab.experiments.analysis.reference import own_rules, reference_cell
 from boardlab.experiments.analysis.run_comparison import compare_runs
 from boardlab.experiments.analysis.tables import columns, in_force, table_of, tallies_table
 from boardlab.experiments.commands.run_options import RunOptions, open_session, takes_run_options
@@ -17,6 +18,7 @@ from boardlab.experiments.running.session import Session
 from boardlab.experiments.running.tally_cache import TallyCache
 from boardlab.experiments.stats.paired import difference, score_figures
 from boardlab.experiments.stats.tally import Tally
+from boardlab.experiments.study.by_players import PLAYERS
 from boardlab.experiments.study.cells import Cell, Layer, Match
 from boardlab.experiments.study.keys import flatten
 from boardlab.experiments.study.open_plan import open_plan
@@ -85,8 +87,16 @@ def _compare_cells(plan: Plan, baseline: Mapping[str, Any] | str | None, session
     settings = [(in_force(plan, base), in_force(plan, cell)) for cell, base in found]
     cases = [plan.where(cell)["case"] for cell in plan.cells] if "case" in plan.axes else []
     changed = named_changes(settings, cases, plan.axes)
-    table = table_of(plan, rows, beside=baselines, baseline=named, changed=changed)
+    table = table_of(
+        plan, rows, beside=baselines, baseline=named, changed=changed, baseline_rules=_own_rules(plan, baselines)
+    )
     return store({"results": table, "tallies": tallies_table(plan, (own for own, _ in pairs))})["results"]
+
+
+def _own_rules(plan: Plan, baselines: Sequence[Cell]) -> list[str]:
+    """Name the study's own rules in the baseline, by which it is not the game as it is. Swept ones show anyway."""
+    by_count = {plan.where(cell).get(PLAYERS): cell for cell in baselines}
+    return [rule for rule in own_rules(plan, list(by_count.values())) if rule.partition("=")[0] not in plan.axes]
 
 
 def effect_figures(own: Tally, baseline: Tally) -> dict[str, float]:
@@ -101,7 +111,7 @@ def _baseline_values(plan: Plan, baseline: Mapping[str, Any] | str | None) -> La
         baseline = {key: one.value for key, one in plan.study.reference.items() if key == "case" or not cases}
     if not baseline and not cases:
         key = next((key for key, labels in reversed(plan.labels.items()) if len(labels) > 1 and key != SEAT), None)
-        example = f"{key}={plan.labels[key][0]}" if key else "KEY=VALUE"
+        example = f"{key}={plan.where(reference_cell(plan))[key]}" if key else "KEY=VALUE"
         raise BadInput("compare needs a baseline.", f"Add --baseline {example}, or name two run folders.")
     if not baseline or isinstance(baseline, str):
         baseline = {"case": baseline or next(iter(cases))}

@@ -38,6 +38,9 @@ def report(
             raise BadInput.at(option, f"must be a text of at most {most:,} characters.", "Give a shorter one.")
     runs = list({one.path.resolve(): one for one in map(finished_run, folders)}.values())
     path = runs[0].path if out is None else Path(out).expanduser()
+    if path.suffix.lower() == ".pdf":
+        fix = "Name a file that ends in .html, open it, and print it to PDF from the browser."
+        raise BadInput.at(f"--out {path.name}", "is a file of another kind.", fix)
     file = TextFile("--out", path / REPORT if path.is_dir() or not path.suffix else path, [".html", ".htm"])
     for one in runs:
         _add_reference(one)

@@ -1,5 +1,6 @@
 """Which settings hit my target?"""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -16,7 +17,7 @@ from boardlab.experiments.study.by_players import PLAYERS
 from boardlab.experiments.study.open_plan import plan_of
 from boardlab.experiments.study.study import Source, Study
 from boardlab.experiments.text.given import Given, fraction, whole_number
-from boardlab.sim.errors import BadInput
+from boardlab.sim.errors import BadInput, StudyWarning
 
 DEFAULT_FINALISTS = 3
 MOST_FINALISTS = 100
@@ -81,6 +82,9 @@ def tune(
             fields, proposal = goal.fields(plan), file and Proposal(plan, changed, goal)
             store = session.claim(plan, [*words, "--finalists", str(count)])
             plan.warn()
+            if PLAYERS in goal.searched(plan):
+                advice = "To serve every count, add --across players."
+                warnings.warn(f"tune is choosing among the player counts too. {advice}", StudyWarning, stacklevel=2)
             table = search(plan, session, goal, fields, count, with_today=even or bool(file))
         else:
             unknown = Unknown(changed, solve, goal)

@@ -128,6 +128,8 @@ def findings(tables: Tables) -> Iterator[str]:
         together, each = rates[rates["group"] == TOGETHER], rates[rates["group"] != TOGETHER]
         who = f"the {each['group'].nunique()} groups that played, taken together," if len(each) else "the testers"
         sentence = f"{capitalized(_about(rates))}, {who} would win {_by_each_agent(together)}."
+        if "won" in tables and (doubt := against_results(tables["won"].iloc[0])):
+            sentence += f" {doubt}"
         yield f"{sentence} In brackets are 95% intervals."
         for agent, own in _by_agent(each) if len(each) else ():
             yield _each_group(agent, own)
@@ -139,6 +141,13 @@ def findings(tables: Tables) -> Iterator[str]:
     if len(agents := _by_agent(fits)) > 1:
         yield f"The model {agents[0][0]} is the likelier for this log. Where the two differ, either may be right."
     yield from cautions(fits)
+
+
+def against_results(row: pd.Series) -> str:
+    """Return a warning if the games that all testers won are outside the fit's range, and else nothing."""
+    if row["expected_low"] <= row["won"] <= row["expected_high"]:
+        return ""
+    return f"But the testers won {row['won']:,} of {counted(int(row['games']), 'game')}, so do not rely on this level."
 
 
 def _each_group(agent: str, rates: pd.DataFrame) -> str:
@@ -157,7 +166,7 @@ def _won(table: pd.DataFrame) -> str:
     ]
     for agent, row in rows:
         verdict = "which agrees"
-        if not row["expected_low"] <= row["won"] <= row["expected_high"]:
+        if against_results(row):
             verdict = (
                 f"so it is too {'hopeful' if row['won'] < row['expected'] else 'gloomy'}, or they played other rules"
             )

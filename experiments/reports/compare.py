@@ -1,13 +1,13 @@
 """Effects against a baseline, from `compare`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
 from boardlab.experiments.analysis.tables import Record, cell_name, varied
 from boardlab.experiments.reports.doubt import widest_doubt
 from boardlab.experiments.reports.parts import Chart, Sheet, games_columns, key_columns, peek_note, rate_column
-from boardlab.experiments.reports.proposal import before_and_after, in_words, spread_findings, spread_sheets
+from boardlab.experiments.reports.proposal import baseline_in_words, before_and_after, spread_findings, spread_sheets
 from boardlab.experiments.storage.stored_run import Tables
 from boardlab.experiments.study.by_players import PLAYERS
 from boardlab.experiments.text.layout import Column
@@ -73,7 +73,7 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
         *games_columns(table),
     ]
     note = "Each interval holds for its row alone." + peek_note(table)
-    yield Sheet(f"Against {in_words(table.attrs['baseline'])}", key_columns(table), figures, note)
+    yield Sheet(f"Against {baseline_in_words(table)}", key_columns(table), figures, note)
     yield from spread_sheets(table, decimals)
     yield from score_sheets(table, key_columns(table))
 
@@ -82,14 +82,14 @@ def charts(tables: Tables) -> Iterator[Chart]:
     """Yield the charts of the win rates before and after, and of the effects."""
     table = tables["results"]
     yield before_and_after(table, differing(table))
-    caption = f"Each cell against {in_words(table.attrs['baseline'])}."
+    caption = f"Each cell against {baseline_in_words(table)}."
     yield Chart("effects", caption, "rows.forest", differing(table), main=True, empty=not table["effect"].any())
 
 
 def findings(tables: Tables) -> Iterator[str]:
     """Yield sentences on the spread across player counts, on what was changed, and on gains, drops and doubts."""
     whole = tables["results"]
-    table, keys, baseline = differing(whole), varied(whole), in_words(whole.attrs["baseline"])
+    table, keys, baseline = differing(whole), varied(whole), baseline_in_words(whole)
     decimals, rows = effect_decimals(table), table.to_dict("records")
     if (table["ci_low"] == table["ci_high"]).all():
         yield f"Every cell is the same game as its baseline, {baseline}, so every effect is exactly 0."
@@ -122,7 +122,7 @@ def findings(tables: Tables) -> Iterator[str]:
         yield from _changes(whole)
 
 
-def _places(rows: list[Record], keys: list[str]) -> str:
+def _places(rows: Sequence[Record], keys: list[str]) -> str:
     if keys == [PLAYERS]:
         return f"with {listed([str(row[PLAYERS]) for row in rows])} players"
     return f"in {counted(len(rows), 'cell')}"

@@ -7,7 +7,7 @@ import pandas as pd
 
 from boardlab.experiments.analysis.tables import Record
 from boardlab.experiments.reports.baseline import Baseline
-from boardlab.experiments.reports.doubt import doubt_text, widest_doubt
+from boardlab.experiments.reports.doubt import SMALL, doubt_text, widest_doubt
 from boardlab.experiments.reports.parts import Chart, Sheet, peek_note
 from boardlab.experiments.study.by_players import PLAYERS
 from boardlab.experiments.text.layout import Column
@@ -32,6 +32,8 @@ def findings(base: Baseline, decimals: int) -> Iterator[str]:
         [row] = rows
         interval = f" (95% interval {rate_span(row['ci_low'], row['ci_high'], decimals)}%)" if base.tallies else ""
         yield f"{start} {percent(row['win_rate'], decimals)}% of the games{interval}."
+    if missing := base.table.attrs.get("reference", {}).get("default_not_played"):
+        yield f"The sweep does not play the default of {listed(missing)}, so these findings start from its first value."
     for key in sorted(base.keys, key=lambda key: (key not in base.modes, key != base.components)):
         yield _key_finding(base, key, decimals)
 
@@ -63,8 +65,8 @@ def _key_finding(base: Baseline, key: str, decimals: int) -> str:
     rows = effects[effects["usual"]].to_dict("records")
     at = f"With {_players(base.usual)}, " if base.by_count else ""
     against = base.without_components() if key == base.components else f"{key}={label(base.usual[key])}"
-    if all(row["ci_low"] == row["ci_high"] == 0 for row in rows):
-        return capitalized(f"{at}the values of {key} all give the same win rate.")
+    if not effects[["ci_low", "ci_high"]].any(axis=None):
+        return f"The values of {key} all give the same win rate."
     clear = sorted((row for row in rows if not row["ci_low"] <= 0 <= row["ci_high"]), key=lambda row: -row["effect"])
     unclear = [row for row in rows if row["ci_low"] <= 0 <= row["ci_high"] and row["ci_low"] < row["ci_high"]]
     if len(clear) > _MOST_NAMED:  # the ends say most
@@ -79,18 +81,29 @@ def _key_finding(base: Baseline, key: str, decimals: int) -> str:
     def step(row: Record) -> str:
         """Write one value's effect and its win rate."""
         rate = percent(base.table["win_rate"].iloc[row["row"]], decimals)
-        verb = "adds" if row["effect"] > 0 else "takes"
+        verb = "adds" if row["effect"] > 0 else "loses"
         return f"{name(row['component'])} {verb} {100 * abs(row['effect']):.{decimals}f} points (to {rate}%)"
 
     start = capitalized(f"{at.removesuffix(', ')} and against {against}" if at else f"against {against}")
     sentences = [f"{start}, {listed(list(map(step, clear)))}."] if clear else []
     if clear and base.tallies:
         reach = max(row["ci_high"] - row["effect"] for row in clear)
-        sentences.append(f"That is good to {percent(reach, decimals)} points at 95%.")
+        sentences.append(f"Chance may shift that by up to {percent(reach, decimals)} points.")
     if unclear:
         names = listed([name(row["component"]) for row in unclear], 4)
         sentences.append(f"What about {names}?" if clear else f"{start}, what about {names}?")
         sentences.append(widest_doubt(unclear, decimals, len(rows)))
+    if not sentences:
+        sentences.append(capitalized(f"{at}the values of {key} all give the same win rate."))
+    # What holds at the usual count may be far from what holds at another.
+    ends = effects.groupby("component", sort=False)["effect"].agg(["min", "max"])
+    ranges = [
+        f"{points(low, decimals)} to {points(high, decimals)} for {name(str(value))}"
+        for value, low, high in ends.itertuples()
+        if high - low > SMALL + (effects["ci_high"] - effects["effect"]).max()
+    ]
+    if ranges:
+        sentences.append(f"Depending on the player count, the effect is {listed(ranges, 3)}.")
     return " ".join(sentences)
 
 

@@ -42,6 +42,7 @@ def as_html(runs: Sequence[Run], title: str | None = None, note: str | None = No
         titled=bool(title),
         note=(note or "").replace("\r\n", "\n").strip(),
         games=games,
+        definitions=list(dict.fromkeys(text for one in sections for text in one["about"].get("definitions", ()))),
         sections=sections,
         assumptions=list(dict.fromkeys(assumptions)),
     )
@@ -54,7 +55,7 @@ def _section(run: Run) -> dict[str, Any]:
         "name": run.path.resolve().name,
         "about": about,
         "question": shown.question(run.tables) if hasattr(shown, "question") else shown.QUESTION,
-        "findings": [*shown.findings(run.tables), *about.get("definitions", [])],
+        "findings": list(shown.findings(run.tables)),
         "charts": [{"caption": chart.caption, **dict(_pictures(chart))} for chart in charts],
         "sheets": list(map(_table, shown.sheets(run.tables))),
         "manifest": manifest,

@@ -10,7 +10,7 @@ from boardlab.experiments.reports.parts import Chart, Sheet
 from boardlab.experiments.stats.intervals import Estimate, wilson
 from boardlab.experiments.study.by_players import PLAYERS
 from boardlab.experiments.text.layout import Column
-from boardlab.experiments.text.numbers import percent
+from boardlab.experiments.text.numbers import listed, percent
 
 _MOST_SENTENCES, _MOST_LINES = 3, 7
 
@@ -20,7 +20,15 @@ def in_words(name: str) -> str:
     if not name.startswith("case=") or ", " in name:
         return name
     case = name.removeprefix("case=")
-    return f"the {case} rules" if case in (PRINTED, PROPOSED) else f'"{case}"'
+    return f"the {case} rules" if case == PROPOSED else f'"{case}"'
+
+
+def baseline_in_words(table: pd.DataFrame) -> str:
+    """Name a comparison's baseline. Whatever its case is called, only the game as it is counts as printed."""
+    rules = table.attrs.get("baseline_rules")
+    if table.attrs["baseline"] != f"case={PRINTED}" or rules is None:
+        return in_words(table.attrs["baseline"])
+    return f"today's rules ({listed(rules, 3)})" if rules else "the printed rules"
 
 
 def _proposals(table: pd.DataFrame) -> dict[str, pd.DataFrame]:
@@ -53,7 +61,7 @@ def spread_text(rates: pd.Series, decimals: int) -> str:
 
 def spread_findings(table: pd.DataFrame, decimals: int) -> Iterator[str]:
     """Yield a sentence for each of a few changes on the win rates and their spread across the player counts."""
-    proposals, baseline = _proposals(table), in_words(table.attrs["baseline"])
+    proposals, baseline = _proposals(table), baseline_in_words(table)
     for name, rows in proposals.items() if len(proposals) <= _MOST_SENTENCES else ():
         before, after = rows["baseline_rate"], rows["win_rate"]
         reach = max(rate.reach for column in ("baseline_rate", "win_rate") for rate in _rates(rows, column))
@@ -61,7 +69,7 @@ def spread_findings(table: pd.DataFrame, decimals: int) -> Iterator[str]:
             f"With {name}, programmed players win {rate_range(after, decimals)} of the games, depending on the player "
             f"count, and with {baseline} {rate_range(before, decimals)}. So the spread across player counts goes from "
             f"{spread_text(before, decimals)} points to {spread_text(after, decimals)}. "
-            f"Each win rate is good to {percent(reach, decimals)} points at 95%."
+            f"Chance may shift each win rate by up to {percent(reach, decimals)} points."
         )
 
 
@@ -80,7 +88,7 @@ def spread_sheets(table: pd.DataFrame, decimals: int) -> Iterator[Sheet]:
 
 def before_and_after(table: pd.DataFrame, differing: pd.DataFrame) -> Chart:
     """Return the chart of before and after. A few changes of one baseline are lines by player count."""
-    proposals, baseline = _proposals(table), in_words(table.attrs["baseline"])
+    proposals, baseline = _proposals(table), baseline_in_words(table)
     caption = "The win rate before and after."
     if not 0 < len(proposals) <= _MOST_LINES or len({tuple(rows["baseline_rate"]) for rows in proposals.values()}) > 1:
         return Chart("before_after", caption, "rows.before_and_after", differing, empty=not table["effect"].any())

@@ -47,24 +47,29 @@ def has_mixed_agents(tables: Tables, row: int) -> bool:
     return len(set(map(tuple, agents.values()))) > 1
 
 
-def seat_findings(tables: Tables, base: Baseline, decimals: int) -> Iterator[str]:
-    """Yield the verdict on the game as it is, a sentence for each player count, and one for each change alone."""
+def seat_findings(tables: Tables, base: Baseline, decimals: int, brief: bool = False) -> Iterator[str]:
+    """Yield the verdict on the game as it is, a sentence for each player count, and one for each change alone.
+
+    `brief` leaves out what a table beside them shows at a glance.
+    """
     counts = [PLAYERS] if base.by_count else []
-    cells = [(cell, counts) for cell in base.cells]
+    cells = [] if brief else [(cell, counts) for cell in base.cells]
     for key in base.keys:
         cells += [({**base.usual, key: one}, [*counts, key]) for one in base.values(key) if one != base.usual[key]]
     cells = [(cell, keys) for cell, keys in cells if base.rows(cell)]
-    if verdict := seat_verdict(tables, base, decimals):
+    if verdict := _verdict(tables, base, decimals):
         yield verdict
     for cell, keys in cells[:_MOST_SENTENCES]:
         start = f"At {cell_name(cell, keys)}" if keys else "" if verdict else capitalized(base.about)
         yield capitalized(f"{start}, {_cell_text(tables, base, cell, decimals)}".removeprefix(", "))
+    if brief:
+        return
     if len(cells) > _MOST_SENTENCES or len(base.keys) + base.by_count > 1:
         yield "The table has the other cells."
     yield "A shared win is split among its winners."
 
 
-def seat_verdict(tables: Tables, base: Baseline, decimals: int) -> str:
+def _verdict(tables: Tables, base: Baseline, decimals: int) -> str:
     """Say whether the game as it is favours a seat, or nothing if no cell compares seats with the same agents."""
     found: dict[str, list[str]] = {}
     gaps = [(cell, _gap(base, cell)) for cell in base.cells]

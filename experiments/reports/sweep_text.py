@@ -4,7 +4,7 @@ from boardlab.experiments.analysis.tables import varied
 from boardlab.experiments.reports.baseline import Baseline
 from boardlab.experiments.reports.parts import Sheet, bulleted, framed, key_columns, peek_note, sheet_text, text_column
 from boardlab.experiments.reports.same_game import each_game_once
-from boardlab.experiments.reports.seats import seat_verdict
+from boardlab.experiments.reports.seats import seat_findings
 from boardlab.experiments.reports.sweep import figure_columns, group_sheets, rate_decimals, summary_sheets
 from boardlab.experiments.storage.stored_run import Tables
 
@@ -26,7 +26,9 @@ def sweep_text(tables: Tables, width: int) -> str:
             f"With {rows.attrs['settled']}." if rows.attrs["settled"] != table.attrs["settled"] else "",
         )
     sheets = [*summary, Sheet("Every cell" if summary else "", keys, figure_columns(once), peek_note(once)), *groups]
-    verdict = table.attrs["competitive"] and seat_verdict(tables, Baseline(tables), min(rate_decimals(table), 2))
-    return framed(
-        table, [*([bulleted([verdict], width)] if verdict else []), *(sheet_text(one, width) for one in sheets)], width
-    )
+    parts = [sheet_text(sheet, width) for sheet in sheets]
+    if table.attrs["competitive"]:
+        parts.insert(
+            0, bulleted(seat_findings(tables, Baseline(tables), min(rate_decimals(table), 2), brief=True), width)
+        )
+    return framed(table, filter(None, parts), width)

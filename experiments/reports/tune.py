@@ -6,7 +6,6 @@ from math import ceil, isnan, log10
 import pandas as pd
 
 from boardlab.experiments.analysis.tables import Record, cell_name, varied
-from boardlab.experiments.analysis.tuning.evening import PLAYABLE
 from boardlab.experiments.reports.parts import (
     Chart,
     Sheet,
@@ -91,12 +90,10 @@ def _today_findings(table: pd.DataFrame) -> Iterator[str]:
         sentence += " So the spread goes from {} points to {}.".format(*spreads)
     yield sentence
     if table.attrs.get("even") and _apart(table):
-        level = f"Of the levels within today's range, about {_level(table)} is the most even."
-        yield f"{level} For another level, give it as --target."
-    elif table.attrs.get("even"):
-        low, high = (percent(end, 0) for end in PLAYABLE)
-        why = "A game that is nearly always won or lost is even too"
-        yield f"{why}, so candidates outside both {low}% to {high}% and today's range come last."
+        yield f"Of the levels within today's range, the search found about {_level(table)} to be the most even."
+    middle, today = (picks["win_rate"].min() + picks["win_rate"].max()) / 2, picks["today_rate"]
+    if table.attrs.get("even") and not today.min() <= middle <= today.max():
+        yield f"That also makes the game {'easier' if middle > today.max() else 'harder'} than it is today."
 
 
 def _rate_columns(table: pd.DataFrame, interval: str) -> list[Column]:

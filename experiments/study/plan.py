@@ -155,7 +155,9 @@ class Plan:
     def settled(self) -> str:
         """Return the values that the study gives and does not vary, as text for a heading."""
         values = {
-            key: label(given.value) for key, given in self.meant(self.study.fixed).items() if key not in self.axes
+            key: label(given.value)
+            for key, given in self.meant(self.study.fixed).items()
+            if self._is_worth_naming(key, given)
         }
         values |= {key: labels[0] for key, labels in self.labels.items() if len(labels) == 1}
         in_cases = {rule_of(key) for case in self.study.cases.values() for key in case}
@@ -163,6 +165,13 @@ class Plan:
             f"{key}={value} (unless a case has its own)" if key in in_cases else f"{key}={value}"
             for key, value in values.items()
         )
+
+    def _is_worth_naming(self, key: str, given: Given) -> bool:
+        if self.resolver.count_rules and is_by_players(key):
+            return any(
+                id(own) in self.resolver.applied and rule not in self.axes for rule, own in self._rules_in(key, given)
+            )
+        return key not in self.axes and key.partition(".")[0] not in self.game.declarations
 
     def meant(self, fixed: Layer) -> Layer:
         """Return these fixed values without the defaults that a run folder has written out."""
@@ -344,6 +353,9 @@ class Plan:
         if entries and not in_force and PLAYERS not in (text.partition("=")[0] for _, text in self.study.options):
             why = "every cell has another player count, or its own value"
             yield f"{entries[0][2].place}: changes nothing, since {why}."
+        elif swept := [(count, rule, own) for count, rule, own in entries if len(self.axes.get(rule, ())) > 1]:
+            count, rule, own = swept[0]
+            yield f"{own.place}: does not hold, since the swept values of {rule} are played with {count} players too."
         for count, rule, _ in in_force:
             if (given := self.study.fixed.get(rule)) and given.place.startswith("--set"):
                 yield f"{given.place}: does not hold with {count} players, who have their own {rule} in by_players."

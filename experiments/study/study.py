@@ -59,7 +59,8 @@ class Study:
         self.document = document = self._open(source)
         for key, value in document.content.items():
             if key not in _PARTS:
-                fix = suggest(key, _PARTS, otherwise="A setting goes under [rules], [agents] or [sweep].")
+                own_table = f" As a table, this one is [rules.{key}]." if isinstance(value, Mapping) else ""
+                fix = suggest(key, _PARTS, otherwise=f"A setting goes under [rules], [agents] or [sweep].{own_table}")
                 raise document.given(value, "", key).bad("is not a part of a study.", fix)
         if "game" not in document.content:
             raise BadInput.at(document.source, "names no game.", f'Begin it with game = "{registry.flagship()}".')
@@ -77,7 +78,11 @@ class Study:
             self.precision = as_precision(given)
         self.seed: int = whole_number(document.given(document.content.get("seed", 1), "", "seed"), 0, MAX_SEED)
         self.fixed = {**dict(_section(document, "rules")), **dict(_section(document, "agents"))}
-        self.axes = axes = {key: _axis(given) for key, given in _section(document, "sweep")}
+        swept = dict(_section(document, "sweep"))
+        for key in swept.keys() & {"game", "games", "precision", "seed"}:
+            if not isinstance(plain(swept[key].value), list):
+                raise swept[key].bad("belongs to the whole study.", "Put it above the study's first [table].")
+        self.axes = axes = {key: _axis(given) for key, given in swept.items()}
         self.cases, self.fitted = _cases(document), _fitted(document)
         self.reference = dict(_section(document, "reference"))
         if self.cases:

@@ -76,8 +76,15 @@ def _broken(source: str, text: str, error: str) -> BadInput:
         fix = "This line holds an invisible character, such as a no-break space. Type it anew."
     elif "\\" in line:
         fix = "Write a path with / in place of \\."
+    elif repeated := re.fullmatch(r"\[(case|band)\]", line):
+        fix = f"Begin each one with two pairs of brackets: [[{repeated[1]}]]."
     elif "overwrite" in cause or "twice" in cause:
-        fix = "Give each key and each [table] once."
+        inside = " Several entries go inside one pair of braces, with commas between them." if "{" in line else ""
+        fix = f"Give each key and each [table] once.{inside}"
+    elif line.count("{") > line.count("}"):
+        fix = "Braces must close on the line that opens them. For several lines, write a table: [rules.by_players]."
+    elif name := re.search(r"(?:^|[{,])\s*+([\w -]*?(?:\w \w|[^\W\x00-\x7f])[\w -]*+)=", line[:200]):
+        fix = f'Put a name that has a space or an accent in quotes: "{name[1].strip()}".'
     elif re.search(r"=\s*\d+,\d", line):
         fix = "Write a decimal point (0.5), no thousands commas (10_000), and brackets around a list."
     else:

@@ -76,5 +76,7 @@ def fraction(given: Given, low: float, high: float) -> float:
         value = float(f"{percent[1]}e-2")
     if type(value) not in (int, float) or not low <= value <= high:
         span = f"{low:f}".rstrip("0").rstrip(".") + f" to {high:g}"
-        raise given.bad(f"{given.value!r:.40} is not allowed.", f"Use a fraction from {span}, in which 0.01 is 1%.")
+        meant = f" Did you mean {value}%?" if type(value) in (int, float) and low <= value / 100 <= high else ""
+        fix = f"Use a fraction from {span}, in which 0.01 is 1%.{meant}"
+        raise given.bad(f"{given.value!r:.40} is not allowed.", fix)
     return float(value)

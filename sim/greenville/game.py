@@ -52,6 +52,7 @@ class Greenville(Game[GreenvilleSettings, Rules]):
     )
     components = Components("tile", TILES, lambda tiles: {"objects": list(tiles)}, drawn=3)
     modes = ("players", "variant")
+    declarations = ("homemade",)
     as_it_is = "under the printed rules"
 
     def __init__(self) -> None:

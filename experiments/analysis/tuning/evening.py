@@ -28,10 +28,12 @@ def common_level(
     picked = np.array([own[pick] for own, pick in zip(rates, picks, strict=True)])
     kept = [[cell.match == plain.match for cell in own] for own, plain in zip(cells, today, strict=True)]
     unchanged = np.sum([np.take(own, pick) for own, pick in zip(kept, picks, strict=True)], axis=0)
-    spread = np.ptp(picked, axis=0)
+    middles = (picked.min(axis=0) + picked.max(axis=0)) / 2
+    # Picks that lie around a level outside today's range serve only if no others are there.
+    spread = np.ptp(picked, axis=0) + ((middles < now.min() - precision) | (middles > now.max() + precision))
     close = np.flatnonzero(spread <= spread.min() + precision)
     best = min(close, key=lambda at: (-unchanged[at], spread[at], abs(levels[at] - now.mean())))
-    return round(float(picked[:, best].min() + picked[:, best].max()) / 2, 3)
+    return round(float(middles[best].clip(now.min(), now.max())), 3)
 
 
 def at_any_level(cache: TallyCache, field: Sequence[Candidate], today: Sequence[Cell], games: int) -> list[Candidate]:

@@ -23,6 +23,7 @@ from boardlab.experiments.text.values import DEFAULT
 from boardlab.sim.errors import BadInput, suggest
 
 SEARCH_GAMES = "tune"  # the purpose of the search's games, which are not the study's own
+_LEAST_SCREENED = 5_000  # games; with fewer, luck would choose the level of `even`
 
 
 @dataclass(frozen=True)
@@ -137,12 +138,13 @@ def search(
     searching, fresh = TallyCache(plan, session, SEARCH_GAMES), TallyCache(plan, session)
     games, precision = goal.games(plan.study), goal.precision(plan.study)
     if goal.even:
+        screened = max(games // 4, min(games, _LEAST_SCREENED))
         today = [goal.today(plan, cell) for field in fields for cell in field[0].cells]
         if goal.each:
-            goal = replace(goal, target=common_level(searching, fields, today, -(-games // 4), precision))
+            goal = replace(goal, target=common_level(searching, fields, today, screened, precision))
             fields = goal.fields(plan)
         else:
-            fields = [at_any_level(searching, fields[0], today, -(-games // 4))]
+            fields = [at_any_level(searching, fields[0], today, screened)]
     # Misses in opposite directions add up in a spread, so `even` drops only what is surely worse.
     found = race(searching, fields, games, 0 if goal.even else precision, finalists)
     ranked = [(candidate.cells, {"rank": place}) for field in found for place, candidate in enumerate(field, 1)]

@@ -14,7 +14,7 @@ from boardlab.experiments.analysis.tables import columns, table_of
 from boardlab.experiments.games.greenville.group_rates import expected_wins, rates_at, spanning
 from boardlab.experiments.games.greenville.match_model import oracle_model, similarity_model
 from boardlab.experiments.games.greenville.playtest_log import Log, Round, read_log
-from boardlab.experiments.reports.calibrate import OVERALL, TOGETHER
+from boardlab.experiments.reports.calibrate import OVERALL, TOGETHER, against_results
 from boardlab.experiments.running.session import Session
 from boardlab.experiments.running.tally_cache import TallyCache
 from boardlab.experiments.stats.intervals import Estimate
@@ -95,6 +95,7 @@ class Calibration:
         played = {"groups": self._group_rates(cache, model, {TOGETHER: together} | own)}
         if (won := self._won(cache, model, own or dict.fromkeys(groups, together))) is not None:
             played["won"] = won
+            fitted["note"] = f"{fitted['note']} {against_results(won.iloc[0])}".rstrip()
         results = pd.DataFrame(self._fit_row(name, fit) for name, fit in fits.items())
         distribution = pd.DataFrame(
             {"players": players, "matched": matched, "observed": int(seen), "fitted": due}

@@ -169,8 +169,10 @@ def _answered(table: UserTable, row: Row, answers: Mapping[str, bool]) -> bool:
     words = re.findall(rf"(?<!\w)(?:{known})(?!\w)|\w+", text)
     names = {word for word in words if word in answers or not re.fullmatch(r"and|und|twice|x?\d*x?", word)}
     if unknown := names - answers.keys() or ({text} if not names else None):
-        word = min(unknown)
-        fix = f"{suggest(word, answers)} For a homemade tile, name the study that declares it with --study."
+        # The whole item, as it was typed, since a tile's name may have several words.
+        items = re.split(r"\s*[,;+/]\s*", plain(row.cells["objects_used"]))
+        word = next((item for item in items if min(unknown) in item.casefold()), text)
+        fix = f"{suggest(min(unknown), answers)} For a homemade tile, name the study that declares it with --study."
         raise table.problem(row, f'objects_used names "{word[:40]}", which is no tile.', fix)
     return any(answers[name] for name in names)
 

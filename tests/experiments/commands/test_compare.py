@@ -107,7 +107,7 @@ def test_an_illegal_move_in_a_baseline_can_be_replayed(command, folder):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--vary=players=3,4"], "Add --baseline players=3"),
+        (["--vary=players=3,4"], "Add --baseline players=4"),
         (["--baseline=varaint=easy"], '--baseline varaint: Greenville 1989 has no setting "varaint". Did you mean'),
         (["--baseline=players=9"], "--baseline players: 9 is out of range"),
         (["--baseline=easy"], "Write the baseline as KEY=VALUE"),

@@ -45,14 +45,14 @@ def test_one_choice_for_all_is_the_most_even_that_is_still_a_game():
 
 def test_a_homemade_tile_is_proposed_and_never_part_of_the_printed_game(folder):
     study = {"game": "greenville", "rules": {"homemade": {"torch": {"effect": "decoy"}}, "objects": ["all", "torch"]}}
-    axes = {"players": [3, 6], "paths": [[3, 3, 3], [5, 5, 5]]}
+    axes = {"players": [3, 6], "paths": [[3, 3, 4], [5, 5, 5]]}
     table = boardlab.tune(study, target="even", each=True, vary=axes, finalists=1, **QUICK | {"games": 300})
     assert tomllib.loads((folder / "out/proposal.toml").read_text())["case"] == [
         {"name": "printed"},
         {
             "name": "proposed",
             "objects": ["all", "torch"],
-            "by_players": {"3": {"paths": [3] * 3}, "6": {"paths": [5] * 3}},
+            "by_players": {"3": {"paths": [3, 3, 4]}, "6": {"paths": [5] * 3}},
         },
     ]
     both = boardlab.compare("out/proposal.toml", jobs=1).query("case == 'proposed'")
@@ -91,3 +91,9 @@ def test_what_is_refused_before_play(words, message, command, folder, played):
     (folder / "s.toml").write_text(ORACLE_TOML)
     code, _, err = command("tune", "s.toml", "--jobs=1", *words.split())
     assert (code, message in err, played) == (2, True, [])
+
+
+def test_the_level_stays_within_todays_range():
+    study = ORACLE | {"rules": ORACLE["rules"] | {"by_players": {6: {"paths": [5]}}}}
+    table = boardlab.tune(study, target="even", each=True, vary={"players": [3, 6], "cards_to_win": [5, 6]}, **QUICK)
+    assert table.today_rate.min() - 0.03 < table.attrs["target"] < table.today_rate.max() + 0.03

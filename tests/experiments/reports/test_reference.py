@@ -130,3 +130,23 @@ def test_the_games_that_are_asked_for_do_tell(games):
     needed = games_to_tell(gap(games), games)
     assert "cannot tell yet" in doubt_text(gap(games), games, 1)
     assert 0.4 * SMALL < gap(needed).reach < 0.55 * SMALL
+
+
+def test_a_change_at_one_player_count_is_not_hidden_behind_the_usual_count():
+    cases = [
+        {"name": "short", "cards_to_win": 3},
+        {"name": "today"},
+        {"name": "six", "by_players": {6: {"paths": [6]}}},
+    ]
+    sweep(QUICK | {"case": cases}, vary={"players": [4, 6]})
+    assert sentences()[0].startswith("Under the printed rules")
+    assert re.search(r"Depending on the player count, .*0\.0 to \+\d\d\.\d for case=six", sentences()[2])
+
+
+def test_a_rule_by_count_that_a_swept_key_replaces_is_not_named():
+    study = QUICK | {"rules": {"by_players": {3: {"cards_to_win": 5, "decoys": 1}}}}
+    with pytest.warns(boardlab.StudyWarning, match="does not hold, since the swept values of cards_to_win"):
+        table = sweep(study, vary={"players": [3, 4], "cards_to_win": [3, 4]}, games=50)
+    assert [cell["cards_to_win"] for cell in table.attrs["reference"]["cells"]] == [4, 4]
+    assert "cards_to_win" not in table.attrs["settled"]
+    assert sentences()[0].startswith("With decoys=1/default by player count")

@@ -42,7 +42,7 @@ def test_every_run_gives_a_page_that_stands_alone_and_says_how_to_repeat_it(word
     assert all(link.startswith(("data:", "#")) for link in page.links)
     assert "script" not in page.tags
     assert not re.search(rf"url\(|@import|{re.escape(str(folder))}", page.text)
-    order = ["Findings", "Charts", "Tables", "Assumptions", "stand-in", "How to repeat"]
+    order = ["Findings", "Charts", "Tables", "Assumptions", "The deck is a stand-in", "How to repeat"]
     assert sorted(order, key=page.text.index) == order
     drawn = " ".join(text for chart in page.charts for text in chart.itertext())
     for typed in [NAMES[0], NAMES[2]] if name == "compare" else NAMES:
@@ -105,7 +105,7 @@ def test_a_comparison_names_the_change_and_gives_the_spread():
     assert second == "What was changed: paths from [4,4,4] to [3] with 3 players and to [5] with 6 players."
     lines = shown_charts()[0].table.groupby("rules", sort=False).win_rate.agg(list)
     assert lines.to_dict() == {
-        "before: the printed rules": before.tolist(),
+        "before: today's rules (paths=[4,4,4] and objects=[])": before.tolist(),
         "after: the proposed rules": after.tolist(),
     }
 
@@ -124,3 +124,13 @@ def test_several_runs_make_one_page_on_which_the_users_words_stay_text(command, 
     assert len(page.charts) == 2 * len(shown_charts("one"))  # one win rate is no chart
     assert boardlab.report(["one", "two"], title="<b>Second</b> edition").parent.name == "one"
     assert "gone: there is no such folder" in command("report", "one", "gone")[2]
+
+
+@pytest.mark.usefixtures("folder", "no_chart")
+@pytest.mark.parametrize(
+    ("rules", "named"),
+    [({"variant": "hard"}, "the printed rules"), ({"cards_to_win": 5}, "today's rules (cards_to_win=5)")],
+)
+def test_a_case_called_printed_is_the_printed_game_only_if_it_is(rules, named):
+    boardlab.compare(PROPOSAL | {"rules": rules}, games=100, jobs=1, out="run")
+    assert f"and with {named} " in sentences()[0]

@@ -99,6 +99,8 @@ def test_a_part_of_any_games_table_can_be_swept():
         ("homemade = { a = { effect = 'duck', use = 2 } }", 'Did you mean "uses"'),
         ("homemade = { a = { uses = 2 } }", 'the tile "a" has no effect'),
         ("homemade = { a = 'duck' }", "is not a table"),
+        ("homemade = { red cap = { effect = 'duck' } }", 'in quotes: "red cap"'),
+        ("by_players = {", "Braces must close on the line"),
         ("homemade = ['a']", "is not a table of tiles"),
         ("homemade = { Duck = { effect = 'cube' } }", 'could be taken for the printed tile "duck"'),
         ("starting_objects = 'torch'", "is declared in homemade"),
@@ -106,7 +108,7 @@ def test_a_part_of_any_games_table_can_be_swept():
 )
 def test_a_slip_is_named_with_its_line(line, message, folder):
     (folder / "s.toml").write_text(ORACLE_TOML.replace("[rules]\n", f"[rules]\n{line}\n"))
-    with pytest.raises(boardlab.BadInput, match=f"^s.toml, line 3, .*{message}"):
+    with pytest.raises(boardlab.BadInput, match=f"^s.toml, line 3[,:] .*{message}"):
         open_plan("s.toml")
 
 
