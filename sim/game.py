@@ -130,6 +130,7 @@ class Game(ABC, Generic[Rules, Setup]):
     file_settings: ClassVar[tuple[str, ...]] = ()  # the lab makes these paths absolute, and hashes the files
     folder_settings: ClassVar[tuple[str, ...]] = ()  # likewise where they name a folder; else they are plain names
     modes: ClassVar[tuple[str, ...]] = ("players",)  # settings all of whose values are the game as it is
+    model_settings: ClassVar[tuple[str, ...]] = ()  # no rules: they say how agents see the files, and may load a model
     declarations: ClassVar[tuple[str, ...]] = ()  # settings that only declare things, which `definitions` puts in words
     as_it_is: ClassVar[str] = "under its default rules"  # how findings name that game
     settings: type[Rules]

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from boardlab.experiments.analysis.tables import column_values, in_force
+from boardlab.experiments.loading.code import Installed
 from boardlab.experiments.study.by_players import PLAYERS
 from boardlab.experiments.study.cells import Cell
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.study.seats import SEAT
 from boardlab.experiments.text.given import Given
-from boardlab.experiments.text.values import label
+from boardlab.experiments.text.values import DEFAULT, label
 from boardlab.sim.errors import BadInput, suggest
 
 #: The name of the case that is the game as it is. Without one, that is a case that changes nothing, or the first.
@@ -23,8 +24,9 @@ def reference_of(plan: Plan) -> dict[str, Any]:
     """Return a sweep's reference for its table's `attrs`, or raise BadInput if the study names one that it lacks.
 
     `cells` has the swept keys' values at each player count, since a default may depend on that, and `usual` is the
-    place of the default count among them. `about` says in words which game that is. If the sweep varies the
-    components in play, `components` is that key, and `bare` has the cell without any at each count.
+    place of the default count among them; `players` is the count if there is only one. `about` says in words which
+    game that is. If the sweep varies the components in play, `components` is that key, and `bare` has the cell without
+    any at each count.
     """
     finder = _Finder(plan)
     cells = finder.by_count
@@ -32,14 +34,17 @@ def reference_of(plan: Plan) -> dict[str, Any]:
         "cells": list(map(finder.values, cells)),
         "usual": finder.usual,
         "modes": list(plan.game.modes),
+        "players": in_force(plan, cells[0]).get(PLAYERS) if len(cells) == 1 else None,
         "about": _about(plan, cells),
-        "default_not_played": [
-            key
-            for key in _departing(plan, cells)
-            if len(plan.axes.get(key, ())) > 1 and key not in (*plan.study.reference, *plan.study.fixed)
-        ],
+        "default_not_played": [key for key in _departing(plan, cells) if _is_left_to_default(plan, key)],
     }
     return found | _bare_cells(plan, finder, cells)
+
+
+def _is_left_to_default(plan: Plan, key: str) -> bool:
+    """Return whether a rule is swept and has a default, and the study names no other value to start from."""
+    named = key in plan.study.reference or key in plan.study.fixed
+    return len(plan.axes.get(key, ())) > 1 and not named and not plan.game.settings.model_fields[key].is_required()
 
 
 def reference_cell(plan: Plan) -> Cell:
@@ -57,7 +62,7 @@ class _Finder:
         self._columns = {key: column_values(plan, key) for key in self._keys}
         self.cells = {cell.position[: len(self._keys)]: cell for cell in reversed(plan.cells)}
         self._named = dict(self._named_indices())
-        #: The reference cell at each player count, and the place of the default count among them.
+        #: The reference cell at each player count, and the place of the default count among them; `players` is the count if there is only one.
         self.by_count = list(filter(None, map(self._at_count, range(len(plan.axes.get(PLAYERS, [None]))))))
         counts = [self.values(cell).get(PLAYERS) for cell in self.by_count]
         self.usual = counts.index(self.values(self._pick(self.by_count[0], PLAYERS))[PLAYERS]) if len(counts) > 1 else 0
@@ -83,13 +88,14 @@ class _Finder:
             return line[self._named[key]]
         if key == "case":
             return next((one for one in line.values() if self._is_plain_case(one)), next(iter(line.values())))
-        # The study's own value for the key, and then the game's.
-        for defaults in ([], [key] if key in self._plan.game.settings.model_fields else []):
-            with suppress(BadInput):  # a setting may have no default, or one that clashes
-                plain = self._plan.without(cell, {key}, defaults)
-                if alike := [one for one in line.values() if one.match == plain.match]:
-                    return next((one for one in alike if one.rules == plain.rules), alike[0])
-        return next(iter(line.values()))
+        plan, cells = self._plan, list(line.values())
+        if key in plan.game.settings.model_fields:
+            plain = [one for one in cells if _has_default(one, key)]
+            return plain[0] if plain else next((one for one in cells if _plays_as_default(plan, one, key)), cells[0])
+        with suppress(BadInput):  # an agent's setting may have no default
+            match = plan.without(cell, {key}).match
+            return next((one for one in cells if one.match == match), cells[0])
+        return cells[0]
 
     def _is_plain_case(self, cell: Cell) -> bool:
         return not self._plan.layers(cell.position)[1]
@@ -98,6 +104,9 @@ class _Finder:
         plan = self._plan
         if "case" in plan.axes and (printed := plan.index_on_axis("case", PRINTED)) is not None:
             yield "case", printed
+        for key, given in plan.study.fixed.items():
+            if key in self._keys and (index := plan.index_on_axis(key, given.value)) is not None:
+                yield key, index
         for key, given in plan.study.reference.items():
             if key not in self._keys:
                 fix = suggest(key, self._keys, otherwise="Sweep it, or take it out of the reference.")
@@ -129,11 +138,7 @@ def _about(plan: Plan, cells: Sequence[Cell]) -> str:
     """Name the game that these cells play, as in "under the printed rules, with variant=standard"."""
     game, fields, changed = plan.game, plan.game.settings.model_fields, _departing(plan, cells)
     swept = [key for key, axis in plan.axes.items() if len(axis) > 1 and key not in (SEAT, "case")]
-    modes = [
-        key
-        for key in game.modes
-        if key in fields and (key in swept or getattr(cells[0].rules, key) != fields[key].default)
-    ]
+    modes = [key for key in game.modes if key in fields and (key in swept or not _has_default(cells[0], key))]
     agents = [key for key in swept if key.partition(".")[0] in game.roles]
     named = [_named(plan, cells, key) for key in (*changed, *modes, *agents) if key != PLAYERS]
     words = [] if changed else [game.as_it_is]
@@ -144,17 +149,29 @@ def _about(plan: Plan, cells: Sequence[Cell]) -> str:
 
 def _departs(plan: Plan, cell: Cell, key: str) -> bool:
     """Return whether this rule makes the cell another game than its default does. A mode or a deck never does."""
-    game, field = plan.game, plan.game.settings.model_fields[key]
-    if (
-        key in (*game.modes, *game.declarations, *game.file_settings, *game.folder_settings)
-        or getattr(cell.rules, key) == field.default
-    ):
+    game = plan.game
+    if key in (*game.modes, *game.declarations, *game.file_settings, *game.model_settings):
         return False
-    try:
-        plain = plan.changed(cell, {key: Given("default", key, Path())})
-    except BadInput:
-        return True
-    return bool(game.plays_like(plain.match.setup) != game.plays_like(cell.match.setup))
+    return not (_has_default(cell, key) or _plays_as_default(plan, cell, key))
+
+
+def _has_default(cell: Cell, key: str) -> bool:
+    own, default = getattr(cell.rules, key), type(cell.rules).model_fields[key].default
+    return label(own).removesuffix(".0") == label(default).removesuffix(".0")
+
+
+def _plays_as_default(plan: Plan, cell: Cell, key: str) -> bool:
+    """Return whether the rule's default would give the same game, as a number of decoys may.
+
+    Finding that out sets up a game that nobody asked for, so it must run no user's code and read nothing new.
+    """
+    game = plan.game
+    if not isinstance(plan.resolver.code, Installed) or key in (*game.file_settings, *game.model_settings):
+        return False
+    with suppress(BadInput):  # the default may clash with another rule
+        plain = plan.changed(cell, {key: Given(DEFAULT, key, Path())})
+        return bool(game.plays_like(plain.match.setup) == game.plays_like(cell.match.setup))
+    return False
 
 
 def _bare_cells(plan: Plan, finder: _Finder, cells: Sequence[Cell]) -> dict[str, Any]:
@@ -174,7 +191,7 @@ def _bare_cells(plan: Plan, finder: _Finder, cells: Sequence[Cell]) -> dict[str,
             and finder.values(one).get(PLAYERS) == own.get(PLAYERS)
             and game.plays_like(one.match.setup) == game.plays_like(wanted.setup)
         ]
-        if not alike or wanted == plan.changed(cell, {key: Given("default", key, Path())}).match:
+        if not alike or wanted == plan.changed(cell, {key: Given(DEFAULT, key, Path())}).match:
             return {}
         bare.append(max(alike, key=lambda values: sum(values[name] == own[name] for name in own if name != key)))
     return {"components": key, "noun": game.components.noun, "bare": bare}

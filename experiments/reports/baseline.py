@@ -32,6 +32,9 @@ class Baseline:
         self.cells: list[Values] = reference["cells"]  # one for each player count
         self.usual: Values = self.cells[reference["usual"]]
         self.about: str = reference["about"]
+        #: Words for the player count, where there is only one.
+        count = reference.get("players")
+        self.with_players = f" with {count} player{'' if count == '1' else 's'}" if count else ""
         #: The key that puts components into play, if the sweep has cells without any, and what one is called.
         self.components, self.noun = reference.get("components"), reference.get("noun", "")
         self._bare: list[Values] = reference.get("bare", [])

@@ -31,7 +31,7 @@ def findings(base: Baseline, decimals: int) -> Iterator[str]:
     else:
         [row] = rows
         interval = f" (95% interval {rate_span(row['ci_low'], row['ci_high'], decimals)}%)" if base.tallies else ""
-        yield f"{start} {percent(row['win_rate'], decimals)}% of the games{interval}."
+        yield f"{start} {percent(row['win_rate'], decimals)}% of the games{base.with_players}{interval}."
     if missing := base.table.attrs.get("reference", {}).get("default_not_played"):
         yield f"The sweep does not play the default of {listed(missing)}, so these findings start from its first value."
     for key in sorted(base.keys, key=lambda key: (key not in base.modes, key != base.components)):

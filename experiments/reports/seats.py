@@ -93,7 +93,8 @@ def _verdict(tables: Tables, base: Baseline, decimals: int) -> str:
             )
         found.setdefault(clause, []).append(str(cell.get(PLAYERS)))
     clauses = [
-        f"with {listed(counts)} players {clause}" if base.by_count else clause for clause, counts in found.items()
+        f"with {listed(counts)} players {clause}" if base.by_count else f"{base.with_players} {clause}".strip()
+        for clause, counts in found.items()
     ]
     who = "programmed players" + (" and stand-in cards" if base.table.attrs.get("stand_in") else "")
     return f"{capitalized(base.about)}, with {who}: {'; '.join(clauses)}." if clauses else ""

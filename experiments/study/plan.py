@@ -10,8 +10,9 @@ from typing import Any
 
 from boardlab.experiments.loading.fingerprint import engine_hash
 from boardlab.experiments.study.agents import Kind
-from boardlab.experiments.study.by_players import PLAYERS, is_by_players
+from boardlab.experiments.study.by_players import is_by_players
 from boardlab.experiments.study.cells import Cell, Layer, Match, Resolver
+from boardlab.experiments.study.idle_values import idle_values
 from boardlab.experiments.study.keys import BY_PLAYERS, rule_of
 from boardlab.experiments.study.seats import SEAT, with_seats_last
 from boardlab.experiments.study.study import MAX_CELLS, Study
@@ -80,7 +81,7 @@ class Plan:
             self._lay_out_seats(seats)
         #: Each axis's values, as tables show them.
         self.labels = {key: _labels(axis) for key, axis in self.axes.items()}
-        for key, given in self._written_values():
+        for key, given in self.written_values():
             if given is study.fixed.get(key) or is_by_players(key):
                 self.resolver.check_overruled(key, given)
 
@@ -253,19 +254,20 @@ class Plan:
         notes += self.game.unused(_rule_sets([*self.cells, *beside]))
         kinds = {id(kind): kind for cell in self.cells for kind in cell.kinds.values()}.values()
         notes += [note for kind in kinds for note in kind.misspellings()]
-        for note in dict.fromkeys([*notes, *self._idle_axes(), *self._overruled(), *self._idle_counts()]):
+        for note in dict.fromkeys([*notes, *idle_values(self)]):
             warnings.warn(note, StudyWarning, stacklevel=3)
 
     def _values(self) -> Iterator[tuple[str, Given]]:
         """Yield each value of the study under its key. Those for one player count come as any other."""
-        return (pair for key, given in self._written_values() for pair in self._rules_in(key, given))
+        return (pair for key, given in self.written_values() for pair in self._rules_in(key, given))
 
     def _rules_in(self, key: str, given: Given) -> list[tuple[str, Given]]:
         if self.resolver.count_rules and is_by_players(key):
             return [(rule, own) for _, rule, own in self.resolver.count_rules.entries(key, given)]
         return [(key, given)]
 
-    def _written_values(self) -> Iterator[tuple[str, Given]]:
+    def written_values(self) -> Iterator[tuple[str, Given]]:
+        """Yield each fixed value, each value of a case and each swept one, under its key as the study has it."""
         yield from self.study.fixed.items()
         for case in self.study.cases.values():
             yield from case.items()
@@ -325,7 +327,7 @@ class Plan:
 
     def _check_overlaps(self) -> None:
         """Raise BadInput if two axes set one thing, since a column of the table would then lie."""
-        for written, whole in self._written_values():
+        for written, whole in self.written_values():
             if whole is self.study.fixed.get(written):
                 continue
             in_case = any(whole is case.get(written) for case in self.study.cases.values())
@@ -342,56 +344,6 @@ class Plan:
         role, _, setting = key.partition(".")
         if in_case and any(isinstance(one.value, dict) and setting in one.value for one in self.axes.get(role, ())):
             raise given.bad(f'is also set by the swept "{role}".', "Keep it in one of the two places.")
-
-    def _idle_counts(self) -> Iterator[str]:
-        """Yield a warning for rules by player count that reach no cell, or that overrule a `--set`."""
-        if not (rules := self.resolver.count_rules):
-            return
-        written = [(key, given) for key, given in self._written_values() if is_by_players(key)]
-        entries = [entry for key, given in written for entry in rules.entries(key, given)]
-        in_force = [entry for entry in entries if id(entry[2]) in self.resolver.applied]
-        if entries and not in_force and PLAYERS not in (text.partition("=")[0] for _, text in self.study.options):
-            why = "every cell has another player count, or its own value"
-            yield f"{entries[0][2].place}: changes nothing, since {why}."
-        elif swept := [(count, rule, own) for count, rule, own in entries if len(self.axes.get(rule, ())) > 1]:
-            count, rule, own = swept[0]
-            yield f"{own.place}: does not hold, since the swept values of {rule} are played with {count} players too."
-        for count, rule, _ in in_force:
-            if (given := self.study.fixed.get(rule)) and given.place.startswith("--set"):
-                yield f"{given.place}: does not hold with {count} players, who have their own {rule} in by_players."
-
-    def _idle_axes(self) -> Iterator[str]:
-        if all(len(axis) == 1 for axis in self.axes.values()):
-            return
-        idle = [
-            self.game.idle_keys(match.setup, {role: kind.agent for role, kind in cell.kinds.items()})
-            for match, cell in self.matches.items()
-        ]
-        numbers = {match: number for number, match in enumerate(self.matches)}
-        played = [(cell.position, numbers[cell.match]) for cell in self.cells]
-        for place, (key, axis) in enumerate(self.axes.items()):
-            owner = key.partition(".")[0]
-            lines = {(position[:place], position[place + 1 :], number) for position, number in played}
-            if key == SEAT and self.game.competitive:
-                continue
-            if len(axis) > 1 and len(lines) == len({line[:2] for line in lines}):
-                yield f"{axis[0].place}: changes nothing, since all its values give the same game."
-            elif len(axis) > 1 and all(owner in reasons for reasons in idle):
-                yield f"{axis[0].place}: cannot change the win rate, since {idle[0][owner]}."
-
-    def _overruled(self) -> Iterator[str]:
-        for key, given in self.study.fixed.items():
-            role = key.partition(".")[0]
-            if role in self.game.roles and not any(role in cell.kinds for cell in self.cells):
-                yield f"{given.place}: changes nothing, since no cell has a {role}."
-                continue
-            if not given.place.startswith("--set") or (self.resolver.count_rules and is_by_players(key)):
-                continue
-            played = (label(case.value) for case in self.axes.get("case", ()))
-            if id(given) not in self.resolver.applied:
-                yield f"{given.place}: changes nothing, since every cell has its own {key} or takes none."
-            elif own := [name for name in played if key in self.study.cases[name]]:
-                yield f'{given.place}: does not hold in the case "{own[0]}", which has its own {key}.'
 
 
 def _rule_sets(cells: Iterable[Cell]) -> list[Settings]:

@@ -52,6 +52,7 @@ class Greenville(Game[GreenvilleSettings, Rules]):
     )
     components = Components("tile", TILES, lambda tiles: {"objects": list(tiles)}, drawn=3)
     modes = ("players", "variant")
+    model_settings = ("features", "model", "guide_features", "guide_model")
     declarations = ("homemade",)
     as_it_is = "under the printed rules"
 

@@ -1,6 +1,7 @@
 """A sweep's findings start from the game as it is, and vary one key at a time."""
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 import pytest
@@ -150,3 +151,20 @@ def test_a_rule_by_count_that_a_swept_key_replaces_is_not_named():
     assert [cell["cards_to_win"] for cell in table.attrs["reference"]["cells"]] == [4, 4]
     assert "cards_to_win" not in table.attrs["settled"]
     assert sentences()[0].startswith("With decoys=1/default by player count")
+
+
+def test_one_player_count_is_named():
+    sweep(set={"players": 6}, games=50)
+    assert "of the games with 6 players (95%" in sentences()[0]
+
+
+def test_finding_the_reference_sets_up_no_game_of_the_users_that_is_not_played():
+    made = set()
+
+    @dataclass
+    class Watched(Dice):
+        def __post_init__(self):
+            made.add(self.sides)
+
+    table = boardlab.sweep({"game": Watched}, vary={"sides": [4, 6]}, games=2, jobs=1)
+    assert (made, table.attrs["reference"]["default_not_played"]) == ({4, 6}, ["sides"])
