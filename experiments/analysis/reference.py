@@ -62,7 +62,7 @@ class _Finder:
         self._columns = {key: column_values(plan, key) for key in self._keys}
         self.cells = {cell.position[: len(self._keys)]: cell for cell in reversed(plan.cells)}
         self._named = dict(self._named_indices())
-        #: The reference cell at each player count, and the place of the default count among them; `players` is the count if there is only one.
+        #: The reference cell at each player count, and the place of the default count among them.
         self.by_count = list(filter(None, map(self._at_count, range(len(plan.axes.get(PLAYERS, [None]))))))
         counts = [self.values(cell).get(PLAYERS) for cell in self.by_count]
         self.usual = counts.index(self.values(self._pick(self.by_count[0], PLAYERS))[PLAYERS]) if len(counts) > 1 else 0
