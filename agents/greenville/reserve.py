@@ -16,7 +16,7 @@ MOST_USES = 12
 RESERVE = np.array([4.2, 1.9, 1.4, 1.15, 2.5, 1.57, 2.4, 1.8, 1])
 # The share of that gain which each further use keeps. A rescue is as good the next time, and a hint soon runs out
 # of rounds to be given in.
-_FADING = np.array([1, 0.7, 0.6, 1, 0.7, 0.55, 1, 1, 1])
+_FADING = np.array([1, 0.7, 0.6, 1, 0.7, 0.6, 1, 1, 1])
 KEPT, SPENT = range(2)
 
 
@@ -38,5 +38,8 @@ def usable_uses(view: GuessView) -> Ints:
     """Return how many uses of each effect may be made now, as (effects, games) in bytes."""
     if not view.rules.counts_uses:
         return view.usable.T.view(np.int8)
-    left = view.uses_left.T[: view.rules.effects]
+    left = view.uses_left.T.copy()
+    # With the win in reach, a spare decoy has few rounds left to serve in. So it counts as the next, cheaper use.
+    left[DECOY] += (left[DECOY] > 1) & (view.cards.min(axis=1) >= view.rules.cards_to_win - 1)
+    left = left[: view.rules.effects]
     return frozen(np.ascontiguousarray(left.clip(max=MOST_USES) * view.usable.T, np.int8))
