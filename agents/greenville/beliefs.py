@@ -7,7 +7,18 @@ from boardlab.agents.greenville.lattice import highest_total, pair_chances
 from boardlab.sim.greenville.pieces import ECTOPLASM, HIDDEN, SOMEBODY
 from boardlab.sim.greenville.settings import MAX_PLAYERS, MAX_TABLE
 from boardlab.sim.greenville.views import GuessView
-from boardlab.sim.kernels.arrays import Bools, Floats, Ints, filled, frozen, games_first, games_last, rows_where, take
+from boardlab.sim.kernels.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    filled,
+    frozen,
+    games_first,
+    games_last,
+    put,
+    rows_where,
+    take,
+)
 from boardlab.sim.kernels.jit import helper, kernel, select
 from boardlab.sim.rng import Rng
 
@@ -41,7 +52,7 @@ def chances(view: GuessView) -> Floats:
         return games_first(parts[0][1])
     believed = np.empty((view.players, view.table_size, len(view)), np.float32)
     for rows, part in parts:
-        believed[..., rows] = part
+        put(believed.reshape(-1, len(view)), rows, part.reshape(-1, len(rows)))
     return games_first(believed)
 
 

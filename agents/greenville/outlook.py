@@ -83,8 +83,9 @@ def outlook(position: Ints, chance: Floats, slack: int, future: Floats) -> tuple
             own_alive = hit * load(future, matched + ALIVE * rounds) + miss * load(future, missed + ALIVE * rounds)
             own_done = hit * load(future, matched + DONE * rounds) + miss * load(future, missed + DONE * rounds)
             own_early = hit * load(future, matched + EARLY * rounds) + miss * load(future, missed + EARLY * rounds)
-            done_but_one = done_but_one * own_done + done * (own_alive - own_done)
-            early_but_one = early_but_one * own_early + early * (own_alive - own_early)
+            if slack:
+                done_but_one = done_but_one * own_done + done * (own_alive - own_done)
+                early_but_one = early_but_one * own_early + early * (own_alive - own_early)
             alive, done, early = alive * own_alive, done * own_done, early * own_early
         won = done - early + spread(slack) * (done_but_one - early_but_one)
         # In pairs, so that the additions need not wait for each other.

@@ -109,7 +109,7 @@ def _best_uses(
             rescued = all_kept * _spent(rescue, uses, reserve, game)
             while candidates:
                 named, candidates = lowest_bit(candidates), candidates & candidates - 1
-                _rescue(rescue, named, lives[:, game], lives_after_miss[:, game], path[:, game], position)
+                _rescue(rescue, named, lives, lives_after_miss, path, game, position)
                 for index in range(questions):
                     question = _QUESTIONS[index]
                     if question == NO_TILE or urgent[question, game]:
@@ -126,12 +126,14 @@ def _best_uses(
 
 
 @helper
-def _rescue(effect: int, aim: int, lives: Ints, lives_after_miss: Ints, path: Ints, position: Ints) -> None:
+def _rescue(effect: int, aim: int, lives: Ints, lives_after_miss: Ints, path: Ints, game: int, position: Ints) -> None:
     """Set the position's lives to those that this rescue leaves, or with NO_TILE to those of now."""
     for seat in range(len(lives)):
-        helped = (effect != NO_TILE) & (select(effect == D20, path[seat], seat) == aim)
-        position[LIVES, seat] = own = lives[seat] + (helped & (effect == STEP_BACK))
-        position[LIVES_AFTER_MISS, seat] = min(lives_after_miss[seat] + helped, own)
+        position[LIVES, seat], position[LIVES_AFTER_MISS, seat] = lives[seat, game], lives_after_miss[seat, game]
+    for seat in range(len(lives) if effect != NO_TILE else 0):
+        helped = select(effect == D20, path[seat, game], seat) == aim
+        position[LIVES, seat] += helped & (effect == STEP_BACK)
+        position[LIVES_AFTER_MISS, seat] = min(position[LIVES_AFTER_MISS, seat] + helped, position[LIVES, seat])
 
 
 @helper

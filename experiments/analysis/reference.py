@@ -139,8 +139,8 @@ def _about(plan: Plan, cells: Sequence[Cell]) -> str:
     game, fields, changed = plan.game, plan.game.settings.model_fields, _departing(plan, cells)
     swept = [key for key, axis in plan.axes.items() if len(axis) > 1 and key not in (SEAT, "case")]
     modes = [key for key in game.modes if key in fields and (key in swept or not _has_default(cells[0], key))]
-    agents = [key for key in swept if key.partition(".")[0] in game.roles]
-    named = [_named(plan, cells, key) for key in (*changed, *modes, *agents) if key != PLAYERS]
+    others = [key for key in swept if key not in fields]  # agents, and the parts of tables
+    named = [_named(plan, cells, key) for key in (*changed, *modes, *others) if key != PLAYERS]
     words = [] if changed else [game.as_it_is]
     if "case" in plan.axes and changed:
         words.append(f'in the case "{plan.where(cells[0])["case"]}"')

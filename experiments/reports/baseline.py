@@ -95,6 +95,15 @@ class Baseline:
                     found.append(count | figures | columns("effect", effect))
         return pd.DataFrame(found)
 
+    def is_idle(self, key: str) -> bool:
+        """Return whether all of a key's values give the reference's very games."""
+        return key != self.components and not self.effects(key)[["ci_low", "ci_high"]].any(axis=None)
+
+    def matters_anywhere(self, key: str) -> bool:
+        """Return whether two cells that differ only in this key have different win rates."""
+        others = [other for other in self._keys if other != key]
+        return bool(others) and bool((self.table.groupby(others, sort=False)["win_rate"].nunique() > 1).any())
+
     def without_components(self) -> str:
         """Name what the components are measured against, as in "no tile (variant=hard)"."""
         bare = self._bare[self.cells.index(self.usual)]

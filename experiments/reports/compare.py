@@ -90,17 +90,20 @@ def findings(tables: Tables) -> Iterator[str]:
     """Yield sentences on the spread across player counts, on what was changed, and on gains, drops and doubts."""
     whole = tables["results"]
     table, keys, baseline = differing(whole), varied(whole), baseline_in_words(whole)
-    decimals, rows = effect_decimals(table), table.to_dict("records")
+    decimals = effect_decimals(table)
     if (table["ci_low"] == table["ci_high"]).all():
         yield f"Every cell is the same game as its baseline, {baseline}, so every effect is exactly 0."
         return
-    higher, lower = [row for row in rows if row["ci_low"] > 0], [row for row in rows if row["ci_high"] < 0]
-    unclear = [row for row in rows if row["ci_low"] <= 0 <= row["ci_high"]]
     if spreads := list(spread_findings(whole, decimals)):  # they have named a case that all rows share
         keys = varied(table)
-    yield from spreads
-    if spreads:
-        yield from _changes(whole)
+    sentences = [*spreads, *_effect_findings(table.to_dict("records"), keys, baseline, decimals)]
+    lead = max(len(spreads), 1)
+    yield from (*sentences[:lead], *_changes(whole), *sentences[lead:])
+
+
+def _effect_findings(rows: Sequence[Record], keys: list[str], baseline: str, decimals: int) -> Iterator[str]:
+    higher, lower = [row for row in rows if row["ci_low"] > 0], [row for row in rows if row["ci_high"] < 0]
+    unclear = [row for row in rows if row["ci_low"] <= 0 <= row["ci_high"]]
     if len(rows) > 1:
         kinds = (("higher", higher), ("lower", lower), ("not clearly different", unclear))
         counts = [f"{word} {_places(own, keys)}" for word, own in kinds if own]
@@ -118,8 +121,6 @@ def findings(tables: Tables) -> Iterator[str]:
         yield f"{start} {widest_doubt(unclear, decimals)}{score_text(rows[0]) if len(rows) == 1 else ''}"
     if len(rows) > 1:
         yield "Each interval holds for its cell alone, so about one unchanged cell in 20 may look changed."
-    if not spreads:
-        yield from _changes(whole)
 
 
 def _places(rows: Sequence[Record], keys: list[str]) -> str:

@@ -66,6 +66,8 @@ def _key_finding(base: Baseline, key: str, decimals: int) -> str:
     at = f"With {_players(base.usual)}, " if base.by_count else ""
     against = base.without_components() if key == base.components else f"{key}={label(base.usual[key])}"
     if not effects[["ci_low", "ci_high"]].any(axis=None):
+        if base.matters_anywhere(key):
+            return f"In that game {key} changes nothing. It does in other cells, which the table of every cell has."
         return f"The values of {key} all give the same win rate."
     clear = sorted((row for row in rows if not row["ci_low"] <= 0 <= row["ci_high"]), key=lambda row: -row["effect"])
     unclear = [row for row in rows if row["ci_low"] <= 0 <= row["ci_high"] and row["ci_low"] < row["ci_high"]]
@@ -144,6 +146,7 @@ def _by_worth(base: Baseline) -> pd.DataFrame:
 
 def _other_changes(base: Baseline, shown: str | None) -> pd.DataFrame | None:
     keys = [key for key in base.keys if key not in (shown, base.components) and len(base.values(key)) <= _MOST_VALUES]
+    keys = [key for key in keys if not base.is_idle(key)]
     parts = ((key, base.effects(key)) for key in keys)
     return (
         pd.concat([one.assign(component=f"{key}=" + one["component"]) for key, one in parts], ignore_index=True)
@@ -187,12 +190,15 @@ def charts(base: Baseline) -> Iterator[Chart]:
             continue
         others = " The other keys are as in the first finding." if len(base.keys) > 1 else ""
         caption = f"Win rate by {key}{counts}.{others}" if key else f"Win rate {base.about}."
+        empty = len(rates) == 1 or bool(
+            key and len(base.values(key)) <= _MOST_VALUES and key != base.keys[0] and base.is_idle(key)
+        )
         if key and skill_key(rates) == key:
-            yield Chart("win_rate", caption, "lines.skill_curve", rates)
+            yield Chart("win_rate", caption, "lines.skill_curve", rates, empty=empty)
         else:
             many = key and base.by_count and len(base.values(key)) > _MOST_LINES
             across = {"across": key if many else PLAYERS} if base.by_count else {}
-            yield Chart("win_rate", caption, "lines.win_rates", rates, across, empty=len(rates) == 1)
+            yield Chart("win_rate", caption, "lines.win_rates", rates, across, empty=empty)
     if base.components and len(base.values(base.components)) <= _MOST_VALUES:
         against = base.without_components()
         yield _forest(_by_worth(base), f"What each {base.noun} adds, against {against}.", against)

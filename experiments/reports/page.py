@@ -31,6 +31,10 @@ def as_html(runs: Sequence[Run], title: str | None = None, note: str | None = No
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     sections = list(map(_section, runs))
+    defined: list[str] = []
+    for one in sections:
+        one["definitions"] = [text for text in one["about"].get("definitions", ()) if text not in defined]
+        defined += one["definitions"]
     games = list(dict.fromkeys(one["about"]["game"] for one in sections))
     assumptions = (
         f"{one['about']['game']}: {assumed}" if len(games) > 1 else assumed
@@ -42,7 +46,6 @@ def as_html(runs: Sequence[Run], title: str | None = None, note: str | None = No
         titled=bool(title),
         note=(note or "").replace("\r\n", "\n").strip(),
         games=games,
-        definitions=list(dict.fromkeys(text for one in sections for text in one["about"].get("definitions", ()))),
         sections=sections,
         assumptions=list(dict.fromkeys(assumptions)),
     )

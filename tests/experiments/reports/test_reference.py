@@ -168,3 +168,8 @@ def test_finding_the_reference_sets_up_no_game_of_the_users_that_is_not_played()
 
     table = boardlab.sweep({"game": Watched}, vary={"sides": [4, 6]}, games=2, jobs=1)
     assert (made, table.attrs["reference"]["default_not_played"]) == ({4, 6}, ["sides"])
+
+
+def test_a_key_that_matters_only_away_from_the_reference_is_not_called_idle():
+    sweep(vary={"objects": ["all", "none"], "variant": ["standard", "hard"]}, reference={"variant": "hard"})
+    assert "In that game objects changes nothing. It does in other cells" in " ".join(sentences())
