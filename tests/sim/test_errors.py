@@ -21,10 +21,10 @@ def failure(kind, study, **options):
     [
         ({"set": {"player": 4}}, "--set player", 'Greenville 1989 has no setting "player".', 'Did you mean "players"?'),
         (
-            {"set": {"objects": ["duck"] * 2}},
-            "--set objects",
-            "there is only one tile of each kind.",
-            "Name each once.",
+            {"set": {"homemade": {"all": {"effect": "duck"}}}},
+            "--set homemade",
+            '"all" could be taken for the word "all".',
+            "Give it another name.",
         ),
         ({"records": True}, "--records", "are written into a run folder.", "Name one with --out."),
         (

@@ -73,7 +73,7 @@ def test_cases_and_solved_numbers_are_written_by_count():
 
 def test_in_a_competitive_game_even_is_fair(folder):
     (folder / "game.py").write_text(TIDE_POOLS)
-    options = QUICK | {"games": 100, "vary": {"players": [2, 3], "turns": [3, 4]}, "set": {"all": "random"}}
+    options = QUICK | {"games": 100, "vary": {"players": [2, 3], "turns": [2, 3]}, "set": {"all": "random"}}
     assert boardlab.tune("game.py:TidePools", target="even", each=True, **options).attrs["fair"]
     assert len(boardlab.compare("out/proposal.toml", games=10, jobs=1)) == 2 * (2 + 3)
 
