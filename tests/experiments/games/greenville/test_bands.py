@@ -40,7 +40,7 @@ def test_the_sound_game_passes_under_20_other_seeds(cells):
 @pytest.mark.parametrize("tile", range(len(TILES)), ids=TILES)
 @pytest.mark.slow
 def test_a_tile_that_does_nothing_is_caught(tile, monkeypatch, command):
-    monkeypatch.setitem(objects.EFFECTS, tile, lambda *_: None)
+    monkeypatch.setitem(objects.APPLY, tile, lambda *_: None)
     code, _, err = command("check", BANDS, f"--vary=case={TILES[tile]},hard", "--jobs=1", "--format=csv")
     assert code == 1
     named = [line.split(": ")[1] for line in err.splitlines() if line.startswith("Fail")]
