@@ -10,9 +10,9 @@ from boardlab.sim.greenville.objects import note_answers
 from boardlab.sim.greenville.pieces import EFFECTS, NO_TILE, NOTHING
 from boardlab.sim.greenville.settings import Rules
 from boardlab.sim.greenville.state import ANSWERS, Board, Table, Talk
-from boardlab.sim.kernels.arrays import Bools, Floats, Ints, frozen, take
+from boardlab.sim.kernels.arrays import Bools, Floats, Ints, frozen
+from boardlab.sim.kernels.jit import kernel
 
-_BY_BIT = np.arange(256) >> np.arange(len(EFFECTS))[:, None] & 1 != 0  # (bits, bytes)
 _FETCHED_TOGETHER = 300  # games; for so few, a call costs more than the rows that nobody reads
 
 
@@ -142,8 +142,17 @@ class View(BatchView):
         return self._bytes[self._board.rows[name]].T
 
     def _by_bit(self, bits: Ints, count: int) -> Bools:
-        own, table = (bits if self._rows is None else bits[self._rows]).view(np.uint8), _BY_BIT[:count]
-        return frozen(take(table, own.astype(np.int64)) if len(own) > _FETCHED_TOGETHER else table.take(own, 1)).T
+        own = bits if self._rows is None else bits.take(self._rows)
+        _spread_bits(own, flags := np.empty((count, len(own)), np.bool_))
+        return frozen(flags).T
+
+
+@kernel
+def _spread_bits(bits: Ints, flags: Bools) -> None:
+    for bit in range(len(flags)):
+        mask = np.uint8(1 << bit)
+        for game in range(len(bits)):
+            flags[bit, game] = np.uint8(bits[game] & mask) != 0
 
 
 class Answers(NamedTuple):
