@@ -91,17 +91,17 @@ def question(tables: Tables) -> str:
     return "Who wins?" if has_mixed_agents(tables, len(table) - 1) else "Are the seats fair?"
 
 
-def summary_sheets(tables: Tables) -> list[Sheet]:
+def summary_sheets(base: Baseline) -> list[Sheet]:
     """Return the sheets that start from the game as it is. A table of few keys, or of seats, needs none."""
-    table = tables["results"]
+    table = base.table
     if table.attrs["competitive"] or len(varied(table)) < 2:
         return []
-    return list(one_at_a_time.sheets(Baseline(tables), min(rate_decimals(table), 2)))
+    return list(one_at_a_time.sheets(base, min(rate_decimals(table), 2)))
 
 
 def sheets(tables: Tables) -> Iterator[Sheet]:
     """Yield the summary, the sheet of all cells, and one for each of the game's groups of metrics."""
-    yield from summary_sheets(tables)
+    yield from summary_sheets(Baseline(tables))
     table = each_game_once(tables)
     keys = [text_column(table, key) for key in varied(tables["results"])]
     yield Sheet("Every cell", keys, figure_columns(table), peek_note(table))

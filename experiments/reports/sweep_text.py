@@ -13,12 +13,11 @@ _SUMMARY_FROM = 13  # cells; fewer can be taken in as they are
 
 def sweep_text(tables: Tables, width: int) -> str:
     """Lay out a sweep's results for a terminal of that width. Cells that are the same game may share a row."""
-    table, once = tables["results"], each_game_once(tables)
+    table, once, base = tables["results"], each_game_once(tables), Baseline(tables)
     keys = [text_column(once, key) for key in varied(table)]
-    summary = summary_sheets(tables) if len(table) >= _SUMMARY_FROM else []
+    summary = summary_sheets(base) if len(table) >= _SUMMARY_FROM else []
     groups = group_sheets(once, keys)
     if summary:  # the groups' other rows are in the report and in --format csv
-        base = Baseline(tables)
         rows = base.along(next(iter(base.modes), None))
         groups = group_sheets(
             rows,
@@ -28,7 +27,5 @@ def sweep_text(tables: Tables, width: int) -> str:
     sheets = [*summary, Sheet("Every cell" if summary else "", keys, figure_columns(once), peek_note(once)), *groups]
     parts = [sheet_text(sheet, width) for sheet in sheets]
     if table.attrs["competitive"]:
-        parts.insert(
-            0, bulleted(seat_findings(tables, Baseline(tables), min(rate_decimals(table), 2), brief=True), width)
-        )
+        parts.insert(0, bulleted(seat_findings(tables, base, min(rate_decimals(table), 2), brief=True), width))
     return framed(table, filter(None, parts), width)

@@ -51,7 +51,8 @@ class Proposal:
             start = f"{BY_PLAYERS}.{row[PLAYERS]}." if self._apart else ""
             proposed |= {start + key: given for key, given in self._choice(row).items()}
         # The user's own components are part of what is proposed, wherever the study had put them.
-        for key in {key for cell in plan.cells for key in plan.game.keys_with_additions(self._unsearched(cell))}:
+        added = (key for cell in plan.cells for key in plan.game.keys_with_additions(self._unsearched(cell)))
+        for key in dict.fromkeys(added):
             printed.pop(key, None)
             if key in fixed:
                 proposed = {key: fixed.pop(key)} | proposed
