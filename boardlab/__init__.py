@@ -35,7 +35,7 @@ if TYPE_CHECKING:
         tune,
         verify,
     )
-    from boardlab.sim import TurnGame
+    from boardlab.sim import Sheet, TurnGame
 
 __version__ = "0.1.0"
 __all__ = [
@@ -45,6 +45,7 @@ __all__ = [
     "Replay",
     "Run",
     "RunFailed",
+    "Sheet",
     "Stopped",
     "Study",
     "StudyWarning",
@@ -67,4 +68,6 @@ __all__ = [
     "tune",
     "verify",
 ]
-__getattr__ = lazy_names(__name__, dict.fromkeys(__all__, "boardlab.experiments") | {"TurnGame": "boardlab.sim"})
+__getattr__ = lazy_names(
+    __name__, dict.fromkeys(__all__, "boardlab.experiments") | dict.fromkeys(["Sheet", "TurnGame"], "boardlab.sim")
+)

@@ -7,7 +7,10 @@ from boardlab.sim.lazy import lazy_names
 
 if TYPE_CHECKING:
     from boardlab.sim.rng import Rng
+    from boardlab.sim.turn.sheet import Sheet
     from boardlab.sim.turn.state import TurnGame
 
-__all__ = ["BadInput", "IllegalMove", "Rng", "RunFailed", "Stopped", "StudyWarning", "TurnGame"]
-__getattr__ = lazy_names(__name__, {"Rng": "boardlab.sim.rng", "TurnGame": "boardlab.sim.turn.state"})
+__all__ = ["BadInput", "IllegalMove", "Rng", "RunFailed", "Sheet", "Stopped", "StudyWarning", "TurnGame"]
+__getattr__ = lazy_names(
+    __name__, {"Rng": "boardlab.sim.rng", "Sheet": "boardlab.sim.turn.sheet", "TurnGame": "boardlab.sim.turn.state"}
+)

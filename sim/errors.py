@@ -69,11 +69,18 @@ class AgentCrash(RunFailed):
 
 
 class BrokenGame(RunFailed):
-    """A fault of the game's own code in game number `game`: it broke `rule`, or raised this one's `__cause__`."""
+    """A fault of the game's own code: it broke `rule`, or raised this one's `__cause__`."""
 
-    def __init__(self, game: int, rule: str = "", fix: str = "") -> None:
-        super().__init__(rule and f"{rule}.", fix, place=f"game {game}")
-        self.game, self.rule = game, rule
+    #: The game's number, which the driver fills in.
+    game = 0
+
+    def __init__(self, rule: str = "", fix: str = "") -> None:
+        super().__init__(rule and f"{rule}.", fix)
+        self.rule = rule
+
+
+class BrokenCopy(BrokenGame):
+    """A game whose copies cannot be made, share a part with it, or play otherwise than it does."""
 
 
 class StudyWarning(UserWarning):

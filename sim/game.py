@@ -54,6 +54,8 @@ class Metric:
     group: str = ""  # metrics of one group are shown together, under this title
     loss: bool = False  # it is the share of games lost for one cause
     kind: Literal["share", "mean", "total"] = "share"  # 0 to 1; any number, named mean_...; or the sum itself
+    family: str = ""  # of a metric that is found in play: what it is one of, such as the texts of one name
+    of_table: bool = False  # all seats of a game have the same value
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,12 @@ class Outcomes:
     units: Mapping[str, int] = field(default_factory=dict)  # what stands for 1, in `wins` or a count of fractions
     seats: Sequence["Outcomes"] = ()  # in a competitive game, how each seat fared
     sums: Mapping[str, Ints] = field(default_factory=dict)  # of any shape, over the whole block
+    #: Metrics that only play has shown, each with its counts `of` and `per`. Another block may find others.
+    found: Mapping[Metric, tuple[Ints | Bools, Ints | None]] = field(default_factory=dict)
+    #: For records, each game's numbers and texts behind those metrics. None is a value that was not given.
+    details: Mapping[str, Sequence[float | str | None]] = field(default_factory=dict)
+    #: How often the block showed each sign that its results may mislead. `Game.cautions` puts them in words.
+    signals: Mapping[str, int] = field(default_factory=dict)
 
     @classmethod
     def of_table(cls, seats: Sequence["Outcomes"]) -> "Outcomes":
@@ -133,6 +141,12 @@ class Game(ABC, Generic[Rules, Setup]):
     model_settings: ClassVar[tuple[str, ...]] = ()  # no rules: they say how agents see the files, and may load a model
     declarations: ClassVar[tuple[str, ...]] = ()  # settings that only declare things, which `definitions` puts in words
     as_it_is: ClassVar[str] = "under its default rules"  # how findings name that game
+    sheet_settings: ClassVar[tuple[str, ...]] = ()  # those that hold a `Sheet`, whose cells are keys too
+    added_settings: ClassVar[tuple[str, ...]] = ()  # the lab's own among the rules; stored only where they are used
+    rotation: ClassVar[str] = "rotate"  # in a competitive game, the setting that rotates the seats
+    counts_rounds: ClassVar[bool] = True  # else its `rounds` are the most moves that one seat made
+    finds_metrics: ClassVar[bool] = False  # play may show more metrics than `metrics_under` has
+    has_factions: ClassVar[bool] = False
     settings: type[Rules]
 
     @abstractmethod
@@ -200,6 +214,14 @@ class Game(ABC, Generic[Rules, Setup]):
 
     def warnings(self, rules: Rules) -> list[str]:
         """Return warnings about these rules, such as settings that were given and are ignored."""
+        return []
+
+    def refusal(self, agent: type) -> BadInput | None:
+        """Return the error that says why agents of this class cannot play the game, or None if they can."""
+        return None
+
+    def cautions(self, signals: Mapping[str, int]) -> list[str]:
+        """Return the warnings that the summed `Outcomes.signals` of one cell call for."""
         return []
 
     def idle_keys(self, setup: Setup, agents: Mapping[str, type]) -> Mapping[str, str]:

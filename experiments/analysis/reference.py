@@ -14,6 +14,7 @@ from boardlab.experiments.study.seats import SEAT
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.values import DEFAULT, label
 from boardlab.sim.errors import BadInput, suggest
+from boardlab.sim.turn.sheet import Sheet
 
 #: The name of the case that is the game as it is. Without one, that is a case that changes nothing, or the first.
 PRINTED = "printed"
@@ -129,6 +130,8 @@ def _departing(plan: Plan, cells: Sequence[Cell]) -> list[str]:
 
 def _named(plan: Plan, cells: Sequence[Cell], key: str) -> str:
     values = [in_force(plan, cell).get(key, plan.where(cell).get(key)) for cell in cells]
+    if isinstance(sheet := getattr(cells[0].rules, key, None), Sheet) and sheet.changes:
+        return ", ".join(f"{key}.{address}={label(value)}" for address, value in sheet.changes.items())
     if None in values:  # a table
         return f"its own {key}"
     return f"{key}={values[0]}" if len(set(values)) == 1 else f"{key}={'/'.join(map(str, values))} by player count"
@@ -141,6 +144,7 @@ def _about(plan: Plan, cells: Sequence[Cell]) -> str:
     modes = [key for key in game.modes if key in fields and (key in swept or not _has_default(cells[0], key))]
     others = [key for key in swept if key not in fields]  # agents, and the parts of tables
     named = [_named(plan, cells, key) for key in (*changed, *modes, *others) if key != PLAYERS]
+    named = list(dict.fromkeys(named))
     words = [] if changed else [game.as_it_is]
     if "case" in plan.axes and changed:
         words.append(f'in the case "{plan.where(cells[0])["case"]}"')
@@ -157,6 +161,8 @@ def _departs(plan: Plan, cell: Cell, key: str) -> bool:
 
 def _has_default(cell: Cell, key: str) -> bool:
     own, default = getattr(cell.rules, key), type(cell.rules).model_fields[key].default
+    if isinstance(own, Sheet) and isinstance(default, Sheet):
+        return own.path == default.path.resolve() and not own.changes
     return label(own).removesuffix(".0") == label(default).removesuffix(".0")
 
 

@@ -8,6 +8,7 @@ from os import PathLike
 import pandas as pd
 
 from boardlab.experiments.analysis.changes import named_changes
+from boardlab.experiments.analysis.game_metrics import compared_metrics, described, metric_effects
 from boardlab.experiments.analysis.tables import cell_name, columns, varied
 from boardlab.experiments.running.session import Session
 from boardlab.experiments.stats.paired import difference, score_figures, unpaired_difference
@@ -16,6 +17,8 @@ from boardlab.experiments.text.numbers import listed
 from boardlab.experiments.text.values import label
 from boardlab.sim.errors import BadInput, StudyWarning
 from boardlab.sim.readers.files import shown
+
+_UNROTATED = {"rotate": "false"}
 
 
 def compare_runs(first: str | PathLike[str], second: str | PathLike[str], session: Session) -> pd.DataFrame:
@@ -46,6 +49,7 @@ def compare_runs(first: str | PathLike[str], second: str | PathLike[str], sessio
     seeds = [run.manifest["study"]["seed"] for run in (before, after)]
     paired = seeds[0] == seeds[1]
     olds, news = (stored_tallies(run.tables["tallies"]) for run in (before, after))
+    metrics = compared_metrics([*olds, *news])
     figures = pd.DataFrame(
         {
             "games": news[row].games,
@@ -54,6 +58,7 @@ def compare_runs(first: str | PathLike[str], second: str | PathLike[str], sessio
             "win_rate": news[row].win_rate,
             **columns("effect", (difference if paired else unpaired_difference)(news[row], olds[base])),
             **(score_figures([(1, news[row])], [(1, olds[base])]) if paired else {}),
+            **(metric_effects(metrics, news[row], olds[base]) if paired else {}),
             "paired_games": min(news[row].games, olds[base].games) if paired else 0,
             "peeks": bool(old["peeks"].iloc[base] or new["peeks"].iloc[row]),
         }
@@ -72,6 +77,8 @@ def compare_runs(first: str | PathLike[str], second: str | PathLike[str], sessio
         "definitions": list(dict.fromkeys(old.attrs.get("definitions", []) + new.attrs.get("definitions", []))),
         "stand_in": any(table.attrs.get("stand_in") for table in (old, new)),
         "baseline": f"the run {before.path.resolve().name}",
+        "metrics": described(metrics if paired else []),
+        "cautions": list(dict.fromkeys(old.attrs.get("cautions", []) + new.attrs.get("cautions", []))),
         "changes": list(_changes(before, after, rows)),
     }
     return store({"results": table})["results"]
@@ -118,7 +125,9 @@ def _cells(run: Run, keys: list[str], by_label: list[str]) -> list[tuple[Hashabl
 
 def _changes(before: Run, after: Run, rows: list[tuple[int, int]]) -> Iterator[str]:
     old, new = _settings(before), _settings(after)
-    yield from named_changes([(old[base], new[row]) for base, row in rows])
+    # A turn game's rotation is stored only where it is on.
+    pairs = [(old[base], new[row]) for base, row in rows]
+    yield from named_changes([(_UNROTATED | was, _UNROTATED | now) for was, now in pairs])
     for part, change in (("rules_version", "the rules' version"), ("code", "the code of the engine or the agents")):
         if before.manifest[part] != after.manifest[part]:
             yield change

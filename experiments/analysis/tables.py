@@ -9,6 +9,7 @@ import pandas as pd
 
 from boardlab.experiments.stats.intervals import Estimate
 from boardlab.experiments.stats.tally import SCORE, Tally
+from boardlab.experiments.storage.stored_run import stored_metrics
 from boardlab.experiments.study.cells import Cell
 from boardlab.experiments.study.keys import flat
 from boardlab.experiments.study.plan import Plan
@@ -50,6 +51,8 @@ def table_of(plan: Plan, rows: Iterable[Row], *, beside: Sequence[Cell] = (), **
         "stand_in": bool(plan.game.stand_in)
         and any(getattr(one.rules, plan.game.file_settings[0]) is None for one in cells),
         "seats": sorted({cell.seats for cell in cells}),
+        "counts_rounds": plan.game.counts_rounds,
+        "rotated": plan.game.competitive and all(getattr(cell.rules, plan.game.rotation, False) for cell in cells),
     }
     table.attrs.update(attrs.items())
     return table
@@ -73,11 +76,22 @@ def cell_name(row: Record, keys: Sequence[str]) -> str:
 def tallies_table(plan: Plan, tallies: Iterable[Tally]) -> pd.DataFrame:
     """Return a table of the exact sums behind each cell, and of its settings, by which a later run is paired."""
     return pd.DataFrame(
-        {"games": one.games, **one.counts, "lane_wins": one.lane_wins, "settings": json.dumps(in_force(plan, cell))}
+        {"games": one.games, **_fixed_counts(one), "lane_wins": one.lane_wins, "settings": _stored_settings(plan, cell)}
         | ({"win_unit": one.units["wins"], "wins_squared": one.products["wins", "wins"]} if "wins" in one.units else {})
         | ({} if one.lane_scores is None else {"score_unit": one.units.get(SCORE, 1), "lane_scores": one.lane_scores})
+        | stored_metrics(one)
         for cell, one in zip(plan.cells, tallies, strict=True)
     )
+
+
+def _fixed_counts(tally: Tally) -> dict[str, int]:
+    own = {name for metric in tally.found.values() for name in (metric.of, metric.per)}
+    return {name: total for name, total in tally.counts.items() if name not in own}
+
+
+def _stored_settings(plan: Plan, cell: Cell) -> str:
+    unused = [key for key in plan.game.added_settings if not getattr(cell.rules, key)]
+    return json.dumps({key: text for key, text in in_force(plan, cell).items() if key not in unused})
 
 
 def in_force(plan: Plan, cell: Cell) -> dict[str, str]:
@@ -87,6 +101,13 @@ def in_force(plan: Plan, cell: Cell) -> dict[str, str]:
     """
     values = {name: label(part) for key, value in vars(cell.rules).items() for name, part in flat(key, value).items()}
     values |= {key: PurePath(values[key]).name for key in (*plan.game.file_settings, *plan.game.folder_settings)}
+    for key, touched in plan.resolver.sheets.touched.items():
+        if (sheet := getattr(cell.rules, key)) is not None:
+            values[key] = sheet.path.name
+            cells = (address.rpartition(".") for address in touched)
+            values |= {
+                f"{key}.{row}.{column}": label(vars(sheet[row]).get(column)) for row, _, column in cells if row in sheet
+            }
     for role, player in cell.match.players:
         values[role] = PurePath(cell.kinds[role].name).name
         values |= {f"{role}.{name}": label(value) for name, value in player.settings.items()}

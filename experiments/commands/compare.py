@@ -9,6 +9,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from boardlab.experiments.analysis.changes import named_changes
+from boardlab.experiments.analysis.game_metrics import compared_metrics, described, metric_effects
 from boardlab.experiments.analysis.precision import Group, play_groups
 from boardlab.experiments.analysis.reference import own_rules, reference_cell
 from boardlab.experiments.analysis.run_comparison import compare_runs
@@ -79,8 +80,17 @@ def _compare_cells(plan: Plan, baseline: Mapping[str, Any] | str | None, session
         warnings.warn(message, StudyWarning, stacklevel=3)
 
     pairs = _play(plan, session, baselines)
+    metrics = compared_metrics([tally for pair in pairs for tally in pair])
+    metrics = [metric for metric in metrics if metric.name not in plan.axes]
     rows = (
-        (cell, {**effect_figures(own, base), "peeks": cell.peeks or baseline_cell.peeks})
+        (
+            cell,
+            {
+                **effect_figures(own, base),
+                **metric_effects(metrics, own, base),
+                "peeks": cell.peeks or baseline_cell.peeks,
+            },
+        )
         for cell, baseline_cell, (own, base) in zip(plan.cells, baselines, pairs, strict=True)
     )
     named = ", ".join(f"{key}={label(given.value)}" for key, given in values.items())
@@ -88,7 +98,13 @@ def _compare_cells(plan: Plan, baseline: Mapping[str, Any] | str | None, session
     cases = [plan.where(cell)["case"] for cell in plan.cells] if "case" in plan.axes else []
     changed = named_changes(settings, cases, plan.axes)
     table = table_of(
-        plan, rows, beside=baselines, baseline=named, changed=changed, baseline_rules=_own_rules(plan, baselines)
+        plan,
+        rows,
+        beside=baselines,
+        baseline=named,
+        changed=changed,
+        baseline_rules=_own_rules(plan, baselines),
+        metrics=described(metrics),
     )
     return store({"results": table, "tallies": tallies_table(plan, (own for own, _ in pairs))})["results"]
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
+from boardlab.experiments.analysis.game_metrics import described
 from boardlab.experiments.analysis.reference import reference_of
-from boardlab.experiments.analysis.sweep_tables import described_metrics
 from boardlab.experiments.analysis.tables import table_of
 from boardlab.experiments.commands.run_options import open_session
 from boardlab.experiments.running.progress import Progress
@@ -43,6 +43,6 @@ def exact(
         plan.warn()
         rows = ((cell, figures[cell.match]) for cell in plan.cells)
         table = table_of(
-            plan, rows, sample="exact values", metrics=described_metrics(plan), reference=reference_of(plan)
+            plan, rows, sample="exact values", metrics=described(plan.metrics), reference=reference_of(plan)
         )
         return session.claim(plan, ["exact"])({"results": table})["results"]

@@ -13,7 +13,7 @@ from boardlab.experiments.study.cells import Resolver
 from boardlab.experiments.study.study_file import read_study
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.numbers import listed
-from boardlab.experiments.text.values import as_toml
+from boardlab.experiments.text.values import as_toml, is_sheet
 from boardlab.sim.errors import BadInput, StudyWarning
 
 _Row = tuple[str, str, str, str]  # kind, name, default, about
@@ -65,7 +65,11 @@ def _rows(name: str) -> Iterator[_Row]:
 
 def _settings(kind: str, model: type[BaseModel], prefix: str) -> Iterator[_Row]:
     for name, field in model.model_fields.items():
-        default = "" if field.is_required() or field.default is None else as_toml(field.default)
+        default = (
+            ""
+            if field.is_required() or field.default is None
+            else as_toml(str(field.default) if is_sheet(field.default) else field.default)
+        )
         yield kind, prefix + name, default, field.description or ""
 
 

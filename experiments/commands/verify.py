@@ -22,7 +22,7 @@ from boardlab.experiments.text.given import Given, as_pairs, whole_number
 from boardlab.experiments.text.values import label
 from boardlab.experiments.verification.contract import ENDS, FIXES, WORKERS, Breach
 from boardlab.experiments.verification.trial import Trial
-from boardlab.sim.turn.adapter import TurnBased
+from boardlab.sim.turn.turn_based import TurnBased
 
 DEFAULT_GAMES, DEFAULT_TIMEOUT = 40, 30
 _MOST_CELLS = 4

@@ -58,7 +58,7 @@ def _section(run: Run) -> dict[str, Any]:
         "name": run.path.resolve().name,
         "about": about,
         "question": shown.question(run.tables) if hasattr(shown, "question") else shown.QUESTION,
-        "findings": list(shown.findings(run.tables)),
+        "findings": [*about.get("cautions", ()), *shown.findings(run.tables)],
         "charts": [{"caption": chart.caption, **dict(_pictures(chart))} for chart in charts],
         "sheets": list(map(_table, shown.sheets(run.tables))),
         "manifest": manifest,

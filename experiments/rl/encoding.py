@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from boardlab.sim.errors import BadInput, RunFailed
-from boardlab.sim.turn.driver import Table
 from boardlab.sim.turn.state import TurnGame
+from boardlab.sim.turn.table import Table
 
 _SCOUTED_GAMES = 200
 MOST_FEATURES = 50_000

@@ -5,12 +5,12 @@ from functools import partial
 from random import Random
 
 from boardlab.agents.turn import TurnAgent, TurnView
-from boardlab.agents.turn.simple import win_shares
 from boardlab.experiments.loading.code import load_game
 from boardlab.experiments.rl.base import MaskedEnvironment, Observation, Policy
 from boardlab.experiments.rl.encoding import Encoding, Scouted
 from boardlab.experiments.study.cells import Match
-from boardlab.sim.turn.driver import Table
+from boardlab.sim.turn.standing import win_shares
+from boardlab.sim.turn.table import Table
 
 
 class TurnEnvironment(MaskedEnvironment):

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from boardlab.experiments.storage.checkpoint import RECORDS, Checkpoint
-from boardlab.experiments.storage.encoding import records_in
+from boardlab.experiments.storage.encoding import DETAIL, records_in
 from boardlab.experiments.study.cells import Cell, Match
 from boardlab.sim.errors import StudyWarning
 
@@ -36,7 +37,8 @@ def write_records(
         next(_outcomes(checkpoint, key_of(match), seat, 1))
         for match, seat in {(one.match, one.seat): 0 for one in cells}
     )
-    kinds = {name: column.dtype for first in firsts for name, column in first.items()}
+    kinds = {name: column.dtype for first in firsts for name, column in first.items() if not name.startswith(DETAIL)}
+    details = _details(results)
 
     def batches() -> Iterator[pa.RecordBatch]:
         """Yield each cell's games with its keys in front, and add up its wins on the way."""
@@ -45,6 +47,11 @@ def write_records(
                 wins[row] += saved["won"].sum()
                 rows = np.full(len(saved["game"]), row)
                 outcomes = {name: saved.get(name, np.zeros(len(rows), kind)) for name, kind in kinds.items()}
+                for name, (column, kind, missing) in details.items():
+                    values = saved.get(DETAIL + name, [None] * len(rows))
+                    outcomes[f"own_{column}" if column in kinds else column] = pa.array(
+                        [missing if one is None else one for one in values], kind
+                    )
                 own = {f"outcome_{name}" if name in keys else name: column for name, column in outcomes.items()}
                 yield pa.record_batch({name: column.take(rows) for name, column in keys.items()} | own)
 
@@ -54,6 +61,18 @@ def write_records(
         warnings.warn(
             f"Games that were played again for their records went otherwise. {fix}", StudyWarning, stacklevel=2
         )
+
+
+def _details(results: pd.DataFrame) -> dict[str, tuple[str, Any, int | None]]:
+    """Return the game's own values behind the table's metrics, each with its column, its type and its default."""
+    details: dict[str, tuple[str, Any, int | None]] = {}
+    for metric in results.attrs["metrics"]:
+        name, family = metric["of"].removeprefix("sum of "), metric["family"]
+        if name != metric["of"] and metric["kind"] == "mean":
+            details[name] = name.removeprefix("mean_"), *((pa.int64(), 0) if family else (pa.float64(), None))
+        elif family and not metric["per"]:
+            details[family] = f"{family}_text" if f"mean_{family}" in results else family, pa.string(), None
+    return details
 
 
 def _outcomes(checkpoint: Checkpoint, key: str, seat: int, stop: int) -> Iterator[dict[str, np.ndarray]]:

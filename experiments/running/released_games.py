@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 
 from boardlab.experiments.loading.fingerprint import Fingerprints
-from boardlab.experiments.stats.tally import Tally
+from boardlab.experiments.stats.tally import DRAWS, Tally
 from boardlab.experiments.storage.checkpoint import RECORDS, TALLY, Checkpoint
 from boardlab.experiments.storage.encoding import tally_in
 from boardlab.experiments.study.cells import Match
 from boardlab.sim.game import LANES
+from boardlab.sim.turn.signals import BLIND, SECRET_PICKS
 
 #: The version and the one hash of all source that commit 899c08c wrote into its manifests and keys.
 RELEASED = ("0.1.0", "e2f9b7bce6f3f6ee")
@@ -55,13 +56,29 @@ def agrees(saved: Tally, again: Tally, sample: Sequence[range]) -> bool:
     """Return whether the sample, played again, gives the sums that were saved for its lanes."""
     lanes = sorted({game % LANES for games in sample for game in games[:LANES]})
 
-    def sums(tally: Tally) -> Iterable[object]:
-        yield from (sorted(tally.counts), dict(tally.units), tally.lane_wins[lanes].tolist())
+    def sums(tally: Tally, like: Tally) -> Iterable[object]:
+        """Yield those of a tally's sums that the saved one has too."""
+        yield [tally.units.get(name) for name in like.counts], tally.lane_wins[lanes].tolist()
         yield None if tally.lane_scores is None else np.take(tally.lane_scores, lanes).tolist()
-        yield dict(tally.counts) if saved.games == again.games else None
-        yield [list(sums(seat)) for seat in tally.seats]
+        yield [tally.counts.get(name) for name in like.counts] if saved.games == again.games else None
 
-    return list(sums(saved)) == list(sums(again))
+    # In a competitive game, results rest on the seats' sums alone.
+    pairs = list(zip(saved.seats or [saved], again.seats or [again], strict=False))
+    return len(saved.seats) == len(again.seats) and all([*sums(old, old)] == [*sums(new, old)] for old, new in pairs)
+
+
+def lacks_sums(checkpoint: Checkpoint, key: str, again: Tally, finds_metrics: bool) -> bool:
+    """Return whether the saved games lack what is counted today: the game's own metrics, a draw, or a warning's cause.
+
+    `again` has the sample's sums.
+    """
+    saved = (tally_in(checkpoint.read(TALLY, key, games)) for games in checkpoint.spans(TALLY, key))
+    drawn = (len(one.seats) > 1 and one.counts["wins"] + one.counts["unfinished"] < one.games for one in saved)
+    return (
+        finds_metrics
+        or any(name.startswith((SECRET_PICKS, BLIND)) for name in again.signals)
+        or (DRAWS in again.counts and any(drawn))
+    )
 
 
 def refile(checkpoint: Checkpoint, old_key: str, key: str) -> None:

@@ -64,6 +64,7 @@ class RunRecord:
         plan, study = self.plan, self.plan.study
         fixed = {key: self.stored(key, given) for key, given in study.fixed.items()}
         defaults = {key: field.default for key, field in plan.game.settings.model_fields.items()}
+        defaults |= dict.fromkeys(plan.game.added_settings)
         tables = plan.resolver.table_rules  # their parts are added to the default, which so needs no writing out
         rules = {key: fixed.pop(key, None if key in tables else default) for key, default in defaults.items()}
         rules |= {key: fixed.pop(key) for key in list(fixed) if key.partition(".")[0] in (*tables, BY_PLAYERS)}

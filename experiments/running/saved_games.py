@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import closing
 
 from boardlab.experiments.loading.fingerprint import Fingerprints
-from boardlab.experiments.running.released_games import agrees, largest_range, refile, sample_of
+from boardlab.experiments.running.released_games import agrees, lacks_sums, largest_range, refile, sample_of
 from boardlab.experiments.running.scheduler import Work
 from boardlab.experiments.running.session import Session
 from boardlab.experiments.stats.tally import Tally
@@ -126,7 +126,10 @@ class SavedGames:
                 "holds a run of an earlier boardlab, whose games do not come out the same today."
             )
         for cell, key in same:
-            refile(checkpoint, key, self._session.key(cell.match, self._seed))
+            if lacks_sums(checkpoint, key, again[cell.match], self._plan.game.finds_metrics):
+                checkpoint.drop_all(key)  # the same games are played anew
+            else:
+                refile(checkpoint, key, self._session.key(cell.match, self._seed))
 
     def _play(self, work: Work, here: bool = False) -> list[tuple[Cell, Played]]:
         with closing(self._session.play_again(self._plan, work, self._seed, here)) as results:

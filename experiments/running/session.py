@@ -2,6 +2,7 @@
 
 import json
 import time
+import warnings
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property, partial
@@ -15,6 +16,7 @@ import pandas as pd
 import boardlab
 from boardlab.experiments.loading.data_files import FileWatch
 from boardlab.experiments.loading.fingerprint import Fingerprints
+from boardlab.experiments.running.cautions import Cautions
 from boardlab.experiments.running.progress import Monitor
 from boardlab.experiments.running.released_games import ReleasedGames
 from boardlab.experiments.running.run_record import RunRecord
@@ -32,7 +34,7 @@ from boardlab.experiments.text.values import label
 from boardlab.experiments.workers.blocks import Played
 from boardlab.experiments.workers.options import WorkerOptions
 from boardlab.experiments.workers.pools import InProcess, Pool
-from boardlab.sim.errors import BadInput, RunFailed, Stopped
+from boardlab.sim.errors import BadInput, RunFailed, Stopped, StudyWarning
 from boardlab.sim.readers.files import as_on_disk, shown
 
 #: Writes the tables, if a folder was asked for, and hands them back.
@@ -74,6 +76,7 @@ class Session:
         self.folder: RunFolder | None = None
         self._held, self._time_left, self._files = ExitStack(), TimeLeft(), FileWatch()
         self._began, self._saved_at = False, time.monotonic()
+        self.cautions = Cautions()
 
     def __enter__(self) -> Self:
         self._held.callback(self.presentation.close)
@@ -212,7 +215,16 @@ class Session:
         if saved := self._games_saved():
             self.monitor.pending_remark = f"Going on in {shown(path)}, which has {saved:,} games saved."
 
+    def warn(self) -> list[str]:
+        """Give the warnings that the games so far call for, and return them."""
+        for caution in (cautions := self.cautions.sentences()):
+            warnings.warn(caution, StudyWarning, stacklevel=4)
+        return cautions
+
     def _store(self, command: str, recorded: Plan | None, tables: Tables) -> Tables:
+        if cautions := self.warn():
+            for table in tables.values():
+                table.attrs["cautions"] = cautions
         if self.folder:
             records = self._records_writer(recorded, tables) if recorded else None
 

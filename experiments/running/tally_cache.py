@@ -103,6 +103,7 @@ class TallyCache:
         for (cell, stop), tally in zip(goals, sums, strict=True):
             assert tally.games == stop
             self._kept[cell.match][stop] = tally
+            session.cautions.note(self._plan, cell.match, tally)
         if not self._warned and any(tally.counts["unfinished"] for tally in sums):
             message = f"{self._plan.game.title} has games that were stopped at its turn limit. Nobody wins those."
             warnings.warn(message, StudyWarning, stacklevel=3)

@@ -64,6 +64,8 @@ def metric_estimate(tally: Tally, metric: Metric, risk: float) -> Estimate:
     The interval is exact for a share of the games. For a mean or a ratio it is Student's, with a floor for rare values.
     """
     value, scatter, base, games = tally.value(metric), tally.scatter(metric), tally.base(metric), tally.games
+    if not base:  # it never came up
+        return Estimate(value, *extent(metric))
     if scatter is None:
         return Estimate(value, *clopper_pearson(round(tally.total(metric.of)), games, risk))
     counted = min(games, base)  # a ratio whose base is rare rests on few of the games

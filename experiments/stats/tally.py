@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations_with_replacement
 from operator import mul
 
@@ -10,11 +10,13 @@ import numpy as np
 
 from boardlab.sim.game import LANES, Metric, Outcomes
 from boardlab.sim.kernels.arrays import Floats, Ints
+from boardlab.sim.turn.outcomes import MATCHUPS
 
-SCORE = "score"
+SCORE, DRAWS = "score", "draws"
+MOST_IN_FAMILY, _MOST_MATCHUPS = 200, 4_000
 #: What every game reports, beside its own metrics.
 WIN_RATE = Metric("win_rate", of="wins", heading="win rate")
-MEAN_ROUNDS = Metric("mean_rounds", of="rounds", heading="mean rounds", kind="mean")
+MEAN_ROUNDS = Metric("mean_rounds", of="rounds", heading="mean rounds", kind="mean", of_table=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,27 +35,43 @@ class Tally:
     sums: Mapping[str, Ints] = field(default_factory=dict)
     #: Like `lane_wins`, in a game that has a score.
     lane_scores: Ints | None = None
+    #: The metrics that play has shown, by name. `sums` has their counts by lane.
+    found: Mapping[str, Metric] = field(default_factory=dict)
+    #: The families that had too many metrics, and are no longer counted.
+    crowded: frozenset[str] = frozenset()
+    signals: Counter[str] = field(default_factory=Counter)
 
     @classmethod
     def of(cls, outcomes: Outcomes, games: Ints, metrics: Sequence[Metric]) -> "Tally":
         """Sum up a block's outcomes. `games` holds the number of each of its games."""
         counts = {"wins": outcomes.won, "rounds": outcomes.rounds, **outcomes.counts}
+        own = {
+            name: count
+            for metric, (of, per) in outcomes.found.items()
+            for name, count in ((metric.of, of), (metric.per, per))
+            if name and count is not None
+        }
+        counts |= own
+        laned = [*own, *{DRAWS} & counts.keys()]
         pairs = {
             pair
-            for metric in (WIN_RATE, MEAN_ROUNDS, *metrics)
+            for metric in (WIN_RATE, MEAN_ROUNDS, *metrics, *outcomes.found)
             if metric.per or counts[metric.of].dtype != np.bool_
             for pair in combinations_with_replacement(filter(None, (metric.of, metric.per)), 2)
         }
-        return cls(
+        tally = cls(
             len(games),
             Counter({name: _total(count) for name, count in counts.items()}),
             Counter({(a, b): _product(counts[a], counts[b]) for a, b in pairs}),
             np.bincount(games & (LANES - 1), outcomes.won, LANES).astype(np.int64),
             outcomes.units,
             tuple(cls.of(seat, games, metrics) for seat in outcomes.seats),
-            outcomes.sums,
+            {**outcomes.sums, **{name: _by_lane(counts[name], games) for name in laned}},
             _by_lane(counts[SCORE], games) if SCORE in counts else None,
+            {metric.name: metric for metric in outcomes.found},
+            signals=Counter(outcomes.signals),
         )
+        return tally._without_crowds()
 
     def __add__(self, other: "Tally") -> "Tally":
         if not self.games:
@@ -62,10 +80,32 @@ class Tally:
         counts.update(other.counts)  # unlike +, this keeps sums of 0 and below
         products.update(other.products)
         seats = tuple(mine + theirs for mine, theirs in zip(self.seats, other.seats, strict=True))
-        sums = {name: total + other.sums[name] for name, total in self.sums.items()}
+        sums = {**other.sums, **{name: total + other.sums.get(name, 0) for name, total in self.sums.items()}}
         wins = self.lane_wins + other.lane_wins
         scores = None if self.lane_scores is None or other.lane_scores is None else self.lane_scores + other.lane_scores
-        return Tally(self.games + other.games, counts, products, wins, self.units, seats, sums, scores)
+        found = {**other.found, **self.found}, self.crowded | other.crowded, self.signals + other.signals
+        units = {**other.units, **self.units}
+        return Tally(
+            self.games + other.games, counts, products, wins, units, seats, sums, scores, *found
+        )._without_crowds()
+
+    def _without_crowds(self) -> "Tally":
+        """Drop each family with too many metrics, as of a text that is new in every game, so that memory stays flat."""
+        if len(self.found) <= MOST_IN_FAMILY and not self.crowded:
+            return self
+        sizes = Counter(metric.family for metric in self.found.values())
+        full = {name for name, size in sizes.items() if size > (_MOST_MATCHUPS if name == MATCHUPS else MOST_IN_FAMILY)}
+        crowded = self.crowded | full
+        gone = {name for one in self.found.values() if one.family in crowded for name in (one.of, one.per)}
+        return replace(
+            self,
+            counts=Counter({name: total for name, total in self.counts.items() if name not in gone}),
+            products=Counter({pair: total for pair, total in self.products.items() if pair[0] not in gone}),
+            units={name: unit for name, unit in self.units.items() if name not in gone},
+            sums={name: total for name, total in self.sums.items() if name not in gone},
+            found={name: metric for name, metric in self.found.items() if metric.family not in crowded},
+            crowded=crowded,
+        )
 
     def lead_of(self, seat: int) -> "Tally":
         """Return a tally whose score is that seat's less its rivals' mean.

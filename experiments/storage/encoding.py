@@ -4,12 +4,15 @@ import json
 import zlib
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import astuple
 from typing import Any
 
 import numpy as np
 
 from boardlab.experiments.stats.tally import Tally
-from boardlab.sim.game import Outcomes
+from boardlab.sim.game import Metric, Outcomes
+
+DETAIL = "detail "
 
 
 def tally_body(tally: Tally) -> bytes:
@@ -27,6 +30,9 @@ def _described(tally: Tally) -> dict[str, Any]:
         "seats": list(map(_described, tally.seats)),
         "sums": dict(tally.sums),
         "lane_scores": tally.lane_scores,
+        "found": [astuple(metric) for metric in tally.found.values()],
+        "crowded": sorted(tally.crowded),
+        "signals": tally.signals,
     }
 
 
@@ -39,23 +45,34 @@ def _tally(parts: dict[str, Any]) -> Tally:
     products = Counter({(one, other): total for one, other, total in parts["products"]})
     seats = tuple(map(_tally, parts["seats"]))
     rest = parts["lane_wins"], parts["units"], seats, parts["sums"], parts.get("lane_scores")
-    return Tally(parts["games"], Counter(parts["counts"]), products, *rest)
+    # The first release wrote none of these.
+    found = {fields[0]: Metric(*fields) for fields in parts.get("found", ())}
+    later = found, frozenset(parts.get("crowded", ())), Counter(parts.get("signals", {}))
+    return Tally(parts["games"], Counter(parts["counts"]), products, *rest, *later)
 
 
 def records_body(outcomes: Outcomes) -> bytes:
     """Encode a block's single games, for the whole table and for each seat, as the body of a checkpoint's row."""
     tables = (outcomes, *outcomes.seats)
-    return _packed([[{"won": one.won, "rounds": one.rounds, **one.counts}, dict(one.units)] for one in tables])
+    return _packed(
+        [
+            [{"won": one.won, "rounds": one.rounds, **one.counts}, dict(one.units), [*one.details.items()]]
+            for one in tables
+        ]
+    )
 
 
 def records_in(body: bytes, seat: int) -> dict[str, np.ndarray]:
-    """Decode the columns of one seat, or with 0 of the whole table. They hold booleans, whole numbers or fractions."""
-    columns, units = _unpacked(body, lambda array: array)[seat]
+    """Decode the columns of one seat, or with 0 of the whole table. They hold booleans, whole numbers or fractions.
+
+    Those whose names begin with `DETAIL` hold the values of the game's own metrics, or None.
+    """
+    columns, units, *details = _unpacked(body, lambda array: array)[seat]
     units = {"won" if name == "wins" else name: unit for name, unit in units.items()}
     return {
         name: column / units[name] if name in units else column if column.dtype == bool else column.astype(np.int64)
         for name, column in columns.items()
-    }
+    } | {DETAIL + name: np.array(values, object) for own in details for name, values in own}
 
 
 def _packed(value: object) -> bytes:

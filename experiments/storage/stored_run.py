@@ -1,9 +1,10 @@
 """Reading a run folder back. That needs neither its game nor the user's files."""
 
+import json
 import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,13 +12,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from boardlab.experiments.stats.tally import SCORE, Tally
+from boardlab.experiments.stats.tally import DRAWS, SCORE, Tally
 from boardlab.experiments.storage.checkpoint import CHECKPOINT, games_saved
 from boardlab.experiments.storage.manifest import MANIFEST, RECORDS_FILE, UNFINISHED, manifest_of
 from boardlab.experiments.text.given import as_pairs
 from boardlab.experiments.text.shell import shell_line
 from boardlab.experiments.text.values import label, plain, same
 from boardlab.sim.errors import BadInput, StudyWarning, suggest
+from boardlab.sim.game import Metric
 from boardlab.sim.readers.files import as_on_disk, shown
 
 #: A command's tables by name. `results` is its main one.
@@ -140,15 +142,36 @@ def stored_tallies(table: pd.DataFrame) -> list[Tally]:
     ]
 
 
+def stored_metrics(tally: Tally) -> dict[str, str]:
+    """Return a tally's column for the metrics that play has shown and for its draws, as JSON, if it has any."""
+    counts = [name for metric in tally.found.values() for name in (metric.of, metric.per) if name]
+    counts += [DRAWS] if DRAWS in tally.sums else []
+    content = {
+        "found": [astuple(metric) for metric in tally.found.values()],
+        "lanes": {name: tally.sums[name].tolist() for name in counts},
+        "units": {name: tally.units[name] for name in counts if name in tally.units},
+    }
+    return {"metric_lanes": json.dumps(content, separators=(",", ":"))} if counts else {}
+
+
 def _tally(row: Mapping[Any, Any]) -> Tally:
     shares, scored = "win_unit" in row, "lane_scores" in row
+    own = json.loads(row["metric_lanes"]) if isinstance(row.get("metric_lanes"), str) else {}
+    lanes = own.get("lanes", {})
     return Tally(
         row["games"],
-        Counter({"wins": row["wins"]} | ({SCORE: row[SCORE]} if scored else {})),
+        Counter(
+            {"wins": row["wins"], **{name: sum(one) for name, one in lanes.items()}}
+            | ({SCORE: row[SCORE]} if scored else {})
+        ),
         Counter({("wins", "wins"): row["wins_squared"]} if shares else {}),
         np.asarray(row["lane_wins"]),
-        ({"wins": row["win_unit"]} if shares else {}) | ({SCORE: row["score_unit"]} if scored else {}),
+        ({"wins": row["win_unit"]} if shares else {})
+        | ({SCORE: row["score_unit"]} if scored else {})
+        | own.get("units", {}),
+        sums={name: np.asarray(one) for name, one in lanes.items()},
         lane_scores=np.asarray(row["lane_scores"]) if scored else None,
+        found={fields[0]: Metric(*fields) for fields in own.get("found", ())},
     )
 
 

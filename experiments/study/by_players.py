@@ -1,9 +1,9 @@
 """Values that hold at one player count: the keys `by_players.COUNT.KEY` of a study."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from boardlab.experiments.study.keys import BY_PLAYERS, flatten
+from boardlab.experiments.study.keys import BY_PLAYERS, flatten, split_down
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.values import DEFAULT
 
@@ -14,13 +14,15 @@ _FORM = "Write by_players = { 3 = { KEY = VALUE } }, with a table for each playe
 class CountRules:
     """A reader of `by_players`. It keeps what it has read, since the resolver knows values by their ids."""
 
-    def __init__(self) -> None:
+    def __init__(self, sheets: Collection[str] = ()) -> None:
+        self._sheets = sheets
         self._read: dict[int, tuple[Given, list[tuple[int, str, Given]]]] = {}
 
     def entries(self, key: str, given: Given) -> list[tuple[int, str, Given]]:
         """Return the player count, the key and the value of each rule under a key that begins with `by_players`."""
         if id(given) not in self._read:
-            self._read[id(given)] = given, list(_entries(key, given))
+            found = ((count, split_down({rule: own}, self._sheets)) for count, rule, own in _entries(key, given))
+            self._read[id(given)] = given, [(count, *pair) for count, split in found for pair in split.items()]
         return self._read[id(given)][1]
 
     def layers_for(self, players: int, layers: Sequence[Mapping[str, Given]]) -> list[Mapping[str, Given]]:

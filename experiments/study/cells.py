@@ -15,6 +15,7 @@ from boardlab.experiments.loading.user_modules import Program
 from boardlab.experiments.study.agents import Kind, Player, find_kind
 from boardlab.experiments.study.by_players import PLAYERS, CountRules, is_by_players
 from boardlab.experiments.study.keys import BY_PLAYERS, with_part
+from boardlab.experiments.study.sheets import Sheets
 from boardlab.experiments.study.validation import blame, check, check_alone
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.values import DEFAULT, label
@@ -104,8 +105,10 @@ class Resolver:
         self.table_rules = {
             key for key, one in fields.items() if _is_table(one.annotation) or isinstance(one.default, dict)
         }
+        self.table_rules |= {*self.game.sheet_settings}
+        self.sheets = Sheets(self.game, game)
         #: None for a game that has a setting of that name itself.
-        self.count_rules = None if BY_PLAYERS in fields else CountRules()
+        self.count_rules = None if BY_PLAYERS in fields else CountRules(self.game.sheet_settings)
         self._setups: dict[tuple[int, ...], tuple[Settings, Hashable]] = {}
         self._kinds: dict[tuple[str, Hashable], Kind] = {}
         self._players: dict[Hashable, Player] = {}
@@ -122,6 +125,8 @@ class Resolver:
             named = values.get(role) or values.get(leader) or self._defaults[leader or role]
             self.applied.add(id(named))
             kinds[role] = self.kind(role, named)
+            if leader and (refusal := self.game.refusal(kinds[role].agent)):
+                raise named.bad(f"{kinds[role].name} {refusal.cause}", refusal.fix)
             owners = [leader, role] if leader else [role]
             players.append((role, self._player(owners, kinds[role], named, layers)))
         return Cell(position, rules, kinds, Match(self.code, setup, tuple(players)), seats=self.game.seats(setup))
@@ -130,7 +135,9 @@ class Resolver:
         """Return the rules that the layers give, each followed by the parts of it that are given later."""
         values: dict[str, Given] = {}
         for key, given in (pair for layer in layers for pair in sorted(layer.items(), key=_depth)):
-            if (rule := key.partition(".")[0]) in self.table_rules:
+            if (rule := key.partition(".")[0]) in self.game.sheet_settings:  # a cell holds in whichever file is named
+                values.pop(key, None)
+            elif rule in self.table_rules:
                 values = {other: one for other, one in values.items() if not f"{other}.".startswith(f"{key}.")}
             if key in self._fields or rule in self.table_rules:
                 values[key] = given
@@ -168,15 +175,17 @@ class Resolver:
 
     def path_of(self, key: str, given: Given) -> Path | None:
         """Return the path of the file or the folder that a setting's value names, or None if it names neither."""
-        if key not in (*self.game.file_settings, *self.game.folder_settings):
+        if key not in (*self.game.file_settings, *self.game.folder_settings, *self.game.sheet_settings):
             return None
         if not isinstance(given.value, str) or given.value == DEFAULT:
             return None
         path = locate(given, given.value)
-        return path if key in self.game.file_settings or path.is_dir() else None
+        return path if key not in self.game.folder_settings or key in self.game.file_settings or path.is_dir() else None
 
     def check_overruled(self, key: str, given: Given) -> None:
         """Check a fixed value by itself, since it must be valid even if axes or cases replace it in every cell."""
+        if key in self.game.sheet_settings:
+            return
         if key in self.game.settings.model_fields and given.value != DEFAULT:
             check_alone(self.game.settings, key, given)
         elif self.count_rules and is_by_players(key):
@@ -197,7 +206,8 @@ class Resolver:
         key = tuple(map(id, values.values()))
         if key not in self._setups:
             self.applied.update(key)
-            values = self._with_parts({name: given for name, given in values.items() if given.value != DEFAULT})
+            given = {name: one for name, one in values.items() if one.value != DEFAULT}
+            values = self._with_parts(self.sheets.filled_in(given))
             paths = {name: path for name, one in values.items() if (path := self.path_of(name, one))}
             located = {name: replace(values[name], value=str(path)) for name, path in paths.items()}
             rules = check(self.game.settings, values | located, self._named)
@@ -209,7 +219,7 @@ class Resolver:
             except BadInput as error:
                 raise next(iter(located.values()), self._named).caused(error) from None
             self._note_data(self.code)
-            for path in paths.values():
+            for path in (*paths.values(), *self.sheets.paths):
                 if path not in self.files:
                     self.files[path] = digest_of(path)
         return self._setups[key]

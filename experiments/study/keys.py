@@ -1,11 +1,12 @@
 """A study's dotted keys. TOML reads them as tables, and the lab keeps them flat, so that each can be set or swept."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
 from boardlab.experiments.text.given import Given
+from boardlab.experiments.text.values import is_sheet
 
 BY_PLAYERS = "by_players"
 
@@ -19,7 +20,7 @@ def flatten(key: str, given: Given, whole_agents: bool = True) -> Iterator[tuple
     value, own = given.value, rule_of(key)
     is_count = key.partition(".")[0] == BY_PLAYERS and key.count(".") < 2
     splits = is_count or not whole_agents or ("." not in own and not (isinstance(value, Mapping) and "kind" in value))
-    if isinstance(value, Mapping) and value and splits:
+    if isinstance(value, Mapping) and not is_sheet(value) and value and splits:
         for name, part in value.items():
             yield from flatten(f"{key}.{name}", replace(given, value=part), whole_agents)
     else:
@@ -51,6 +52,15 @@ def nested(values: Mapping[str, Any]) -> dict[str, Any]:
 
 def flat(key: str, value: Any) -> dict[str, Any]:
     """Return a value under its key or, if it is a table, all that it holds under dotted keys."""
-    if not isinstance(value, Mapping):
+    if not isinstance(value, Mapping) or is_sheet(value):
         return {key: value}
     return {name: leaf for part, inner in value.items() for name, leaf in flat(f"{key}.{part}", inner).items()}
+
+
+def split_down(values: Mapping[str, Given], rules: Collection[str]) -> dict[str, Given]:
+    """Return the values with every table under one of these rules split into a key for each of its leaves."""
+    split: dict[str, Given] = {}
+    for key, given in values.items():
+        whole = rule_of(key).partition(".")[0] not in rules or not isinstance(given.value, dict)
+        split |= {key: given} if whole else {k: replace(given, value=v) for k, v in flat(key, given.value).items()}
+    return split

@@ -69,6 +69,7 @@ class Plan:
         self.resolver = Resolver(study.game)
         self.game = self.resolver.game
         self.engine_hash = engine_hash(type(self.game))
+        study = study.with_cells_apart(self.game.sheet_settings) if self.game.sheet_settings else study
         self.study = study = with_seats_last(study) if self.game.competitive else study
         seats = study.axes.get(SEAT) if self.game.competitive else None
         self.axes = {key: axis for key, axis in study.axes.items() if axis is not seats}

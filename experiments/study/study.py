@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from boardlab.experiments.loading import registry
 from boardlab.experiments.storage.manifest import latest_manifest
-from boardlab.experiments.study.keys import flatten
+from boardlab.experiments.study.keys import flatten, split_down
 from boardlab.experiments.study.study_file import Document, read_study
 from boardlab.experiments.text.given import Given, as_pairs, fraction, whole_number
 from boardlab.experiments.text.values import label, plain
@@ -169,6 +169,13 @@ class Study:
         given = fixed.pop(key, None)
         if axis := axes.pop(key, [given] if given else None):
             axes[key] = axis
+        return study
+
+    def with_cells_apart(self, sheets: Collection[str]) -> "Study":
+        """Return a copy that has a key for each cell of these sheets, also where they were written as tables."""
+        study = Study(self)
+        study.fixed, study.reference = split_down(self.fixed, sheets), split_down(self.reference, sheets)
+        study.cases = {name: split_down(case, sheets) for name, case in self.cases.items()}
         return study
 
     def with_fitted(self, fitted: Mapping[str, Any]) -> "Study":

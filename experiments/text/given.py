@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from boardlab.experiments.text.values import plain
+from boardlab.experiments.text.values import is_sheet, plain
 from boardlab.sim.errors import BadInput
 
 DEEPEST = 100  # lists and tables inside each other
@@ -40,7 +40,7 @@ def check_usable(given: Given) -> None:
             raise given.bad(f"{value} stands for a missing value.", "Give a value, or leave it out.")
         if type(value).__module__.startswith(("numpy", "pandas")) and hasattr(value, "tolist"):
             value = value.tolist()
-        if isinstance(value, Mapping | list | tuple):
+        if isinstance(value, Mapping | list | tuple) and not is_sheet(value):
             waiting += [(item, depth + 1) for item in (value.values() if isinstance(value, Mapping) else value)]
 
 

@@ -68,9 +68,14 @@ def _split(text: str, place: str) -> Iterator[str]:
     yield text[start:]
 
 
+def is_sheet(value: object) -> bool:
+    """Return whether a value is a `Sheet`, which is one value although it is a mapping. Its module is slow to load."""
+    return type(value).__module__ == "boardlab.sim.turn.sheet" and isinstance(value, Mapping)
+
+
 def plain(value: Any) -> Any:
     """Return a value from Python as TOML would give it: lists for ranges and arrays, and Python's own numbers."""
-    if isinstance(value, Mapping):
+    if isinstance(value, Mapping) and not is_sheet(value):
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | range):
         return [plain(item) for item in value]

@@ -16,8 +16,9 @@ from boardlab.experiments.loading.prints import prints_to_stderr
 from boardlab.experiments.study.cells import Match
 from boardlab.experiments.verification.contract import LEGAL, NO_LEAK, UNCHANGED, Breach
 from boardlab.sim.errors import BrokenGame
-from boardlab.sim.turn.driver import Table
-from boardlab.sim.turn.state import TurnGame, copied, hides_state
+from boardlab.sim.turn.copying import copied
+from boardlab.sim.turn.state import TurnGame, hides_state
+from boardlab.sim.turn.table import Table
 
 _ACTIONS_TRIED = 6  # in each state
 _REDEALS = 20

@@ -11,7 +11,13 @@ if TYPE_CHECKING:
     from boardlab.experiments.study.plan import Plan
 
 #: The last frames of the lab before an agent's or a game's own.
-CALLERS = ("sim/batch/seat.py", "sim/turn/driver.py", "experiments/workers/blocks.py", "experiments/study/agents.py")
+CALLERS = (
+    "sim/batch/seat.py",
+    *(f"sim/turn/{name}.py" for name in ("driver", "table", "moves", "standing", "narration")),
+    *(f"agents/turn/{name}.py" for name in ("greedy", "mcts", "search", "judging")),
+    "experiments/workers/blocks.py",
+    "experiments/study/agents.py",
+)
 
 
 @dataclass(frozen=True)

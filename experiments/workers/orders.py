@@ -14,7 +14,7 @@ from boardlab.experiments.workers.blocks import Block, Played, only
 from boardlab.experiments.workers.compiling import CompilerWatch, watching_compiler
 from boardlab.experiments.workers.faults import Fault
 from boardlab.experiments.workers.watchdog import Caller, Stalled, time_limit
-from boardlab.sim.turn.adapter import TurnBased
+from boardlab.sim.turn.turn_based import TurnBased
 
 _ANSWER_AFTER = 0.5  # seconds; what is not begun by then is handed back
 _SLICE_SECONDS = 3.0

@@ -10,6 +10,8 @@ from boardlab.sim.ark_nova.play import Play
 from boardlab.sim.ark_nova.state import Building, Zoo
 from boardlab.sim.ark_nova.terms import STANDARD, Move, Pending
 from boardlab.sim.game import Event
+from boardlab.sim.turn import narration
+from boardlab.sim.turn.table import Ending, Table
 
 _DRAWING = ("sprint", "card", "perception", "search", "scout", "magnet", "deal")
 _SIGNS = {"kiosk": "K", "pavilion": "P", "petting zoo": "Z", "reptile house": "R", "aviary": "V"}
@@ -20,7 +22,7 @@ _LEGEND = (
 )
 
 
-class Narrator:
+class Narrator(narration.Narrator):
     """An observer that tells one game as events.
 
     Its `watch` is called before each effect runs, so it sees what an effect did only at the next call.
@@ -80,7 +82,7 @@ class Narrator:
             if names := [words.card_name(game, card) for card in cards]:
                 self.tell(Event(self.round, "table", f"{title}: {', '.join(names)}.", {"cards": list(cards)}))
 
-    def finish(self) -> None:
+    def ended(self, table: Table | None, ending: Ending | None) -> None:
         """Tell what is still untold, then each zoo with its picture, and then the result."""
         game = self.game
         self._close()

@@ -5,6 +5,7 @@ from typing import Any
 
 from boardlab.sim.ark_nova import attacks, cards_action, ending, hidden, words
 from boardlab.sim.ark_nova.effects import EFFECTS, first_in_line
+from boardlab.sim.ark_nova.metrics import counted
 from boardlab.sim.ark_nova.set_up import set_up
 from boardlab.sim.ark_nova.state import Game
 from boardlab.sim.ark_nova.terms import DONE, Move
@@ -100,6 +101,10 @@ class Play(Game, TurnGame):
 
     def winners(self) -> list[int]:
         return ending.winners(self)
+
+    def metrics(self) -> dict[str, Any]:
+        """Return what is counted of each zoo."""
+        return counted(self)
 
     def observe(self, seat: int) -> dict[str, Any]:
         return hidden.observed(self, seat)

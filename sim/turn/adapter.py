@@ -1,110 +1,101 @@
-"""A turn game as the lab sees every game: with settings, roles and metrics, and played in blocks."""
+"""A user's turn game as the lab sees every game: with settings, roles, metrics and components."""
 
 import copy
-from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+import inspect
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import cache, partial
-from itertools import combinations
+from functools import cache
 from typing import Any, ClassVar
 
-import numpy as np
+from pydantic import Field, create_model
 
-from boardlab.sim.errors import BadInput
-from boardlab.sim.game import (
-    SHARE_UNIT,
-    Components,
-    Game,
-    Metric,
-    Outcomes,
-    Role,
-    Rules,
-    Settings,
-    SettingsClash,
-    Setup,
-)
-from boardlab.sim.kernels.arrays import Ints
+from boardlab.sim.errors import BadInput, suggest
+from boardlab.sim.game import Components, Metric, Role, Settings, SettingsClash
 from boardlab.sim.parameters import annotations_of, identity, parameters_of, settings_model
-from boardlab.sim.turn.driver import MAX_SEATS, SEAT_ROLES, Ending, Tell, play_game
-from boardlab.sim.turn.state import TurnGame, hides_state
+from boardlab.sim.turn.components import check_components, component_kinds
+from boardlab.sim.turn.driver import MAX_SEATS
+from boardlab.sim.turn.further_methods import PARAMETERS, further_methods, unused_methods
+from boardlab.sim.turn.sheet import Sheet
+from boardlab.sim.turn.state import TurnGame, can_be_imagined, hides_state
+from boardlab.sim.turn.turn_based import TurnBased, seat_roles
 
-_SCORE_UNIT = 10_000
-_AGENT = "boardlab.agents.turn:TurnAgent"
+_METRICS = (
+    Metric("mean_score", of="score", heading="mean score", kind="mean"),
+    Metric("mean_turns", of="turns", heading="mean turns", kind="mean"),
+    Metric("unfinished", of="unfinished", heading="unfinished games", kind="total"),
+)
+DRAW_RATE = Metric("draw_rate", of="draws", heading="drawn games", of_table=True)
 
 
 @dataclass(frozen=True)
 class TurnSetup:
-    """A turn game's settings and number of seats. Set-ups with the same `key` and `players` are equal."""
+    """A turn game's settings and number of seats. Set-ups with the same `key`, `players` and `rotate` are equal."""
 
     key: str
     players: int
     values: dict[str, Any] = field(compare=False)
+    rotate: bool = False
 
     @property
     def essence(self) -> object:
         """The settings' values, for a fingerprint that outlives the process. `key` may hold addresses, which do not."""
-        return self.values
+        return (_by_content(self.values), "rotated") if self.rotate else _by_content(self.values)
 
 
-def seat_roles(default: str, family: str, seats: int) -> dict[str, Role]:
-    """Return the role "all", and a role for each seat that follows it unless it is given its own agent."""
-    own = {name: Role("", _AGENT, "that seat alone", family=family, follows="all") for name in SEAT_ROLES[:seats]}
-    return {"all": Role(default, _AGENT, "every seat that is given no agent of its own", family=family), **own}
-
-
-class TurnBased(Game[Rules, Setup]):
-    """A game that is played move by move on a `TurnGame`."""
-
-    @abstractmethod
-    def new_state(self, setup: Setup) -> TurnGame:
-        """Return a new game with these settings, not yet started."""
-
-    def roles_in(self, setup: Setup) -> Sequence[str]:
-        return ["all", *SEAT_ROLES[: self.seats(setup)]]
-
-    def block_size(self, setup: Setup) -> int:
-        return 100
+def _by_content(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value.digest if isinstance(value, Sheet) else value for name, value in values.items()}
 
 
 class TurnAdapter(TurnBased[Settings, TurnSetup]):
     """The `Game` that plays a user's `TurnGame`. `adapted` makes a subclass for each one."""
 
-    state: ClassVar[type[TurnGame]]
-    roles: ClassVar[Mapping[str, Role]] = seat_roles("greedy", "turn", MAX_SEATS)
-    metrics = (
-        Metric("mean_score", of="score", heading="mean score", kind="mean"),
-        Metric("mean_turns", of="turns", heading="mean turns", kind="mean"),
-        Metric("unfinished", of="unfinished", heading="unfinished games", kind="total"),
-    )
+    #: The settings that are lists with an item for each seat, and that move with the agents.
+    seat_settings: ClassVar[tuple[str, ...]] = ()
 
     def set_up(self, rules: Settings) -> TurnSetup:
         values = dict(rules)
-        try:
-            players = self.state(**copy.deepcopy(values)).players
-        except Exception as error:
-            raise SettingsClash(
-                f"{self.state.__name__} refuses these settings ({error!r}).", "Check them.", *values
-            ) from error
+        rotate = values.pop(self.rotation)
+        players = self._made(values).players
         if type(players) is not int or not 1 <= players <= MAX_SEATS:
             raise SettingsClash(f"{players!r} players are not possible.", f"Use 1 to {MAX_SEATS}", "players")
-        return TurnSetup(identity(values), players, values)
+        for key in self.seat_settings:
+            if not isinstance(values[key], list | tuple):
+                raise SettingsClash(f"{key} is no list.", "Give one with an item for each seat, from the first.", key)
+        return TurnSetup(identity(_by_content(values)), players, values, rotate and players > 1)
 
-    def new_state(self, setup: TurnSetup) -> TurnGame:
-        return self.state(**copy.deepcopy(setup.values))
+    def _made(self, values: Mapping[str, Any]) -> TurnGame:
+        try:
+            return self.state(**copy.deepcopy(values))
+        except BadInput:
+            raise
+        except Exception as error:
+            cause = f"{self.state.__name__} refuses these settings ({error!r})."
+            raise SettingsClash(cause, "Check them.", *values) from error
+
+    def new_state(self, setup: TurnSetup, shift: int = 0) -> TurnGame:
+        values, players = copy.deepcopy(setup.values), setup.players
+        for key in self.seat_settings:
+            items = [*values[key], *[None] * players]
+            values[key] = type(values[key])(items[(seat - shift) % players] for seat in range(players))
+        return self.state(**values)
+
+    def rotates(self, setup: TurnSetup) -> bool:
+        return setup.rotate
 
     def seats(self, setup: TurnSetup) -> int:
         return setup.players
 
-    def play(
-        self, setup: TurnSetup, agents: Mapping[str, Any], games: Ints, seed: int, tell: Tell | None = None
-    ) -> Outcomes:
-        seated = [agents[role] for role in SEAT_ROLES[: setup.players]]
-        endings = [play_game(partial(self.new_state, setup), seated, number, seed, tell) for number in games.tolist()]
-        return _outcomes(endings, self.competitive)
+    def component_kinds(self, rules: Settings) -> Mapping[str, Components]:
+        declared: Any = self.state.components
+        if callable(declared):
+            declared = declared(self._made({key: value for key, value in rules if key != self.rotation}))
+            check_components(self.name, declared)
+        return component_kinds(declared, self.seat_settings if self.competitive else (), self.rotation)
 
     def warnings(self, rules: Settings) -> list[str]:
-        own, optional = vars(self.state).keys() - vars(TurnGame).keys(), vars(TurnGame).keys() - vars(self.state).keys()
+        known = vars(TurnGame).keys() | PARAMETERS.keys() | {"seat_settings"}
+        own, optional = vars(self.state).keys() - known, known - vars(self.state).keys()
         notes = [
             f"{self.name} defines `{name}`, which boardlab never uses. Did you mean `{near[0]}`?"
             for name in sorted(own)
@@ -116,49 +107,69 @@ class TurnAdapter(TurnBased[Settings, TurnSetup]):
             notes.append(
                 "A seat alone always has the highest score, and so always wins. Define `winners`, or see the score."
             )
-        return notes
+        return [*notes, *unused_methods(self.state)]
 
     def assumptions(self, rules: Settings) -> list[str]:
-        open_handed = f"{self.title} declares no hidden state, so agents see all of it, even a shuffled deck's order."
-        return [self.state.assumption] if hides_state(self.state) else [self.state.assumption, open_handed]
-
-
-def _outcomes(endings: Sequence[Ending], competitive: bool) -> Outcomes:
-    """Turn the games' endings into outcomes. Arrays are (games, seats) here, or (games,) where all seats fare alike."""
-    turns = np.array([one.turns for one in endings], np.int64)
-    scores = np.array([one.scores for one in endings], float)
-    shares = np.zeros(turns.shape, np.int64)
-    for row, one in enumerate(endings):
-        shares[row, list(one.winners)] = SHARE_UNIT // max(len(one.winners), 1)
-    rounds, unfinished = turns.max(axis=1), np.array([one.unfinished for one in endings])
-
-    def outcomes(won: Any, score: Any, moves: Ints, units: dict[str, int], seats: Sequence[Outcomes] = ()) -> Outcomes:
-        """Return the outcomes of one seat or of the whole table, with the scores as whole numbers."""
-        counts = {"score": np.rint(score * _SCORE_UNIT).astype(np.int64), "turns": moves, "unfinished": unfinished}
-        return Outcomes(won, rounds, counts, {"score": _SCORE_UNIT, **units}, seats)
-
-    seats = [
-        outcomes(shares[:, seat], scores[:, seat], turns[:, seat], {"wins": SHARE_UNIT})
-        for seat in range(turns.shape[1] if competitive else 0)
-    ]
-    return outcomes(shares.any(axis=1), scores.mean(axis=1), turns.sum(axis=1), {}, seats)
+        notes = [self.state.assumption]
+        if not hides_state(self.state) and not self.state._open_handed:
+            notes.append(
+                f"{self.title} declares no hidden state, so agents see all of it, even a shuffled deck's order."
+            )
+        if getattr(rules, self.rotation):
+            along = f", each with its {' and '.join(self.seat_settings)}" if self.seat_settings else ""
+            notes.append(f"The agents are rotated through the seats{along}. So a row is no place in turn order.")
+        return notes
 
 
 @cache
 def adapted(state: type[TurnGame]) -> type[TurnAdapter]:
     """Return the `Game` class for a `TurnGame` class, or raise `BadInput` if that is declared wrongly."""
     _check_declared(state)
+    own, has = settings_model(state, Settings), further_methods(state)
+    rotation = "rotate_seats" if "rotate" in own.model_fields else "rotate"  # a game's own setting stays its own
+    added: dict[str, Any] = {rotation: (bool, Field(False, description="true moves the agents through the seats"))}
+    built_in = state.__module__.startswith("boardlab.sim.turn.")
+    roles: Mapping[str, Role] = seat_roles(
+        "random" if built_in and not can_be_imagined(state) else "greedy", "turn", MAX_SEATS
+    )
     declared = {
         "state": state,
         "name": state.__name__,
         "title": state.title or state.__name__,
         "rules_version": state.rules_version,
         "competitive": not state.cooperative,
-        "settings": settings_model(state, Settings),
-        "components": _components(state.components),
+        "roles": roles,
+        "metrics": _METRICS if state.cooperative else (*_METRICS, DRAW_RATE),
+        "settings": create_model(state.__name__, __base__=own, **added),
+        "sheet_settings": tuple(
+            name for name, one in own.model_fields.items() if isinstance(one.default, Sheet) or one.annotation is Sheet
+        ),
+        "seat_settings": _seat_settings(state, own.model_fields),
+        "added_settings": (rotation,),
+        "rotation": rotation,
+        "counts_rounds": has.round_number,
+        "finds_metrics": has.metrics or has.faction_of or has.team_of or has.action_name,
+        "has_factions": has.faction_of,
+        "checked": not built_in,
+        "components": None
+        if callable(state.components)
+        else component_kinds(state.components, (), "").get("components"),
         "__doc__": state.__doc__,
     }
     return type(state.__name__, (TurnAdapter,), declared)
+
+
+def _seat_settings(state: type[TurnGame], settings: Mapping[str, object]) -> tuple[str, ...]:
+    named = inspect.getattr_static(state, "seat_settings", ())
+    names = [named] if isinstance(named, str) else named
+    if "seat_settings" in settings or not isinstance(names, list | tuple) or not all(type(one) is str for one in names):
+        return ()  # the game uses that name for something of its own
+    for name in names:
+        if name not in settings:
+            raise BadInput(
+                f'{state.__name__}.seat_settings names "{name}", which is no setting.', suggest(name, settings)
+            )
+    return tuple(names)
 
 
 def _check_declared(state: type[TurnGame]) -> None:
@@ -174,18 +185,7 @@ def _check_declared(state: type[TurnGame]) -> None:
         raise BadInput(
             f"{name} has annotated fields and no constructor, so none is a setting.", "Put @dataclass above it."
         )
-    if (state.observe is not TurnGame.observe) != hides_state(state):
-        fix = "`redeal(self, seat, rng)`" if not hides_state(state) else "`observe(self, seat)`"
-        raise BadInput(f"{name} hides state only by half, so agents would still see it.", f"Add {fix}.")
-    parts: Any = state.components
-    if not isinstance(parts, Mapping) or not all(isinstance(changes, Mapping) for changes in parts.values()):
-        raise BadInput(f"{name}.components is no dict of dicts.", 'Write it as {"name": {"setting": value}}.')
-
-
-def _components(declared: Mapping[str, Mapping[str, Any]]) -> Components | None:
-    def settings(names: tuple[str, ...]) -> dict[str, Any]:
-        """Return the changes of settings that put these components into play."""
-        return {key: value for name in names for key, value in declared[name].items()}
-
-    apart = not any(one.keys() & other.keys() for one, other in combinations(declared.values(), 2))
-    return Components("component", tuple(declared), settings, combine=apart) if declared else None
+    if state.redeal is not TurnGame.redeal and state.observe is TurnGame.observe:
+        raise BadInput(f"{name} hides state only by half, so agents would still see it.", "Add `observe(self, seat)`.")
+    if not inspect.isfunction(state.components):
+        check_components(name, state.components)

@@ -4,7 +4,11 @@ from collections.abc import Hashable
 from random import Random
 from typing import Any
 
-from boardlab.sim.turn.state import TurnGame, copied
+from boardlab.sim.errors import BrokenGame
+from boardlab.sim.turn.copying import copied
+from boardlab.sim.turn.state import TurnGame, can_be_imagined
+
+NO_REDEAL = "Add `redeal(self, seat, rng)` to the game, or use an agent that does not think ahead, such as random."
 
 
 class TurnView:
@@ -18,6 +22,8 @@ class TurnView:
     _state: TurnGame
     _peeks: bool
     _open: bool
+    _copied = False  # the agent has had a game to play on
+    _all_alike: bool | None = None  # what an agent that judges each action has found
 
     def __init__(self, state: TurnGame, game: int, turn: int, actions: tuple[Hashable, ...], peeks: bool) -> None:
         own = self.__dict__
@@ -34,8 +40,13 @@ class TurnView:
 
     def sample(self, rng: Random) -> TurnGame:
         """Return a game to play on, which agrees with all that the seat knows. The rest is dealt anew."""
-        state = self._now().copy()
-        state.redeal(self.seat, rng)
+        if not can_be_imagined(type(self._state)):
+            raise BrokenGame("an agent asked for `view.sample`, and the game has `observe` but no `redeal`", NO_REDEAL)
+        state = self._copy()
+        try:
+            state.redeal(self.seat, rng)
+        except Exception as error:
+            raise BrokenGame from error
         return state
 
     @property
@@ -43,7 +54,20 @@ class TurnView:
         """A copy of the game with its hidden state; only for an agent that declares `peeks = True`."""
         if not self._peeks:
             raise AttributeError("`secret` is hidden: only an agent with `peeks = True` sees it")
-        return self._now().copy()
+        return self._copy()
+
+    def _copy(self) -> TurnGame:
+        state = self._now()
+        vars(self)["_copied"] = True
+        try:
+            return state.copy()
+        except BrokenGame:
+            raise
+        except Exception as error:
+            raise BrokenGame from error
+
+    def _note_choice(self, all_alike: bool) -> None:
+        vars(self)["_all_alike"] = all_alike
 
     def _now(self) -> TurnGame:
         if not self._open:

@@ -20,7 +20,7 @@ from boardlab.sim.ark_nova.settings import ArkNovaSettings, Rules
 from boardlab.sim.ark_nova.terms import ALTERNATIVES
 from boardlab.sim.errors import BadInput
 from boardlab.sim.kernels.arrays import Floats
-from boardlab.sim.turn.driver import play_game
+from boardlab.sim.turn.driver import Driver
 
 NAMES = (*(f"map-{name}" for name in ADVANCED), *ALTERNATIVES)
 
@@ -31,7 +31,7 @@ def _seats(rules: Rules, number: int) -> Floats:
     The shape is (seats, names + 1): whether the seat had each of NAMES, and then its score.
     """
     game = Play(rules)
-    play_game(lambda: game, [Planner() for _ in game.zoos], number, SEED + 1, None)
+    Driver([Planner() for _ in game.zoos], number, SEED + 1).play(lambda: game)
     had = [{f"map-{zoo.map.name}", *(f"{kind}-{card}" for kind, card in zoo.variants.items())} for zoo in game.zoos]
     rows = np.array([[*(name in own for name in NAMES), zoo.score] for own, zoo in zip(had, game.zoos, strict=True)])
     return np.asarray(rows - rows.mean(axis=0))

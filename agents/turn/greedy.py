@@ -1,0 +1,52 @@
+"""The `greedy` agent, which looks one move ahead."""
+
+from collections.abc import Hashable
+from math import fsum
+from random import Random
+
+from boardlab.agents.turn.judging import as_the_games_fault, outlook
+from boardlab.agents.turn.simple import UNFITTED, TurnAgent
+from boardlab.sim.turn.moves import Move, actions_of, carry_out, seats_together
+from boardlab.sim.turn.state import TurnGame
+from boardlab.sim.turn.view import TurnView
+
+_SAMPLES = 8  # of the other seats' choices, where several choose at once
+
+Outlook = tuple[float, float]
+
+
+class Greedy(TurnAgent):
+    """Looks one move ahead: it takes a win, avoids a loss, and else plays for the largest lead."""
+
+    assumption = UNFITTED
+    _thinks_ahead = True
+
+    def act(self, view: TurnView, rng: Random) -> Hashable:
+        if len(view.actions) == 1:
+            return view.actions[0]
+        with as_the_games_fault():
+            imagined = view.sample(rng)
+            if seats := seats_together(imagined):
+                outlooks = _against_samples(view, imagined, seats, rng)
+            else:
+                luck = rng.getrandbits(64)
+                outlooks = [_after(imagined, action, view.seat, luck) for action in view.actions]
+        view._note_choice(all_alike=len(set(outlooks)) == 1)
+        return view.actions[max(range(len(outlooks)), key=lambda at: (outlooks[at], rng.random()))]
+
+
+def _after(imagined: TurnGame, move: Move, seat: int, luck: int) -> Outlook:
+    state = imagined.copy()
+    carry_out(state, move, Random(luck))  # the same dice for every action
+    return outlook(state, seat)
+
+
+def _against_samples(view: TurnView, imagined: TurnGame, seats: list[int], rng: Random) -> list[Outlook]:
+    """Return each action's mean outlook over some deals, in which the other seats choose at random."""
+    seen: list[list[Outlook]] = [[] for _ in view.actions]
+    for sample in range(_SAMPLES):
+        imagined, luck = view.sample(rng) if sample else imagined, rng.getrandbits(64)
+        choices = {seat: rng.choice(actions_of(imagined, seat)) for seat in seats}
+        for own, action in zip(seen, view.actions, strict=True):
+            own.append(_after(imagined, choices | {view.seat: action}, view.seat, luck))
+    return [(fsum(ending for ending, _ in own) / _SAMPLES, fsum(lead for _, lead in own) / _SAMPLES) for own in seen]

@@ -1,0 +1,81 @@
+"""What all games that are played move by move share: their roles, their play and their outcomes."""
+
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from boardlab.sim.errors import BadInput
+from boardlab.sim.game import Game, Outcomes, Role, Rules, Setup, first_seats
+from boardlab.sim.kernels.arrays import Ints
+from boardlab.sim.turn.driver import SEAT_ROLES, Driver
+from boardlab.sim.turn.further_methods import further_methods
+from boardlab.sim.turn.narration import MoveNarrator, Narrator, Tell
+from boardlab.sim.turn.outcomes import DECIMAL_UNIT, BlockOutcomes, Seated
+from boardlab.sim.turn.signals import cautions
+from boardlab.sim.turn.state import TurnGame, can_be_imagined
+from boardlab.sim.turn.view import NO_REDEAL
+
+_AGENT = "boardlab.agents.turn:TurnAgent"
+
+
+def seat_roles(default: str, family: str, seats: int) -> dict[str, Role]:
+    """Return the role "all", and a role for each seat that follows it unless it is given its own agent."""
+    own = {name: Role("", _AGENT, "that seat alone", family=family, follows="all") for name in SEAT_ROLES[:seats]}
+    return {"all": Role(default, _AGENT, "every seat that is given no agent of its own", family=family), **own}
+
+
+class TurnBased(Game[Rules, Setup]):
+    """A game that is played move by move on a `TurnGame`."""
+
+    state: ClassVar[type[TurnGame]]
+    #: The names in the state's `metrics` that every game gives as whole numbers, and that `metrics` here describes.
+    declared_counts: ClassVar[tuple[str, ...]] = ()
+    score_unit: ClassVar[int] = DECIMAL_UNIT
+    #: Whether a run tries the game's copies. The tests do that for the built-in games.
+    checked: ClassVar[bool] = False
+    #: Whether rotation moves the agents through the seats. Else they stay, and the state lets another seat start.
+    moves_agents: ClassVar[bool] = True
+
+    @abstractmethod
+    def new_state(self, setup: Setup, shift: int = 0) -> TurnGame:
+        """Return a new game with these settings, not yet started, and rotated by `shift` seats."""
+
+    @abstractmethod
+    def rotates(self, setup: Setup) -> bool:
+        """Return whether the seats are rotated from game to game."""
+
+    def narrator(self, state: TurnGame, tell: Tell, roles: Sequence[str]) -> Narrator:
+        """Return what tells a game that is not yet started. `roles` has the agent's role in each seat."""
+        return MoveNarrator(tell, roles)
+
+    def roles_in(self, setup: Setup) -> Sequence[str]:
+        return ["all", *SEAT_ROLES[: self.seats(setup)]]
+
+    def block_size(self, setup: Setup) -> int:
+        return 100
+
+    def play(
+        self, setup: Setup, agents: Mapping[str, Any], games: Ints, seed: int, tell: Tell | None = None
+    ) -> Outcomes:
+        players, played, seen = self.seats(setup), [], Counter[str]()
+        shifts = first_seats(games, players).tolist() if self.rotates(setup) else [0] * len(games)
+        for number, shift in zip(games.tolist(), shifts, strict=True):
+            moved = shift if self.moves_agents else 0
+            roles = [SEAT_ROLES[(seat - moved) % players] for seat in range(players)]
+            driver = Driver([agents[role] for role in roles], number, seed, roles)
+            narrate = partial(self.narrator, tell=tell, roles=roles) if tell else None
+            played.append(Seated(driver.play(partial(self.new_state, setup, shift), narrate, self.checked), moved))
+            seen.update(driver.signals)
+        with_draws = any(metric.of == "draws" for metric in self.metrics)
+        return BlockOutcomes(played, self.competitive, self.declared_counts, self.score_unit).outcomes(seen, with_draws)
+
+    def refusal(self, agent: type) -> BadInput | None:
+        if getattr(agent, "_thinks_ahead", False) and not can_be_imagined(self.state):
+            cause = f"thinks ahead on copies, and {self.title} has `observe` but no `redeal` to hide the rest in those."
+            return BadInput(cause, NO_REDEAL)
+        return None
+
+    def cautions(self, signals: Mapping[str, int]) -> list[str]:
+        return list(cautions(self.title, signals, further_methods(self.state).heuristic))
