@@ -17,7 +17,8 @@ from boardlab.experiments.study.cells import Match
 from boardlab.experiments.verification.contract import LEGAL, NO_LEAK, UNCHANGED, Breach
 from boardlab.sim.errors import BrokenGame
 from boardlab.sim.turn.copying import copied
-from boardlab.sim.turn.state import TurnGame, hides_state
+from boardlab.sim.turn.moves import Turn, carry_out, random_move
+from boardlab.sim.turn.state import TurnGame, can_be_imagined, hides_state
 from boardlab.sim.turn.table import Table
 
 _ACTIONS_TRIED = 6  # in each state
@@ -37,8 +38,10 @@ def check_game(match: Match, games: range, seed: int) -> Breach | None:
             breach = next(_never_redealt(number, table.state, other, range(table.state.players), rng), None)
             while table.running and not breach:
                 if (moves := sum(table.turns)) < _ALL_UP_TO or not moves % _THEN_EVERY:
-                    breach = next(_check_state(table, rng), None)
-                table.play(rng.choice(table.actions()))
+                    for seat in table.together() or [table.state.seat]:
+                        with Turn(table.state, seat):
+                            breach = breach or next(_check_state(table, rng), None)
+                table.play(random_move(table.state, rng))
         except BrokenGame as error:
             return Breach(LEGAL, number, error.cause, error.fix)
         except Exception as error:
@@ -65,6 +68,8 @@ def _check_state(table: Table, rng: Random) -> Iterator[Breach]:
         ask()
         if part := changed():
             yield Breach(UNCHANGED, table.number, f"{when} `{name}` changes `{part}`.", "Change it only in `play`.")
+    if not can_be_imagined(type(state)):  # no agent gets a copy of it
+        return
     actions, imagined = table.actions(), state.copy()
     imagined.redeal(seat, rng)
     seen = state.observe(seat)
@@ -75,11 +80,13 @@ def _check_state(table: Table, rng: Random) -> Iterator[Breach]:
         fix = "Let the actions depend only on what the seat knows, or they give the rest away."
         yield Breach(NO_LEAK, table.number, f"{when} `redeal` changes the actions of seat {seat + 1}.", fix)
     for action in rng.sample(actions, min(len(actions), _ACTIONS_TRIED)):
-        imagined.copy().play(action, rng)
+        move = random_move(imagined, rng)
+        carry_out(imagined.copy(), move | {seat: action} if isinstance(move, dict) else action, rng)
     if changed():
         fix = "Let `copy` share no list or dict with the original."
         yield Breach(UNCHANGED, table.number, f"{when} a move on a copy changes the game itself.", fix)
-    if len(actions) > 1 and hides_state(type(state)):  # a choice that others cannot see is a secret too
+    # A choice that others cannot see is a secret too.
+    if len(actions) > 1 and hides_state(type(state)) and not table.together():
         one, other, luck = state.copy(), state.copy(), rng.random()
         for twin, action in zip((one, other), rng.sample(actions, 2), strict=True):
             twin.play(action, Random(luck))
@@ -94,7 +101,7 @@ def _never_redealt(
 
     Where the two games differ, a seat must either see that or have it dealt anew. Otherwise its search knows it.
     """
-    for seat in seats if hides_state(type(state)) else ():
+    for seat in seats if hides_state(type(state)) and can_be_imagined(type(state)) else ():
         deals = [state.copy() for _ in range(_REDEALS)]
         for deal in deals:
             deal.redeal(seat, rng)
