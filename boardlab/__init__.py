@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         replay,
         report,
         sweep,
+        tournament,
         tune,
         verify,
     )
@@ -65,6 +66,7 @@ __all__ = [
     "replay",
     "report",
     "sweep",
+    "tournament",
     "tune",
     "verify",
 ]

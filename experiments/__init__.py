@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from boardlab.experiments.commands.replay import Replay, replay
     from boardlab.experiments.commands.report import report
     from boardlab.experiments.commands.sweep import sweep
+    from boardlab.experiments.commands.tournament import tournament
     from boardlab.experiments.commands.tune import tune
     from boardlab.experiments.commands.verify import verify
     from boardlab.experiments.running.progress import Progress
@@ -44,6 +45,7 @@ __all__ = [
     "replay",
     "report",
     "sweep",
+    "tournament",
     "tune",
     "verify",
 ]
@@ -62,6 +64,7 @@ __getattr__ = lazy_names(
         "exact": "boardlab.experiments.commands.exact",
         "impact": "boardlab.experiments.commands.impact",
         "report": "boardlab.experiments.commands.report",
+        "tournament": "boardlab.experiments.commands.tournament",
         "tune": "boardlab.experiments.commands.tune",
         "calibrate": "boardlab.experiments.commands.calibrate",
         "cards": "boardlab.experiments.commands.cards",

@@ -5,6 +5,7 @@
 
 from boardlab.experiments.charts.heat import heat_map
 from boardlab.experiments.charts.lines import skill_curve, win_rates
+from boardlab.experiments.charts.matchups import matchup_map
 from boardlab.experiments.charts.rows import forest, game_length, loss_causes
 
-__all__ = ["forest", "game_length", "heat_map", "loss_causes", "skill_curve", "win_rates"]
+__all__ = ["forest", "game_length", "heat_map", "loss_causes", "matchup_map", "skill_curve", "win_rates"]

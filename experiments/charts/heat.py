@@ -15,6 +15,7 @@ from boardlab.experiments.charts.canvas import (
     varied_keys,
     with_rate_interval,
 )
+from boardlab.experiments.charts.matchups import matchup_map
 from boardlab.experiments.text.numbers import percent, points
 from boardlab.sim.errors import BadInput
 
@@ -42,6 +43,8 @@ def heat_map(
     The first key, or `across`, gives the columns, and the other keys the rows.
     `value` is the column to show: by default `effect` where there is one, and else `win_rate`.
     """
+    if isinstance(table, pd.DataFrame) and {"entrant", "opponent"} <= {*table} and not (across or value):
+        return matchup_map(table, width=width, notes=notes)
     keys = row_keys(table)
     value = chosen_key(table, "value", value or ("effect" if "effect" in table else "win_rate"))
     if not (across or keys):

@@ -126,7 +126,7 @@ def _chart(
         _ticks(axes, table[across], places, canvas.width / canvas.columns)
         if by_seat:
             _fair_share(axes, panel)
-        if "target" in table.attrs and not table.attrs["fair"]:
+        if "target" in table.attrs and not (table.attrs["fair"] or table.attrs.get("equal_shares")):
             axes.axhline(table.attrs["target"], color="#444444", linestyle=":", linewidth=1)
     if drawn := [index for index in range(len(names)) if series and index in handles]:
         canvas.legend([handles[index] for index in drawn], [names[index] for index in drawn], series)

@@ -173,7 +173,11 @@ def estimates(table: pd.DataFrame, column: str, axis: str, *, width: float | Non
         axes.set_xlabel(axis)
         if column.endswith("_rate"):
             axes.xaxis.set_major_formatter(PercentFormatter(1))
-        if column == "win_rate" and "target" in table.attrs and not table.attrs["fair"]:
+        if (
+            column in ("win_rate", "value")
+            and "target" in table.attrs
+            and not (table.attrs["fair"] or table.attrs.get("equal_shares"))
+        ):
             axes.axvline(table.attrs["target"], color="#444444", linestyle=":", linewidth=1)
     return canvas.figure
 

@@ -27,6 +27,7 @@ for _command in (
     questions.exact,
     questions.compare,
     questions.impact,
+    questions.tournament,
     questions.tune,
     questions.check,
     own.cards,

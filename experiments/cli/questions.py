@@ -38,6 +38,13 @@ class Worth(StrEnum):
     pairs = "pairs"
 
 
+class Standing(StrEnum):
+    """The tables that `tournament --show` can name."""
+
+    ranking = "ranking"
+    matchups = "matchups"
+
+
 @with_run_options
 def sweep(
     study: StudyArgument = None,
@@ -145,11 +152,45 @@ def impact(
 
 
 @with_run_options
+def tournament(
+    study: StudyArgument = None,
+    agents: Annotated[
+        list[str] | None, typer.Option(metavar="A,B,C", help="The agents that enter. Left out: the game's factions.")
+    ] = None,
+    which: Annotated[
+        Standing | None, typer.Option("--show", help="One table. Left out: both, or in csv and json the ranking.")
+    ] = None,
+    fixed: SetOption = None,
+    vary: VaryOption = None,
+    games: GamesOption = None,
+    precision: PrecisionOption = None,
+    seed: SeedOption = None,
+    *,
+    run: "RunOptions",
+    format: FormatOption = Format.table,
+) -> None:
+    """Which agent or faction is the strongest? Each against each, with the seats rotated."""
+    from boardlab.experiments.commands.run_options import open_session
+    from boardlab.experiments.commands.tournament import TABLES, tournament_tables
+
+    session = open_session(run)
+    changed = boardlab.Study(study).changed(**changes(fixed, vary, games, seed, precision))
+    with session:
+        tables = tournament_tables(changed, ",".join(agents) if agents else None, session)
+    shown = {TABLES[which]: tables[TABLES[which]]} if which else tables
+    show("tournament", shown, format, run["out"], with_findings=not which)
+
+
+@with_run_options
 def tune(
     target: Annotated[
-        str, typer.Option(metavar="RATE", help="The win rate to aim at, as 0.6 or 60%; or even, or fair.")
+        str,
+        typer.Option(metavar="RATE", help="The win rate to aim at, as 0.6 or 60%; even; fair; or a value of --metric."),
     ],
     study: StudyArgument = None,
+    metric: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The column to aim at, such as mean_rounds. Left out: win_rate.")
+    ] = None,
     across: Annotated[
         list[str] | None, typer.Option(metavar="KEY", help="Aim at it for every value of this key. May be repeated.")
     ] = None,
@@ -174,6 +215,7 @@ def tune(
     table = boardlab.tune(
         study,
         target=number("--target", target),
+        metric=metric,
         across=[key.strip() for text in across or () for key in text.split(",")],
         each=each,
         solve=pairs("--solve", [solve], _span) if solve and "=" in solve else solve,
@@ -182,7 +224,7 @@ def tune(
         **changes(fixed, vary, games, seed, precision),
         **run,
     )
-    show("tune", {"results": table}, format, run["out"], with_findings="today_rate" in table)
+    show("tune", {"results": table}, format, run["out"], with_findings="today_rate" in table or "metric" in table)
     if write:
         remark(f"Wrote the study {write}. See what it does with: {shell_line(['boardlab', 'compare', write])}")
 

@@ -7,10 +7,11 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from boardlab.experiments.analysis.bands.band import Band, read_bands
+from boardlab.experiments.analysis.bands.band import Band, metrics_named, read_bands
 from boardlab.experiments.analysis.bands.bands_file import BandsFile
 from boardlab.experiments.analysis.bands.update import NARROWEST, measure, renewals
 from boardlab.experiments.analysis.bands.verdicts import FAIL, UNDECIDED, UPDATED, Decision, decide
+from boardlab.experiments.analysis.game_metrics import named_metrics
 from boardlab.experiments.analysis.tables import columns, table_of
 from boardlab.experiments.commands.run_options import RunOptions, open_session, takes_run_options
 from boardlab.experiments.reports.check import outcome
@@ -54,23 +55,27 @@ def check(
     session = open_session(options)
     here, written = Path.cwd(), Study(bands)
     plan = plan_of(written.changed(set=set, vary=vary, games=games, seed=seed))
-    found = read_bands(plan, written)
-    if update:
-        unused = {"games": games, "max-games": max_games, "strict": strict, "junit": junit, "summary": summary}
-        _refuse_with_update(unused | {"out": session.out})
-        wide = None if width is None else fraction(Given(width, "--width", here), NARROWEST, 1)
-        with session:
-            return _update(plan, session, found, wide)
-    if width is not None:
+    if width is not None and not update:
         raise BadInput.at(
             "--width", "is the width of the bands that --update writes.", "Add --update, or leave it out."
         )
-    _check_limits(plan, found)
-    most = max(DEFAULT_MAX_GAMES, plan.study.games) if max_games is None else max_games
-    most = whole_number(Given(most, "--max-games", here), 1, MAX_GAMES)
-    asked = [("--junit", junit, [".xml"], as_junit), ("--summary", summary, [".md", ".markdown", ".txt"], as_markdown)]
-    files = [(TextFile(option, path, endings), render) for option, path, endings, render in asked if path is not None]
     with session:
+        found = read_bands(plan, written, named_metrics(plan, session, metrics_named(plan.study)))
+        if update:
+            unused = {"games": games, "max-games": max_games, "strict": strict, "junit": junit, "summary": summary}
+            _refuse_with_update(unused | {"out": session.out})
+            wide = None if width is None else fraction(Given(width, "--width", here), NARROWEST, 1)
+            return _update(plan, session, found, wide)
+        _check_limits(plan, found)
+        most = max(DEFAULT_MAX_GAMES, plan.study.games) if max_games is None else max_games
+        most = whole_number(Given(most, "--max-games", here), 1, MAX_GAMES)
+        asked = [
+            ("--junit", junit, [".xml"], as_junit),
+            ("--summary", summary, [".md", ".markdown", ".txt"], as_markdown),
+        ]
+        files = [
+            (TextFile(option, path, endings), render) for option, path, endings, render in asked if path is not None
+        ]
         flags = ["--strict"] if strict else []
         store = session.claim(plan, ["check", "--max-games", str(most), *flags])
         plan.warn()
@@ -128,6 +133,7 @@ def _update(plan: Plan, session: Session, bands: list[Band], width: float | None
         raise BadInput.at(plan.study.source, "all its bands are locked or have one limit.", "Unlock or complete one.")
     plan.warn()
     measured = measure(TallyCache(plan, session, "band centres"), planned)
+    session.warn()
     file.write([band for band, _, _ in measured], bands)
     rows = [((band, band.cells[0]), Decision(UPDATED, estimate, tally)) for band, estimate, tally in measured]
     rows.sort(key=lambda row: row[0][1].position)

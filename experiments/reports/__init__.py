@@ -16,6 +16,7 @@ _MODULES = {
     "exact": "sweep",
     "compare": "compare",
     "impact": "impact",
+    "tournament": "tournament",
     "tune": "tune",
     "check": "check",
     "cards": "cards",

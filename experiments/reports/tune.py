@@ -6,6 +6,7 @@ from math import ceil, isnan, log10
 import pandas as pd
 
 from boardlab.experiments.analysis.tables import Record, cell_name, varied
+from boardlab.experiments.reports import tune_metric
 from boardlab.experiments.reports.parts import (
     Chart,
     Sheet,
@@ -30,6 +31,9 @@ _MOST_LINES = 8
 def sheets(tables: Tables) -> Iterator[Sheet]:
     """Yield the sheet of solved values, or the sheets of the finalists and their win rates."""
     table = tables["results"]
+    if "metric" in table:
+        yield tune_metric.sheet(table, _FRESH if "estimate" in table else f"{_FRESH} {_ORDER}")
+        return
     keys = [text_column(table, key) for key in [*_choices(table), *_across(table)]]
     if "estimate" in table:
         rows, key = table.to_dict("records"), table["parameter"].iloc[0]
@@ -109,8 +113,11 @@ def _rate_columns(table: pd.DataFrame, interval: str) -> list[Column]:
 def charts(tables: Tables) -> Iterator[Chart]:
     """Yield the charts of the solved values, or of the finalists' win rates on fresh games."""
     table = tables["results"]
+    if "metric" in table:
+        yield tune_metric.chart(table)
+        return
     caption, shared = "Win rates on fresh games.", _shared(table)
-    if not table.attrs["fair"]:
+    if _is_one_level(table):
         caption += f" The dotted line is the target of {_level(table)}."
     if "today_rate" in table and len(_across(table)) == 1:
         picks = table[table["rank"] == 1]
@@ -139,6 +146,9 @@ def charts(tables: Tables) -> Iterator[Chart]:
 def findings(tables: Tables) -> Iterator[str]:
     """Yield sentences on what was picked or solved, and on how far that can be trusted."""
     table = tables["results"]
+    if "metric" in table:
+        yield from tune_metric.findings(table)
+        return
     if "today_rate" in table:
         yield from _today_findings(table)
     sentences = [] if table.attrs.get("even") else list(_solved(table) if "estimate" in table else _searched(table))
@@ -216,7 +226,12 @@ def _resolution(table: pd.DataFrame) -> str:
 def _target(table: pd.DataFrame) -> str:
     if table.attrs.get("even") and not table.attrs["each"]:
         return "equal win rates"
-    return "an equal share" if table.attrs["fair"] else _level(table)
+    return _level(table) if _is_one_level(table) else "an equal share"
+
+
+def _is_one_level(table: pd.DataFrame) -> bool:
+    """Return whether one win rate is the target. A fair share depends on the seats, the draws and the teams."""
+    return not (table.attrs["fair"] or table.attrs.get("equal_shares"))
 
 
 def _level(table: pd.DataFrame) -> str:

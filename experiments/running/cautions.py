@@ -1,5 +1,7 @@
 """Warnings that only the games themselves can show: that a result may be the agents' doing, and not the game's."""
 
+from collections.abc import Iterable
+
 from boardlab.experiments.stats.tally import MOST_IN_FAMILY, Tally
 from boardlab.experiments.study.cells import Match
 from boardlab.experiments.study.plan import Plan
@@ -11,6 +13,7 @@ class Cautions:
 
     def __init__(self) -> None:
         self._by_match: dict[Match, list[str]] = {}
+        self._others: list[str] = []
         self._won, self._cooperative, self._title = False, False, ""
 
     def note(self, plan: Plan, match: Match, tally: Tally) -> None:
@@ -26,9 +29,13 @@ class Cautions:
         self._won |= bool(tally.counts["wins"])
         self._cooperative, self._title = not game.competitive, game.title
 
+    def add(self, sentences: Iterable[str]) -> None:
+        """Take in warnings that a command has worked out itself."""
+        self._others += sentences
+
     def sentences(self) -> list[str]:
         """Return each warning once."""
-        notes = [note for own in self._by_match.values() for note in own]
+        notes = [note for own in self._by_match.values() for note in own] + self._others
         if self._cooperative and not self._won:
             notes.append(
                 f"{self._title} was lost in every game of every cell, so the win rates tell no rules apart. "

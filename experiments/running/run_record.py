@@ -25,12 +25,17 @@ class RunRecord:
         self.plan, self.folder = plan, folder
 
     def manifest(
-        self, command: Sequence[str], settings: Mapping[str, Layer], subject: Path | str | None
+        self,
+        command: Sequence[str],
+        settings: Mapping[str, Layer],
+        subject: Path | str | None,
+        listed: Mapping[str, tuple[str, Sequence[Given]]],
     ) -> dict[str, Any]:
         """Return the manifest's account of the command, the study, the code and the user's files.
 
         `settings` are further options of the command, each with its keys and values.
         `subject` is the command's first argument, if that is not the study.
+        `listed` are options that each list several values of one key.
         """
         plan = self.plan
         name, *options = command
@@ -43,6 +48,8 @@ class RunRecord:
             options += [
                 word for key, one in values.items() for word in (option, f"{key}={label(self.stored(key, one))}")
             ]
+        for option, (key, several) in listed.items():
+            options += [option, ",".join(label(self.stored(key, one)) for one in several)]
         return {
             "format_version": FORMAT_VERSION,
             "boardlab": boardlab.__version__,

@@ -30,6 +30,7 @@ from boardlab.experiments.storage.run_folder import RunFolder
 from boardlab.experiments.storage.stored_run import Run, Tables
 from boardlab.experiments.study.cells import Cell, Layer, Match
 from boardlab.experiments.study.plan import Plan
+from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.values import label
 from boardlab.experiments.workers.blocks import Played
 from boardlab.experiments.workers.options import WorkerOptions
@@ -115,6 +116,7 @@ class Session:
         command: Sequence[str],
         settings: Mapping[str, Layer] | None = None,
         subject: Path | str | None = None,
+        listed: Mapping[str, tuple[str, Sequence[Given]]] | None = None,
     ) -> Store:
         """Take the run folder, if one was asked for, and return the function that writes the tables into it.
 
@@ -125,7 +127,7 @@ class Session:
             self._fingerprint = Fingerprints(boardlab.__version__, plan.engine_hash, plan.game.rules_version)
             self._released = ReleasedGames(plan.game.rules_version)
             keys = {match: self._fingerprint(match) for match in plan.matches}
-            manifest = RunRecord(plan, path).manifest(command, settings or {}, subject)
+            manifest = RunRecord(plan, path).manifest(command, settings or {}, subject, listed or {})
             manifest |= {"records": self._records, "cells": sorted(keys.values())}
             self._claim(path, manifest, partial(self._released.migrate, today=manifest, keys=keys))
         return partial(self._store, command[0], plan if self._records else None)

@@ -1,7 +1,7 @@
 """A study's plan. One from a run folder is checked against what that run played."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from boardlab.experiments.loading.code import locate
@@ -9,6 +9,7 @@ from boardlab.experiments.loading.data_files import is_listing, unchanged
 from boardlab.experiments.storage.manifest import written_by_code
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.study.study import Source, Study
+from boardlab.experiments.text.given import Given
 from boardlab.sim.errors import BadInput, StudyWarning
 from boardlab.sim.readers.files import shown
 
@@ -18,7 +19,7 @@ def open_plan(source: Source, **changes: Any) -> Plan:
     return plan_of(Study(source).changed(**changes))
 
 
-def plan_of(study: Study) -> Plan:
+def plan_of(study: Study, guests: Sequence[tuple[str, Given]] = ()) -> Plan:
     """Return a study's plan. A study from a run folder must still give the games that the run counted."""
     manifest = study.manifest
     if manifest and manifest["python_objects"]:
@@ -26,7 +27,7 @@ def plan_of(study: Study) -> Plan:
         raise BadInput.at(study.name, f"was played with objects from Python ({names}).", "Pass that study in Python.")
     if manifest and "." not in manifest["command"]:
         raise BadInput.at(study.name, "compares two runs, and holds no games of its own.", "Name one of those runs.")
-    plan = Plan(study)
+    plan = Plan(study, guests)
     if manifest:
         _check_unchanged(study, manifest, plan)
     return plan

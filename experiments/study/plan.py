@@ -57,9 +57,13 @@ COLUMNS = frozenset(
 
 
 class Plan:
-    """A study that has been checked against its game, with its axes and all its cells."""
+    """A study that has been checked against its game, with its axes and all its cells.
 
-    def __init__(self, study: Study) -> None:
+    `guests` are agents that a command will seat, each with its role.
+    """
+
+    def __init__(self, study: Study, guests: Sequence[tuple[str, Given]] = ()) -> None:
+        self._guests = guests
         if study.size > MAX_CELLS:
             longest = max(study.axes.values(), key=len)[0]
             sizes = " x ".join(f"{len(axis):,}" for axis in study.axes.values())
@@ -154,8 +158,8 @@ class Plan:
             return self.labels[key].index(label(value))
         return next((index for index, given in enumerate(self.axes[key]) if same(given.value, value)), None)
 
-    def settled(self) -> str:
-        """Return the values that the study gives and does not vary, as text for a heading."""
+    def settled(self, without: Collection[str] = ()) -> str:
+        """Return the values that the study gives and does not vary, as text for a heading, but for those `without`."""
         values = {
             key: label(given.value)
             for key, given in self.meant(self.study.fixed).items()
@@ -166,6 +170,7 @@ class Plan:
         return ", ".join(
             f"{key}={value} (unless a case has its own)" if key in in_cases else f"{key}={value}"
             for key, value in values.items()
+            if key not in without
         )
 
     def _is_worth_naming(self, key: str, given: Given) -> bool:
@@ -219,7 +224,7 @@ class Plan:
     @cached_property
     def python_objects(self) -> list[str]:
         """The labels of the game, agents and settings that came from Python, and that no file or entry point holds."""
-        values = [self.study.game.value, *(given.value for _, given in self._values())]
+        values = [self.study.game.value, *(given.value for _, given in (*self._values(), *self._guests))]
         return sorted({label(part) for value in values for part in _objects_in(value)})
 
     def assumptions(self, cells: Sequence[Cell] | None = None) -> list[str]:
@@ -253,7 +258,7 @@ class Plan:
         """
         notes = [note for rules in _rule_sets(self.cells) for note in self.game.warnings(rules)]
         notes += self.game.unused(_rule_sets([*self.cells, *beside]))
-        kinds = {id(kind): kind for cell in self.cells for kind in cell.kinds.values()}.values()
+        kinds = {id(kind): kind for cell in (*self.cells, *beside) for kind in cell.kinds.values()}.values()
         notes += [note for kind in kinds for note in kind.misspellings()]
         for note in dict.fromkeys([*notes, *idle_values(self)]):
             warnings.warn(note, StudyWarning, stacklevel=3)
@@ -284,7 +289,9 @@ class Plan:
             if role not in named and not one.follows
         ]
         return kinds + [
-            (key, self.resolver.kind(key, given)) for key, given in self._values() if key in self.game.roles
+            (key, self.resolver.kind(key, given))
+            for key, given in (*self._values(), *self._guests)
+            if key in self.game.roles
         ]
 
     def check_keys(self, values: Iterable[tuple[str, Given]]) -> None:

@@ -6,9 +6,9 @@ from math import isfinite
 from typing import Any
 
 from boardlab.experiments.stats.intervals import extent
-from boardlab.experiments.stats.tally import MEAN_ROUNDS, WIN_RATE
+from boardlab.experiments.stats.tally import WIN_RATE
 from boardlab.experiments.study.cells import Cell
-from boardlab.experiments.study.keys import flatten
+from boardlab.experiments.study.keys import flatten, split_down
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.study.seats import SEAT
 from boardlab.experiments.study.study import Study
@@ -48,7 +48,13 @@ class Band:
         return least if self.low is None else self.low, most if self.high is None else self.high
 
 
-def read_bands(plan: Plan, as_written: Study) -> list[Band]:
+def metrics_named(study: Study) -> set[str]:
+    """Return the names of the metrics that a study's bands are about, as far as those can be read."""
+    tables = study.bands if isinstance(study.bands, list | tuple) else ()
+    return {label(table["metric"]) for table in tables if isinstance(table, Mapping) and "metric" in table}
+
+
+def read_bands(plan: Plan, as_written: Study, metrics: Mapping[str, Metric]) -> list[Band]:
     """Check the study's bands, and return them with their cells.
 
     `as_written` is the study before `--set` and `--vary`. A band whose cells those took off its axes is left out.
@@ -62,11 +68,13 @@ def read_bands(plan: Plan, as_written: Study) -> list[Band]:
             f"has more than the limit of {MAX_BANDS:,} bands.", "Split the file."
         )
     picker = _Picker(plan, as_written)
-    bands = [_band(picker, document, number, plain(table)) for number, table in enumerate(tables)]
+    bands = [_band(picker, document, number, plain(table), metrics) for number, table in enumerate(tables)]
     return [band for band in bands if band.cells]
 
 
-def _band(picker: "_Picker", document: Document, number: int, table: dict[str, Any]) -> Band:
+def _band(
+    picker: "_Picker", document: Document, number: int, table: dict[str, Any], metrics: Mapping[str, Metric]
+) -> Band:
     parts = {key: document.given(value, "band", key, number) for key, value in table.items()}
     game = picker.plan.game
     for key, given in parts.items():
@@ -77,9 +85,6 @@ def _band(picker: "_Picker", document: Document, number: int, table: dict[str, A
         raise parts["seat"].bad(f"in {game.title} all seats win or lose together.", "Remove it.")
     if not isinstance(table.get("locked", False), bool):
         raise parts["locked"].bad("is not true or false.", "Write locked = true, without quotes.")
-    metrics = {
-        metric.name: metric for metric in (WIN_RATE, MEAN_ROUNDS, *picker.plan.metrics) if metric.kind != "total"
-    }
     name = label(table.get("metric", WIN_RATE.name))
     if name not in metrics:
         raise parts["metric"].bad(f'{game.title} has no metric "{name}".', suggest(name, metrics))
@@ -88,6 +93,7 @@ def _band(picker: "_Picker", document: Document, number: int, table: dict[str, A
         raise parts["low"].bad(f"{low:g} lies above high = {high:g}.", "Swap them.")
     given = document.given(table, "band", "", number)
     where = _where(parts.get("where", Given({}, given.place, given.folder)))
+    where = split_down(where, game.sheet_settings)
     where |= {SEAT: parts[SEAT]} if SEAT in parts else {}
     values = {key: one.value for key, one in where.items()}
     return Band(number, given, values, metrics[name], low, high, table.get("locked", False), picker.cells(where))
@@ -157,6 +163,9 @@ class _Picker:
         """Return the cell's value of a key that is not swept, both as the study writes it and as it is in force."""
         written = [layer[key].value for layer in self.plan.layers(cell.position) if key in layer][-1:]
         role, _, setting = key.partition(".")
+        if self.plan.resolver.sheets.is_cell(key):
+            row, column = (sheet := getattr(cell.rules, role)).cell(setting)
+            return [sheet[row][column]]
         if role not in cell.kinds:
             return [] if role in self.plan.game.roles else [*written, plain(getattr(cell.rules, key))]
         settings = dict(cell.match.players)[role].settings

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from boardlab.experiments.analysis.tuning.aim import Aim
 from boardlab.experiments.running.tally_cache import TallyCache
-from boardlab.experiments.stats.intervals import Estimate, win_rate
+from boardlab.experiments.stats.intervals import Estimate
 from boardlab.experiments.study.cells import Cell
 
 _FIRST_LOOK = 64  # games; fewer rule out almost nothing
@@ -74,14 +75,14 @@ class EvenCandidate(Candidate):
 
 
 def race(
-    cache: TallyCache, fields: Sequence[Sequence[Candidate]], games: int, precision: float, finalists: int
+    cache: TallyCache, fields: Sequence[Sequence[Candidate]], games: int, precision: float, finalists: int, aim: Aim
 ) -> list[list[Candidate]]:
     """Return each field's finalists, best first. The games double from look to look, up to `games`."""
     running = [list(one) for one in fields]
     dropped: list[list[Candidate]] = [[] for _ in fields]
     looks = [games >> halvings for halvings in reversed(range(1, _LOOKS)) if games >> halvings >= _FIRST_LOOK]
     for look in [*looks, games]:
-        _play(cache, [candidate for one in running if len(one) > 1 for candidate in one], look)
+        _play(cache, [candidate for one in running if len(one) > 1 for candidate in one], look, aim)
         spared = finalists if look * _RUNNERS_UP_SHARE < games else 1
         for index, candidates in enumerate(running):
             running[index], out = _sift(candidates, precision, spared)
@@ -89,7 +90,7 @@ def race(
     return [[*left, *out][:finalists] for left, out in zip(running, dropped, strict=True)]
 
 
-def _play(cache: TallyCache, candidates: Sequence[Candidate], games: int) -> None:
+def _play(cache: TallyCache, candidates: Sequence[Candidate], games: int, aim: Aim) -> None:
     """Play the candidates up to `games`, and update their gaps. A cell that is surely not the worst is skipped."""
     open_cells = [
         (candidate, index)
@@ -99,7 +100,7 @@ def _play(cache: TallyCache, candidates: Sequence[Candidate], games: int) -> Non
     ]
     tallies = cache.tallies([(candidate.cells[index], games) for candidate, index in open_cells])
     for (candidate, index), tally in zip(open_cells, tallies, strict=True):
-        candidate.misses[index] = miss(win_rate(tally), candidate.targets[index])
+        candidate.misses[index] = miss(aim.of(candidate.cells[index], tally), candidate.targets[index])
     for candidate in candidates:
         candidate.judge()
 

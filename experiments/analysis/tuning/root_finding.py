@@ -9,8 +9,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from math import nan, sqrt
 
+from boardlab.experiments.analysis.tuning.aim import Aim, has_value
 from boardlab.experiments.running.tally_cache import TallyCache
 from boardlab.experiments.stats.intervals import Estimate, normal_z
+from boardlab.experiments.stats.tally import WIN_RATE
 from boardlab.experiments.study.cells import Cell
 
 _MOST_HALVINGS = 24  # a jump is then known to a ten-millionth of the range
@@ -23,7 +25,17 @@ class Curve:
     """The win rate against the setting. With several cells it is the middle of their highest and lowest."""
 
     cells_at: Callable[[float], list[Cell]]
+    aim: Aim = field(default_factory=Aim)
     rates: dict[float, float] = field(default_factory=dict)
+    #: For another metric than the win rate: the half-width at each value, scaled to one game.
+    spreads: dict[float, float] = field(default_factory=dict)
+
+    def error(self, target: float, games: int) -> float:
+        """Return the half-width of the 95% interval that the curve has near the target, with that many games."""
+        if self.aim.metric is WIN_RATE:
+            return sampling_error(target, games)
+        nearest = min(self.spreads, key=lambda value: abs(self.rates[value] - target), default=None)
+        return 0 if nearest is None else self.spreads[nearest] / sqrt(games)
 
     def bracket(self, level: float) -> tuple[float, float] | None:
         """Return the lowest two neighbouring values whose win rates lie on either side of `level`, or None."""
@@ -32,7 +44,7 @@ class Curve:
 
     def jump(self, level: float, error: float) -> tuple[float, float] | None:
         """Return the win rates on either side of `level` if the curve leaps over it by more than `error`, or None."""
-        low, high = (self.rates[end] for end in self.bracket(level) or (min(self.rates),) * 2)
+        low, high = [self.rates[end] for end in self.bracket(level) or ()] or (0, 0)
         return (low, high) if abs(high - low) > error else None
 
     def crossing(self, level: float) -> float:
@@ -48,20 +60,23 @@ def find_crossings(
     cache: TallyCache, curves: Sequence[Curve], span: tuple[float, float], target: float, games: int
 ) -> list[Estimate]:
     """Return the value in `span` at which each curve meets the target, with a 95% interval, or NaN if none does."""
-    error = sampling_error(target, games)
-    levels = [target - error, target, target + error]
     wanted = [(curve, end) for curve in curves for end in span]
+
+    def levels(curve: Curve) -> list[float]:
+        """Return the target, between the two ends of its sampling error."""
+        return [target + side * curve.error(target, games) for side in (-1, 0, 1)]
+
     for _ in range(_MOST_HALVINGS):
         _measure(cache, wanted, target, games)
         wanted = [
             (curve, (low + high) / 2)
             for curve in curves
-            for low, high in sorted(filter(None, set(map(curve.bracket, levels))))
-            if abs(curve.rates[high] - curve.rates[low]) > error and curve.bracket(target)
+            for low, high in sorted(filter(None, set(map(curve.bracket, levels(curve)))))
+            if abs(curve.rates[high] - curve.rates[low]) > curve.error(target, games) and curve.bracket(target)
         ]
         if not wanted:
             break
-    return [_estimate(curve, span, levels) for curve in curves]
+    return [_estimate(curve, span, levels(curve)) for curve in curves]
 
 
 def sampling_error(rate: float, games: int) -> float:
@@ -74,10 +89,17 @@ def _measure(cache: TallyCache, wanted: Sequence[tuple[Curve, float]], target: f
         cells = [curve.cells_at(value) for curve, value in wanted]
         tallies = iter(cache.tallies([(cell, look) for own in cells for cell in own]))
         for (curve, value), own in zip(wanted, cells, strict=True):
-            rates = [next(tallies).win_rate for _ in own]
-            curve.rates[value] = (min(rates) + max(rates)) / 2
-        near = _FAR * sampling_error(target, look) + sampling_error(target, games)
-        wanted = [(curve, value) for curve, value in wanted if abs(curve.rates[value] - target) <= near]
+            figures = [curve.aim.of(cell, next(tallies)) for cell in own]
+            rates = [figure.value for figure in figures]
+            if all(map(has_value, rates)):
+                curve.rates[value] = (min(rates) + max(rates)) / 2
+                curve.spreads[value] = max(figure.reach for figure in figures) * sqrt(look)
+        wanted = [
+            (curve, value)
+            for curve, value in wanted
+            if abs(curve.rates.get(value, target) - target)
+            <= _FAR * curve.error(target, look) + curve.error(target, games)
+        ]
 
 
 def _estimate(curve: Curve, span: tuple[float, float], levels: list[float]) -> Estimate:

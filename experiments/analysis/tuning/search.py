@@ -1,14 +1,15 @@
 """A search among a study's swept settings: its goal, its candidates, and its finalists on fresh games."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
-from math import sqrt
+from dataclasses import asdict, dataclass, field, replace
+from math import nan, sqrt
 from typing import Any
 
 import pandas as pd
 
 from boardlab.experiments.analysis.precision import Group, games_for, play_groups
 from boardlab.experiments.analysis.tables import columns, in_force, table_of
+from boardlab.experiments.analysis.tuning.aim import Aim, has_value
 from boardlab.experiments.analysis.tuning.evening import at_any_level, common_level
 from boardlab.experiments.analysis.tuning.racing import Candidate, half_spread, miss, race, worst_gap
 from boardlab.experiments.running.session import Session
@@ -35,6 +36,12 @@ class Goal:
     each: bool
     fair: bool = False  # each cell aims at one win in as many as it has seats; `target` is then the largest of those
     even: bool = False  # the cells aim at one another; `target` is then the level that the search has chosen
+    aim: Aim = field(default_factory=Aim)
+
+    @property
+    def is_rate(self) -> bool:
+        """Whether the target is a share from 0 to 1, and not a mean."""
+        return self.aim.metric.kind == "share"
 
     def target_of(self, cell: Cell) -> float:
         """Return the win rate that this cell should have."""
@@ -58,7 +65,11 @@ class Goal:
         seats = {cell.seats for cell in plan.cells}
         target = 1 / min(seats) if self.fair else self.target
         return replace(
-            self, target=target, across=list(dict.fromkeys([*self.across, SEAT])), fair=self.fair and len(seats) > 1
+            self,
+            target=target,
+            across=list(dict.fromkeys([*self.across, SEAT])),
+            fair=self.fair and len(seats) > 1,
+            aim=replace(self.aim, equal_shares=self.aim.equal_shares or self.fair),
         )
 
     def shared(self, plan: Plan) -> list[str]:
@@ -73,6 +84,8 @@ class Goal:
 
     def precision(self, study: Study) -> float:
         """Return the study's precision, or else the half-width that its games give at the target."""
+        if not self.is_rate:  # its spread is not known beforehand, so only what is surely worse is dropped
+            return 0
         return study.precision or normal_z() * sqrt(self.target * (1 - self.target) / study.games)
 
     def served_together(self, plan: Plan) -> list[list[Cell]]:
@@ -93,8 +106,8 @@ class Goal:
             fix = "Sweep the player counts, as with --vary players=3,4,5, or name another swept key with --across."
             raise BadInput.at("--target even", "needs several values to even out.", fix)
         for cells in self.served_together(plan):
-            field = fields.setdefault(_on(plan, cells[0], {*self.across} - {*self.shared(plan)}), {})
-            field.setdefault(
+            rivals = fields.setdefault(_on(plan, cells[0], {*self.across} - {*self.shared(plan)}), {})
+            rivals.setdefault(
                 tuple((cell.match, cell.seat) for cell in cells), Candidate(cells, list(map(self.target_of, cells)))
             )
         if all(len(axis) == 1 for key, axis in plan.axes.items() if key not in self.across):
@@ -103,7 +116,7 @@ class Goal:
                 "sweeps nothing to choose from.",
                 "Give a setting several values with --vary KEY=A,B, or find one number with --solve KEY.",
             )
-        return [list(field.values()) for field in fields.values()]
+        return [list(rivals.values()) for rivals in fields.values()]
 
     def searched(self, plan: Plan) -> list[str]:
         """Return the keys whose values are to be chosen."""
@@ -116,7 +129,9 @@ class Goal:
 
     def described(self, plan: Plan) -> dict[str, Any]:
         """Return the goal, its shared and searched keys and its precision, for a table's `attrs`."""
-        return asdict(self) | {
+        return {name: getattr(self, name) for name in ("target", "across", "each", "fair", "even")} | {
+            "equal_shares": self.aim.equal_shares,
+            "aimed_at": asdict(self.aim.metric),
             "shared": self.shared(plan),
             "searched": self.searched(plan),
             "precision": self.precision(plan.study),
@@ -139,15 +154,15 @@ def search(
     games, precision = goal.games(plan.study), goal.precision(plan.study)
     if goal.even:
         screened = max(games // 4, min(games, _LEAST_SCREENED))
-        today = [goal.today(plan, cell) for field in fields for cell in field[0].cells]
+        today = [goal.today(plan, cell) for own in fields for cell in own[0].cells]
         if goal.each:
             goal = replace(goal, target=common_level(searching, fields, today, screened, precision))
             fields = goal.fields(plan)
         else:
             fields = [at_any_level(searching, fields[0], today, screened)]
     # Misses in opposite directions add up in a spread, so `even` drops only what is surely worse.
-    found = race(searching, fields, games, 0 if goal.even else precision, finalists)
-    ranked = [(candidate.cells, {"rank": place}) for field in found for place, candidate in enumerate(field, 1)]
+    found = race(searching, fields, games, 0 if goal.even else precision, finalists, goal.aim)
+    ranked = [(candidate.cells, {"rank": place}) for own in found for place, candidate in enumerate(own, 1)]
     rows, beside = list(on_fresh_games(plan, fresh, goal, ranked)), []
     if goal.even and not goal.each:
         rates = [row["win_rate"] for _, row in rows if row["rank"] == 1]
@@ -160,6 +175,7 @@ def search(
             values = in_force(plan, cell) | {"case": next(iter(plan.study.cases), "")}
             row |= {f"today_{key}": values.get(key, DEFAULT) for key in goal.searched(plan)}
             row["today_rate"] = tally.win_rate
+            row |= {} if goal.aim.metric is WIN_RATE else {"today_value": tally.value(goal.aim.metric)}
     played = searching.games_played + fresh.games_played
     described = goal.described(plan)
     return table_of(plan, rows, beside=beside, candidates=max(map(len, fields)), games_played=played, **described)
@@ -179,9 +195,13 @@ def on_fresh_games(
     played = iter(play_groups(cache, plan.study, [Group([cell]) for cells, _ in choices for cell in cells]))
     for cells, said in choices:
         tallies = [next(played)[0] for _ in cells]
-        rates = (metric_estimate(tally, WIN_RATE, RISK / len(cells)) for tally in tallies)
+        rates = (goal.aim.of(cell, tally, len(cells)) for cell, tally in zip(cells, tallies, strict=True))
         misses = [miss(rate, goal.target_of(cell)) for rate, cell in zip(rates, cells, strict=True)]
         gap = half_spread(misses) if goal.even and not goal.each else worst_gap(misses)
         for cell, tally in zip(cells, tallies, strict=True):
             rate = columns("win_rate", win_rate(tally), interval)
-            yield cell, {**said, **columns("worst_gap", gap, "gap"), "games": tally.games, **rate}
+            row = {**said, **columns("worst_gap", gap, "gap"), "games": tally.games, **rate}
+            if (metric := goal.aim.metric) is not WIN_RATE:
+                row |= {"metric": metric.name, **columns("value", metric_estimate(tally, metric, RISK), "value")}
+                row |= {} if has_value(gap.value) else dict.fromkeys(("worst_gap", "gap_low", "gap_high"), nan)
+            yield cell, row

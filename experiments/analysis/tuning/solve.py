@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from functools import partial
-from math import floor, isfinite, isnan, log10
+from math import floor, isfinite, isnan, log10, nan
 from pathlib import Path
 from typing import Any, get_args
 
@@ -11,11 +11,12 @@ import pandas as pd
 from pydantic.fields import FieldInfo
 
 from boardlab.experiments.analysis.tables import table_of
-from boardlab.experiments.analysis.tuning.root_finding import Curve, find_crossings, sampling_error
+from boardlab.experiments.analysis.tuning.root_finding import Curve, find_crossings
 from boardlab.experiments.analysis.tuning.search import SEARCH_GAMES, Goal, on_fresh_games
 from boardlab.experiments.running.session import Session
 from boardlab.experiments.running.tally_cache import TallyCache
 from boardlab.experiments.stats.intervals import Estimate
+from boardlab.experiments.stats.tally import WIN_RATE
 from boardlab.experiments.study.cells import Cell, Resolver
 from boardlab.experiments.study.open_plan import plan_of
 from boardlab.experiments.study.seats import SEAT
@@ -38,7 +39,7 @@ class Unknown:
         self._given = Given(span, f"--solve {self.key}", Path.cwd())
         if self.key in goal.across:
             raise self._given.bad("is also named by --across.", "Keep it in one of the two places.")
-        if not 0 < goal.target < 1:
+        if goal.is_rate and not 0 < goal.target < 1:
             raise self._given.bad(f"no win rate crosses a target of {goal.target:g}.", "Use one between 0 and 1.")
         study = study.without({self.key}, "tune solves for it")
         # The seats' shares add up to 1, so one number can aim only one of them.
@@ -67,6 +68,8 @@ class Unknown:
         return f" in the cell {self.plan.describe(cell)}" if self.plan.axes else ""
 
     def _field(self, cell: Cell) -> FieldInfo:
+        if "." in self.key and self.key.partition(".")[0] in self.plan.resolver.table_rules:
+            return FieldInfo(annotation=float)  # the table itself says whether that part takes fractions
         role, _, name = self.key.rpartition(".")
         if role and role not in cell.kinds:
             raise self._given.bad(f"there is no {role}{self.where(cell)}.", "Solve for a seat that every cell has.")
@@ -102,19 +105,19 @@ def solve_for(unknown: Unknown, session: Session) -> pd.DataFrame:
     """
     plan, goal = unknown.plan, unknown.goal
     searching, fresh = TallyCache(plan, session, SEARCH_GAMES), TallyCache(plan, session)
-    curves = [Curve(partial(unknown.cells_at, cells)) for cells in unknown.together]
+    curves = [Curve(partial(unknown.cells_at, cells), goal.aim) for cells in unknown.together]
     found = find_crossings(searching, curves, unknown.span, goal.target, goal.games(plan.study))
     choices, unsolved, reasons = [], [], []
     for cells, curve, estimate in zip(unknown.together, curves, found, strict=True):
         value = _rounded(estimate)
-        if jump := curve.jump(goal.target, sampling_error(goal.target, goal.games(plan.study))):
-            leap = "from {:.1%} to {:.1%}".format(*jump)
-            cause = f"The win rate jumps {leap} at {unknown.key}={value:g}{unknown.where(cells[0])}."
+        if jump := curve.jump(goal.target, curve.error(goal.target, goal.games(plan.study))):
+            leap = ("from {:.1%} to {:.1%}" if goal.is_rate else "from {:.4g} to {:.4g}").format(*jump)
+            cause = f"The {_name(goal)} jumps {leap} at {unknown.key}={value:g}{unknown.where(cells[0])}."
             reasons.append(RunFailed(cause, "Use --vary."))
         said = {"parameter": unknown.key, "estimate": value, "ci_low": estimate.low, "ci_high": estimate.high}
         if isnan(value):
             unsolved += [(cell, said) for cell in cells]
-            reasons.append(_out_of_reach(unknown, cells[0], curve, goal.target))
+            reasons.append(_out_of_reach(unknown, cells[0], curve, goal))
         else:
             choices.append((unknown.cells_at(cells, value), said))
     if not choices:
@@ -136,9 +139,14 @@ def _rounded(estimate: Estimate) -> float:
     return float(f"{value:.6g}")
 
 
-def _out_of_reach(unknown: Unknown, cell: Cell, curve: Curve, target: float) -> RunFailed:
-    ends = " and ".join(f"about {curve.rates[end]:.0%} at {end:g}" for end in unknown.span)
+def _name(goal: Goal) -> str:
+    return "win rate" if goal.aim.metric is WIN_RATE else goal.aim.metric.name
+
+
+def _out_of_reach(unknown: Unknown, cell: Cell, curve: Curve, goal: Goal) -> RunFailed:
+    style, target = (".0%", f"{100 * goal.target:g}%") if goal.is_rate else (".4g", f"{goal.target:g}")
+    ends = " and ".join(f"about {curve.rates.get(end, nan):{style}} at {end:g}" for end in unknown.span)
     return RunFailed(
-        f"No {unknown.key} was found for a win rate of {100 * target:g}%{unknown.where(cell)}: it is {ends}.",
+        f"No {unknown.key} was found for a {_name(goal)} of {target}{unknown.where(cell)}: it is {ends}.",
         f"Choose another target, or a range whose ends lie on either side: --solve {unknown.key}=LOW,HIGH.",
     )

@@ -1,0 +1,1 @@
+"""The parts of `tournament`: who meets whom, and the tables from those games."""
