@@ -52,7 +52,7 @@ def table_of(plan: Plan, rows: Iterable[Row], *, beside: Sequence[Cell] = (), **
         and any(getattr(one.rules, plan.game.file_settings[0]) is None for one in cells),
         "seats": sorted({cell.seats for cell in cells}),
         "counts_rounds": plan.game.counts_rounds,
-        "rotated": plan.game.competitive and all(getattr(cell.rules, plan.game.rotation, False) for cell in cells),
+        "rotation": plan.game.rotation,
     }
     table.attrs.update(attrs.items())
     return table
@@ -68,6 +68,11 @@ def varied(table: pd.DataFrame) -> list[str]:
     return [key for key in table.attrs["keys"] if table[key].nunique() > 1]
 
 
+def counts_rounds(table: pd.DataFrame) -> bool:
+    """Return whether a table's game has rounds. In any other, `mean_rounds` has the moves of the busiest seat."""
+    return bool(table.attrs.get("counts_rounds", True))
+
+
 def cell_name(row: Record, keys: Sequence[str]) -> str:
     """Name a row's cell as "key=value, ..." by these keys."""
     return ", ".join(f"{key}={label(row[key])}" for key in keys)
@@ -80,6 +85,7 @@ def tallies_table(plan: Plan, tallies: Iterable[Tally]) -> pd.DataFrame:
         | ({"win_unit": one.units["wins"], "wins_squared": one.products["wins", "wins"]} if "wins" in one.units else {})
         | ({} if one.lane_scores is None else {"score_unit": one.units.get(SCORE, 1), "lane_scores": one.lane_scores})
         | stored_metrics(one)
+        | _uneven_settings(plan, cell)
         for cell, one in zip(plan.cells, tallies, strict=True)
     )
 
@@ -87,6 +93,13 @@ def tallies_table(plan: Plan, tallies: Iterable[Tally]) -> pd.DataFrame:
 def _fixed_counts(tally: Tally) -> dict[str, int]:
     own = {name for metric in tally.found.values() for name in (metric.of, metric.per)}
     return {name: total for name, total in tally.counts.items() if name not in own}
+
+
+def _uneven_settings(plan: Plan, cell: Cell) -> dict[str, str]:
+    """Return a column that names the settings in which a cell's seats differ, if the game has any for each seat."""
+    keys = getattr(plan.game, "seat_settings", ())
+    items = {key: [*getattr(cell.rules, key), *[None] * cell.seats][: cell.seats] for key in keys}
+    return {"uneven": ", ".join(key for key in keys if len(set(map(label, items[key]))) > 1)} if keys else {}
 
 
 def _stored_settings(plan: Plan, cell: Cell) -> str:

@@ -125,7 +125,7 @@ def _chart(
             handles[-1 if alike else index] = _points(axes, at, line, -1 if alike else index, style, ribbons)
         _ticks(axes, table[across], places, canvas.width / canvas.columns)
         if by_seat:
-            _fair_share(axes, panel)
+            _fair_share(axes, panel, {names.index(labels(one, [series] if series else [])[0]): one for one in lines})
         if "target" in table.attrs and not (table.attrs["fair"] or table.attrs.get("equal_shares")):
             axes.axhline(table.attrs["target"], color="#444444", linestyle=":", linewidth=1)
     if drawn := [index for index in range(len(names)) if series and index in handles]:
@@ -139,16 +139,23 @@ def _are_one_game(lines: list[pd.DataFrame]) -> bool:
     return len(lines) > 1 and "mean_rounds" in lines[0] and all(np.array_equal(one, figures[0]) for one in figures)
 
 
-def _fair_share(axes: Axes, rows: pd.DataFrame) -> None:
-    """Draw the share that each seat would have in a fair game, and fit the scale around it."""
+def _fair_share(axes: Axes, rows: pd.DataFrame, lines: dict[int, pd.DataFrame]) -> None:
+    """Draw the share that each seat would have in a fair game, and fit the scale around it.
+
+    Draws and teams move that share, so it is the mean of a line's seats. `lines` are by their colours.
+    """
     known = rows.attrs.get("seats", [])
     seats = known[0] if len(known) == 1 else rows["players"].max() if "players" in rows else rows["seat"].max()
     ends = rows[[name for name in ("win_rate", "ci_low", "ci_high") if name in rows]].to_numpy()
+    fair = {at: float(line["win_rate"].mean()) if len(line) == seats else 1 / seats for at, line in lines.items()}
+    middle = sum(fair.values()) / len(fair)
     # A scale of at least 5 points either way keeps a tiny gap from looking large.
-    reach = max(1.15 * np.abs(ends - 1 / seats).max(), 0.05)
+    reach = max(1.15 * np.abs(ends - middle).max(), 0.05)
     if seats > 1:
-        axes.axhline(1 / seats, color="#444444", linestyle="--", linewidth=1)
-        axes.set_ylim(max(1 / seats - reach, -0.02), min(1 / seats + reach, 1.02))
+        apart = max(fair.values()) - min(fair.values()) > 0.002
+        for colour, share in {COLOURS[at]: fair[at] for at in fair}.items() if apart else [("#444444", middle)]:
+            axes.axhline(share, color=colour, linestyle="--", linewidth=1)
+        axes.set_ylim(max(middle - reach, -0.02), min(middle + reach, 1.02))
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.set_xlim(rows["seat"].min() - 0.5, rows["seat"].max() + 0.5)

@@ -94,7 +94,7 @@ def game_length(table: pd.DataFrame, *, width: float | None = None, notes: bool 
         reach = normal_z() * spread / np.sqrt(rows["games"]) if sampled else spread
         bars = axes.barh(at, 2 * spread, 0.6, mean - spread, color="#c4dff0")
         dots = _whiskers(axes, at, mean, mean - reach, mean + reach, 0)
-        axes.set_xlabel("rounds")
+        axes.set_xlabel("rounds" if table.attrs.get("counts_rounds", True) else "moves of the busiest seat")
         axes.use_sticky_edges = False
     if "sd_rounds" in table:
         canvas.legend([dots, bars], ["mean, with its 95% interval", "one standard deviation either way"])

@@ -39,9 +39,11 @@ class Replay:
     rounds: int
     events: list[Event]
     assumptions: list[str]
+    #: False in a turn game without `round_number`. Then `rounds` has the moves of the busiest seat.
+    counts_rounds: bool = True
 
     def __repr__(self) -> str:
-        return replay_text(self.title, self.events, self.assumptions)
+        return replay_text(self.title, self.events, self.assumptions, self.counts_rounds)
 
 
 def replay(
@@ -89,9 +91,10 @@ def replay(
     )
     if isinstance(played, Fault):
         error = played.error(plan, cell, plan.study.seed)
-        error.add_note(replay_text(title, events, []))
+        error.add_note(replay_text(title, events, [], plan.game.counts_rounds))
         raise error
-    told = Replay(title, index, bool(_won(played, cell)[0]), int(played.rounds[0]), events, plan.assumptions([cell]))
+    won, rounds = bool(_won(played, cell)[0]), int(played.rounds[0])
+    told = Replay(title, index, won, rounds, events, plan.assumptions([cell]), plan.game.counts_rounds)
     if draw:
         draw(told)
     return told

@@ -6,6 +6,7 @@ import pandas as pd
 
 from boardlab.experiments.analysis.tables import Record, cell_name, varied
 from boardlab.experiments.reports.doubt import widest_doubt
+from boardlab.experiments.reports.metric_sheets import effect_sheets
 from boardlab.experiments.reports.parts import Chart, Sheet, games_columns, key_columns, peek_note, rate_column
 from boardlab.experiments.reports.proposal import baseline_in_words, before_and_after, spread_findings, spread_sheets
 from boardlab.experiments.storage.stored_run import Tables
@@ -63,7 +64,7 @@ def differing(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def sheets(tables: Tables) -> Iterator[Sheet]:
-    """Yield the sheet of the effects on the win rate and, in a game with scores, that of the score."""
+    """Yield the sheets of the effects on the win rate, on any score and on the game's own metrics."""
     table = tables["results"]
     decimals = effect_decimals(table)
     figures = [
@@ -76,6 +77,7 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
     yield Sheet(f"Against {baseline_in_words(table)}", key_columns(table), figures, note)
     yield from spread_sheets(table, decimals)
     yield from score_sheets(table, key_columns(table))
+    yield from effect_sheets(table)
 
 
 def charts(tables: Tables) -> Iterator[Chart]:

@@ -7,8 +7,8 @@ from boardlab.experiments.text.layout import paragraph, terminal_width
 from boardlab.sim.game import Event
 
 
-def replay_text(title: str, events: list[Event], assumptions: list[str]) -> str:
-    """Return the events round by round, wrapped to the terminal."""
+def replay_text(title: str, events: list[Event], assumptions: list[str], in_rounds: bool) -> str:
+    """Return the events round by round, or in a game without rounds move by move, wrapped to the terminal."""
     width = terminal_width()
 
     def told(text: str, picture: str = "") -> str:
@@ -16,9 +16,12 @@ def replay_text(title: str, events: list[Event], assumptions: list[str]) -> str:
         wrapped = paragraph(text, width, "  ", "      ")
         return f"{wrapped}\n\n{indent(picture, ' ' * 6)}\n" if picture else wrapped
 
+    def section(event: Event) -> str:
+        """Return the heading under which an event stands."""
+        return "Set-up" if not event.round else f"Round {event.round}" if in_rounds else "Moves"
+
     sections = [
-        (f"Round {number}" if number else "Set-up", [told(event.text, event.picture) for event in part])
-        for number, part in groupby(events, key=lambda event: event.round)
+        (heading, [told(event.text, event.picture) for event in part]) for heading, part in groupby(events, section)
     ]
     sections.append(("Assumptions", list(map(told, assumptions))))
     return "\n\n".join(

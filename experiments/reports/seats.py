@@ -11,6 +11,7 @@ import pandas as pd
 from boardlab.experiments.analysis.tables import cell_name, columns
 from boardlab.experiments.reports.baseline import Baseline, Values
 from boardlab.experiments.reports.doubt import bound_text, doubt_text, games_to_tell, is_small
+from boardlab.experiments.reports.metric_sheets import fixed_labels
 from boardlab.experiments.reports.parts import Chart
 from boardlab.experiments.stats.intervals import Estimate
 from boardlab.experiments.stats.paired import contrast, mean_of, minus
@@ -19,6 +20,7 @@ from boardlab.experiments.storage.stored_run import Tables
 from boardlab.experiments.study.by_players import PLAYERS
 from boardlab.experiments.study.seats import SEAT
 from boardlab.experiments.text.numbers import capitalized, listed, percent, point_span
+from boardlab.sim.turn.outcomes import FACTION, TEAM
 
 _MOST_SENTENCES = 12
 
@@ -38,13 +40,35 @@ def _gap(base: Baseline, cell: Values) -> _Gap:
     return _Gap(rows[-1], rows[0], base.difference(rows[-1], rows[0], pairs), pairs)
 
 
-def has_mixed_agents(tables: Tables, row: int) -> bool:
-    """Return whether the seats of a row's cell have different agents, or agents with different settings."""
+def more_than_seats(tables: Tables, row: int) -> str:
+    """Return why the rows of this row's cell differ by more than their place in turn order, or "" if they do not."""
+    table, settings = tables["results"], json.loads(tables["tallies"]["settings"].iloc[row])
+    if _is_rotated(tables, row):
+        return "The players take every seat in turn, so this says nothing of the seats."
     agents: dict[str, list[tuple[str, str]]] = {}
-    for key, value in json.loads(tables["tallies"]["settings"].iloc[row]).items():
+    for key, value in settings.items():
         if seat := re.fullmatch(r"(seat\d+)(\..*)?", key):
             agents.setdefault(seat[1], []).append((seat[2], value))
-    return len(set(map(tuple, agents.values()))) > 1
+    cell = table[[key for key in table.attrs["keys"] if key != SEAT]]
+    beside = (cell == cell.iloc[row]).all(axis=1).tolist()
+    factions = {one for one, same in zip(fixed_labels(table, FACTION), beside, strict=True) if same}
+    uneven = tables["tallies"]["uneven"].iloc[row].replace(",", "").split() if "uneven" in tables["tallies"] else []
+    kinds = ["agents"] if len(set(map(tuple, agents.values()))) > 1 else []
+    kinds += ["factions"] if len(factions) > 1 else uneven
+    return f"The seats have different {listed(kinds)}, so this is no test of the seats alone." if kinds else ""
+
+
+def _is_rotated(tables: Tables, row: int) -> bool:
+    rotation = tables["results"].attrs.get("rotation")
+    return bool(json.loads(tables["tallies"]["settings"].iloc[row]).get(rotation) == "true")
+
+
+def _name(tables: Tables, row: int) -> str:
+    """Name a row as "seat 1", or where the seats are rotated as "player 1", with any fixed faction and team."""
+    table = tables["results"]
+    faction, team = (fixed_labels(table.iloc[[row]], family)[0] for family in (FACTION, TEAM))
+    sides = ", ".join(filter(None, [faction, team and f"team {team}"]))
+    return f"{'player' if _is_rotated(tables, row) else 'seat'} {table[SEAT].iloc[row]}" + (sides and f" ({sides})")
 
 
 def seat_findings(tables: Tables, base: Baseline, decimals: int, brief: bool = False) -> Iterator[str]:
@@ -53,11 +77,12 @@ def seat_findings(tables: Tables, base: Baseline, decimals: int, brief: bool = F
     `brief` leaves out what a table beside them shows at a glance.
     """
     counts = [PLAYERS] if base.by_count else []
-    cells = [] if brief else [(cell, counts) for cell in base.cells]
+    verdict = _verdict(tables, base, decimals)
+    cells = [(cell, counts) for cell in base.cells if not brief or not (verdict or len(base.rows(cell)) < 2)]
     for key in base.keys:
         cells += [({**base.usual, key: one}, [*counts, key]) for one in base.values(key) if one != base.usual[key]]
     cells = [(cell, keys) for cell, keys in cells if base.rows(cell)]
-    if verdict := _verdict(tables, base, decimals):
+    if verdict:
         yield verdict
     for cell, keys in cells[:_MOST_SENTENCES]:
         start = f"At {cell_name(cell, keys)}" if keys else "" if verdict else capitalized(base.about)
@@ -66,14 +91,15 @@ def seat_findings(tables: Tables, base: Baseline, decimals: int, brief: bool = F
         return
     if len(cells) > _MOST_SENTENCES or len(base.keys) + base.by_count > 1:
         yield "The table has the other cells."
-    yield "A shared win is split among its winners."
+    teams = any(one.get("family") == TEAM for one in base.table.attrs["metrics"])
+    yield "A seat's win rate is its team's." if teams else "A shared win is split among its winners."
 
 
 def _verdict(tables: Tables, base: Baseline, decimals: int) -> str:
-    """Say whether the game as it is favours a seat, or nothing if no cell compares seats with the same agents."""
+    """Say whether the game as it is favours a seat, or nothing if no cell compares the seats alone."""
     found: dict[str, list[str]] = {}
     gaps = [(cell, _gap(base, cell)) for cell in base.cells]
-    gaps = [(cell, one) for cell, one in gaps if one.best != one.worst and not has_mixed_agents(tables, one.best)]
+    gaps = [(cell, one) for cell, one in gaps if one.best != one.worst and not more_than_seats(tables, one.best)]
     small = [one.gap for _, one in gaps if one.gap.low <= 0 and is_small(one.gap)]
     needed = [
         games_to_tell(one.gap, base.tallies[one.best].games, one.pairs)
@@ -82,8 +108,8 @@ def _verdict(tables: Tables, base: Baseline, decimals: int) -> str:
     ]
     for cell, one in gaps:
         if one.gap.low > 0:
-            best, worst = (base.table[SEAT].iloc[row] for row in (one.best, one.worst))
-            clause = f"seat {best} wins {100 * one.gap.value:.{decimals}f} points more often than seat {worst}"
+            best, worst = (_name(tables, row) for row in (one.best, one.worst))
+            clause = f"{best} wins {100 * one.gap.value:.{decimals}f} points more often than {worst}"
         elif is_small(one.gap):
             bound = bound_text(max(small, key=lambda gap: gap.high), decimals)
             clause = f"the seats show no difference beyond {bound} points"
@@ -102,24 +128,25 @@ def _verdict(tables: Tables, base: Baseline, decimals: int) -> str:
 
 def _cell_text(tables: Tables, base: Baseline, cell: Values, decimals: int) -> str:
     best, worst, gap, pairs = _gap(base, cell)
-    seats, ahead, behind = base.table[SEAT], base.tallies[best], base.tallies[worst]
-    text = f"seat {seats.iloc[best]} wins {percent(ahead.win_rate, decimals)}%"
+    ahead, behind = base.tallies[best], base.tallies[worst]
+    text = f"{_name(tables, best)} wins {percent(ahead.win_rate, decimals)}%"
     if best == worst:
         text += " of the games."
     elif gap.low > 0:
         text += (
-            f" and seat {seats.iloc[worst]} {percent(behind.win_rate, decimals)}%. That is an advantage of "
+            f" and {_name(tables, worst)} {percent(behind.win_rate, decimals)}%. That is an advantage of "
             f"{100 * gap.value:.{decimals}f} points (95% interval {point_span(gap.low, gap.high, decimals)})."
         )
     else:
-        text += f" and seat {seats.iloc[worst]} {percent(behind.win_rate, decimals)}%. "
+        text += f" and {_name(tables, worst)} {percent(behind.win_rate, decimals)}%. "
         text += doubt_text(gap, ahead.games, decimals, pairs)
-    if has_mixed_agents(tables, best):
-        text += " The seats have different agents, so this is no test of the seats alone."
+    if best != worst and (reason := more_than_seats(tables, best)):
+        text += f" {reason}"
     if "mean_score" in base.table:
         scores = base.table["mean_score"].iloc[base.rows(cell)]
         ends = dict.fromkeys(f"{end:.1f}" for end in (scores.min(), scores.max()))
-        text += f" The mean score is {' to '.join(ends)}{', depending on the seat' if len(ends) > 1 else ''}."
+        varying = f", depending on the {'player' if _is_rotated(tables, best) else 'seat'}" if len(ends) > 1 else ""
+        text += f" The mean score is {' to '.join(ends)}{varying}."
     return text
 
 
@@ -129,7 +156,8 @@ def seat_charts(base: Baseline) -> Iterator[Chart]:
         rates = base.along(key)
         caption = f"Each seat's share of the wins{f', by {key}' if key else f' {base.about}'}."
         if rates[SEAT].nunique() > 1:
-            yield Chart("win_rate", f"{caption} The dashed line is a fair share.", "lines.win_rates", rates)
+            line = "a fair share" if _shares_add_up(rates) else "the seats' mean"
+            yield Chart("win_rate", f"{caption} The dashed line is {line}.", "lines.win_rates", rates)
         else:
             yield Chart("win_rate", caption, "lines.win_rates", rates, empty=len(rates) == 1)
     scores = []
@@ -146,3 +174,9 @@ def seat_charts(base: Baseline) -> Iterator[Chart]:
         flat = not table["score_effect"].any() or base.tallies[0].games < 2
         caption = f"Each seat's score against its table's mean, {base.about}."
         yield Chart("scores", caption, "rows.forest", table, {"of": "score"}, empty=flat)
+
+
+def _shares_add_up(rows: pd.DataFrame) -> bool:
+    """Return whether each game gives the seats one win in all, which draws and teams do not."""
+    undecided = any(rows[name].any() for name in ("draw_rate", "unfinished") if name in rows)
+    return not undecided and not any(one.get("family") == TEAM for one in rows.attrs["metrics"])

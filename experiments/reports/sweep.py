@@ -1,14 +1,13 @@
 """Win rates, from `sweep` or `exact`."""
 
 from collections.abc import Iterator
-from functools import partial
-from itertools import groupby
 
 import pandas as pd
 
-from boardlab.experiments.analysis.tables import varied
+from boardlab.experiments.analysis.tables import counts_rounds, varied
 from boardlab.experiments.reports import one_at_a_time
 from boardlab.experiments.reports.baseline import Baseline
+from boardlab.experiments.reports.metric_sheets import group_sheets, side_columns
 from boardlab.experiments.reports.parts import (
     Chart,
     Sheet,
@@ -18,7 +17,8 @@ from boardlab.experiments.reports.parts import (
     text_column,
 )
 from boardlab.experiments.reports.same_game import each_game_once
-from boardlab.experiments.reports.seats import has_mixed_agents, seat_charts, seat_findings
+from boardlab.experiments.reports.seats import more_than_seats, seat_charts, seat_findings
+from boardlab.experiments.reports.sides import side_findings
 from boardlab.experiments.storage.stored_run import Tables
 from boardlab.experiments.study.seats import SEAT
 from boardlab.experiments.text.layout import Column
@@ -47,10 +47,12 @@ def figure_columns(table: pd.DataFrame) -> list[Column]:
     if sampled:
         spans = zip(table["ci_low"], table["ci_high"], strict=True)
         figures += [Column("95%\ninterval", [rate_span(*span, decimals) for span in spans]), *games_columns(table)]
-    figures.append(Column("mean\nrounds", [f"{rounds:.{2 if sampled else 6}f}" for rounds in table["mean_rounds"]]))
+    if in_rounds := counts_rounds(table):
+        figures.append(Column("mean\nrounds", [f"{one:.{2 if sampled else 6}f}" for one in table["mean_rounds"]]))
     for metric in table.attrs["metrics"]:
         if not metric["group"] and metric["name"] in table and table[metric["name"]].any():
             heading = "\n".join(metric["heading"].rsplit(" ", 1))
+            heading = "mean\nmoves" if metric["name"] == "mean_turns" and not in_rounds else heading
             values = table[metric["name"]]
             if metric["kind"] == "share":
                 figures.append(rate_column(heading, values, 1 if sampled else decimals))
@@ -60,35 +62,12 @@ def figure_columns(table: pd.DataFrame) -> list[Column]:
     return figures
 
 
-def group_sheets(table: pd.DataFrame, keys: list[Column], note: str = "") -> Iterator[Sheet]:
-    """Yield a sheet for each of the game's groups of metrics.
-
-    Metrics that share a heading share a column. Rows in which all are 0 are left out.
-    """
-    grouped = (metric for metric in table.attrs["metrics"] if metric["group"] and metric["name"] in table)
-    for title, group in groupby(grouped, key=lambda metric: metric["group"]):
-        metrics = list(group)
-        shown = table[[metric["name"] for metric in metrics]].any(axis=1).tolist()
-        figures = []
-        for heading, together in groupby(metrics, key=lambda metric: metric["heading"]):
-            rates = table.loc[shown, [metric["name"] for metric in together]].to_numpy()
-            text = "{:.1f}".format if metrics[0]["kind"] == "mean" else partial(percent, decimals=0)
-            cells = ["/".join(map(text, row)) if row.any() else "." for row in rates]
-            figures.append(Column(heading, cells))
-        kept = [
-            Column(key.heading, [cell for cell, show in zip(key.cells, shown, strict=True) if show], key.right)
-            for key in keys
-        ]
-        if any(shown):
-            yield Sheet(title, kept, figures, note)
-
-
 def question(tables: Tables) -> str:
     """Return the page's title, which for a competitive game is about its seats."""
     table = tables["results"]
     if not table.attrs["competitive"] or table[SEAT].nunique() == 1:
         return QUESTION
-    return "Who wins?" if has_mixed_agents(tables, len(table) - 1) else "Are the seats fair?"
+    return "Who wins?" if more_than_seats(tables, len(table) - 1) else "Are the seats fair?"
 
 
 def summary_sheets(base: Baseline) -> list[Sheet]:
@@ -101,11 +80,11 @@ def summary_sheets(base: Baseline) -> list[Sheet]:
 
 def sheets(tables: Tables) -> Iterator[Sheet]:
     """Yield the summary, the sheet of all cells, and one for each of the game's groups of metrics."""
-    yield from summary_sheets(Baseline(tables))
+    yield from summary_sheets(base := Baseline(tables))
     table = each_game_once(tables)
     keys = [text_column(table, key) for key in varied(tables["results"])]
-    yield Sheet("Every cell", keys, figure_columns(table), peek_note(table))
-    yield from group_sheets(table, keys)
+    yield Sheet("Every cell", [*keys, *side_columns(table)], figure_columns(table), peek_note(table))
+    yield from group_sheets(table, keys, tallies=base.tallies)
 
 
 def charts(tables: Tables) -> Iterator[Chart]:
@@ -128,7 +107,8 @@ def charts(tables: Tables) -> Iterator[Chart]:
         rows = rows.drop_duplicates(keys).drop(columns=SEAT) if keys else rows.head(1)
     fixed = "sd_rounds" in rows and not rows["sd_rounds"].any()  # by the rules
     flat = fixed or rows["mean_rounds"].max() - rows["mean_rounds"].min() < 0.05
-    yield Chart("length", "How many rounds a game lasts.", "rows.game_length", rows, empty=flat)
+    caption = "How many rounds a game lasts." if counts_rounds(table) else "How many moves the busiest seat makes."
+    yield Chart("length", caption, "rows.game_length", rows, empty=flat)
     if sum(bool(rows[name].any()) for name in causes_of_loss(rows)) > 1:
         yield Chart("losses", "How often a game is lost, and why.", "rows.loss_causes", rows)
 
@@ -144,9 +124,8 @@ def findings(tables: Tables) -> Iterator[str]:
         yield from seat_findings(tables, base, decimals)
     else:
         yield from one_at_a_time.findings(base, decimals)
-    shortest, longest = (f"{rounds:.1f}" for rounds in rows["mean_rounds"].agg(["min", "max"]))
-    length = shortest if shortest == longest else f"{shortest} to {longest}"
-    yield f"{capitalized(base.about)}, a game lasts {length} rounds on average."
+    yield from side_findings(base, decimals)
+    yield f"{capitalized(base.about)}, {_length_text(base)} on average."
     lost = {one["heading"]: rows[one["name"]].sum() for one in table.attrs["metrics"] if one["loss"]}
     if total := sum(lost.values()):
         shares = [f"{percent(share / total, 0)}% are {heading}" for heading, share in lost.items() if share]
@@ -156,3 +135,16 @@ def findings(tables: Tables) -> Iterator[str]:
             if len(shares) > 1
             else f'Each of its losses has one cause: "{only}".'
         )
+
+
+def _length_text(base: Baseline) -> str:
+    """Say how long the game as it is lasts: in rounds or, where it declares none, in moves."""
+    table = base.table
+    cells = [table.iloc[base.rows(cell)] for cell in base.cells if base.rows(cell)]
+    if counts_rounds(table):
+        lengths, text = [rows["mean_rounds"].iloc[0] for rows in cells], "a game lasts {} rounds"
+    elif not table.attrs["competitive"] or all(len(rows) in table.attrs["seats"] for rows in cells):
+        lengths, text = [rows["mean_turns"].sum() for rows in cells], "a game lasts {} moves"
+    else:  # the study leaves some seats out
+        lengths, text = [moves for rows in cells for moves in rows["mean_turns"]], "a seat makes {} moves"
+    return text.format(" to ".join(dict.fromkeys(f"{end:.1f}" for end in (min(lengths), max(lengths)))))
