@@ -20,6 +20,7 @@ from boardlab.experiments.cli.options import (
 from boardlab.experiments.cli.output import assumed, remark, result
 from boardlab.experiments.text.shell import shell_line
 from boardlab.experiments.text.values import printable
+from boardlab.sim.examples import EXAMPLES
 
 
 class Ending(StrEnum):
@@ -65,25 +66,37 @@ def list_all(
     format: FormatOption = Format.table,
 ) -> None:
     """Which games, agents, settings and studies are there?"""
+    from boardlab.experiments.commands.examples import example_summaries
     from boardlab.experiments.reports.listing import listing_text
     from boardlab.experiments.text.formats import as_csv, as_json
     from boardlab.experiments.text.layout import terminal_width
 
     table = boardlab.list(game)
     if format == Format.table:
-        result(listing_text(table, terminal_width()))
+        result(listing_text(table, terminal_width(), {} if game else example_summaries()))
     else:
         result(as_csv(table) if format == Format.csv else as_json(table.to_dict("records")))
 
 
 def new(
-    name: Annotated[str, typer.Argument(help="The file to write, with or without .toml.")],
+    name: Annotated[
+        str | None, typer.Argument(help="The file to write, with or without .toml. Left out: the example's name.")
+    ] = None,
     game: Annotated[str | None, typer.Option(metavar="GAME", help="Left out: the main game.")] = None,
     log: Annotated[bool, typer.Option("--log", help="Write a blank playtest log in place of a study.")] = False,
     deck: Annotated[bool, typer.Option("--deck", help="Write the stand-in deck, as CSV or as NAME.xlsx.")] = False,
+    example: Annotated[
+        str | None,
+        typer.Option("--example", metavar="EXAMPLE", help=f"Copy a small game with its study: {', '.join(EXAMPLES)}."),
+    ] = None,
 ) -> None:
-    """Write a commented study to start from."""
-    path = boardlab.new(name, game, log=log, deck=deck)
+    """Write a commented study, or a small game of your own, to start from."""
+    if example is not None and not (game or log or deck):
+        _copy_example(example, name or ".")
+        return
+    if name is None and example is None:
+        raise boardlab.BadInput("`boardlab new` needs a name for the file.", "Give one, such as my-study.")
+    path = boardlab.new(name or "", game, log=log, deck=deck, example=example)
     result(f"{printable(str(path))}\n")
     then = "calibrate {}" if log else "sweep {}"
     if deck:
@@ -91,6 +104,18 @@ def new(
 
         then = f"sweep {deck_option(game)}={{}}"
     remark(f"Edit it, and then run: boardlab {then.replace('{}', shell_line([str(path)]))}")
+
+
+def _copy_example(example: str, name: str) -> None:
+    from boardlab.experiments.commands.examples import copy_example
+
+    copy = copy_example(example, name)
+    result("".join(f"{printable(str(path))}\n" for path in copy.files))
+    if copy.note:
+        remark(copy.note)
+    remark(f"The rules are in {copy.rules}. Try these, and then make the game your own:")
+    for line in copy.commands:
+        remark(f"  {line}")
 
 
 def report(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from boardlab.experiments.commands.examples import copy_example, example_named
 from boardlab.experiments.loading import registry
 from boardlab.experiments.loading.code import InFile
 from boardlab.experiments.storage.manifest import relative
@@ -24,12 +25,27 @@ from boardlab.sim.errors import BadInput, RunFailed
 from boardlab.sim.readers.files import shown
 
 
-def new(name: str | PathLike[str], game: str | None = None, *, log: bool = False, deck: bool = False) -> Path:
+def new(
+    name: str | PathLike[str],
+    game: str | None = None,
+    *,
+    log: bool = False,
+    deck: bool = False,
+    example: str | None = None,
+) -> Path:
     """Write the study `name`.toml, with every setting of the game explained, and return its path.
 
     With `log`, it is a blank playtest log, and with `deck` the game's stand-in deck. Those are workbooks
-    if `name` ends in .xlsx, and else as CSV.
+    if `name` ends in .xlsx, and else as CSV. With `example`, it is that example's study, and beside it are its rules
+    in `name`.py and any cards in `name`-cards.csv. No file is ever overwritten.
     """
+    if example is not None:
+        for option, given in (("--game", game), ("--log", log), ("--deck", deck)):
+            if given:
+                raise BadInput.at(f"--example and {option}", "each names what to write.", "Give one of them.")
+        return copy_example(example, name).study
+    if game and game not in registry.games() and (meant := example_named(game)):
+        raise BadInput.at(f"--game {game}", "is an example, and no installed game.", f"Use --example {meant}.")
     game, path = game or registry.flagship(), Path(name).expanduser()
     if log and deck:
         raise BadInput.at("--log and --deck", "each names what to write.", "Give one of them.")
