@@ -92,7 +92,7 @@ def new(
 ) -> None:
     """Write a commented study, or a small game of your own, to start from."""
     if example is not None and not (game or log or deck):
-        _copy_example(example, name or ".")
+        _copy_example(example, "." if name is None else name)
         return
     if name is None and example is None:
         raise boardlab.BadInput("`boardlab new` needs a name for the file.", "Give one, such as my-study.")

@@ -6,6 +6,7 @@ import re
 import shlex
 import site
 import sys
+import tomllib
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -66,10 +67,12 @@ def copy_example(word: str, name: str | PathLike[str]) -> Copy:
     rules = base.with_name(f"{base.name}_game.py" if hides else f"{base.name}.py")
 
     plan = _text(example, ".toml")
-    commands = [shlex.split(line) for line in _COMMAND.findall(plan)]
-    commands.insert(1, ["boardlab", "verify", f"{own}.toml"])
-    plan = _COMMAND.sub(lambda line: f"#   {_naming(shlex.split(line[1]), Path(study.name))}", plan)
-    plan = re.sub(rf'"{own}\.py:(\w+)"', lambda game: as_toml(f"{rules.name}:{game[1]}"), plan)
+    game = tomllib.loads(plan)["game"]
+    of_class = game.removeprefix(f"{own}.py")  # such as ":Pig"
+    commands = [_naming(shlex.split(line), study) for line in _COMMAND.findall(plan)]
+    commands.insert(1, _naming(["boardlab", "verify"], f"{rules}{of_class}"))
+    plan = _COMMAND.sub(lambda line: f"#   {_naming(shlex.split(line[1]), study.name)}", plan)
+    plan = plan.replace(as_toml(game), as_toml(rules.name + of_class))
     # The examples lie below the import root, and may not import from it themselves.
     code = _text(example, ".py").replace("from boardlab.sim import", "from boardlab import")
     texts = {study: plan, rules: code.replace(f'"{own}-cards.csv"', as_toml(cards.name))}
@@ -77,7 +80,7 @@ def copy_example(word: str, name: str | PathLike[str]) -> Copy:
         texts[cards] = _text(example, "-cards.csv")
     _write_all(texts)
     note = f"A {base.name}.py would hide Python's module of that name." if hides else ""
-    return Copy(list(texts), study, rules, [_naming(words, study) for words in commands], note)
+    return Copy(list(texts), study, rules, commands, note)
 
 
 def _text(example: str, ending: str) -> str:
@@ -112,9 +115,9 @@ def _is_library(name: str) -> bool:
     return name.isidentifier() and PathFinder.find_spec(name, libraries) is not None
 
 
-def _naming(words: list[str], study: Path) -> str:
-    """Return a command of the form `boardlab VERB STUDY ...` with this study."""
-    path = f"./{study}" if str(study).startswith("-") else str(study)  # or it would be taken for an option
+def _naming(words: list[str], file: Path | str) -> str:
+    """Return a command of the form `boardlab VERB FILE ...` with this file."""
+    path = f"./{file}" if str(file).startswith("-") else str(file)  # or it would be taken for an option
     return shell_line([*words[:2], path, *words[3:]])
 
 

@@ -1,6 +1,7 @@
 """A commented study to start from."""
 
 import os
+import tomllib
 from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
@@ -20,9 +21,10 @@ from boardlab.experiments.text.formats import as_workbook
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.layout import paragraph
 from boardlab.experiments.text.text_file import replace_file
-from boardlab.experiments.text.values import as_toml
+from boardlab.experiments.text.values import DEFAULT, as_toml, is_sheet, plain
 from boardlab.sim.errors import BadInput, RunFailed
 from boardlab.sim.readers.files import shown
+from boardlab.sim.turn.sheet import Sheet
 
 
 def new(
@@ -94,7 +96,7 @@ def _lines(name: str, folder: Path) -> Iterator[str]:
         name = f"{relative(resolver.code.path, folder.resolve())}:{resolver.code.name}"
     yield f"game = {as_toml(name)}\ngames = {DEFAULT_GAMES:_}  # for each cell\nseed = 1"
     yield "\n[rules]"
-    yield from _settings(game.settings, "")
+    yield from _settings(game.settings, "", folder)
     if "players" in game.settings.model_fields:
         yield _comment(
             "Rules for one player count are written by_players = { 3 = { KEY = VALUE } }, here or in a case."
@@ -105,7 +107,7 @@ def _lines(name: str, folder: Path) -> Iterator[str]:
             continue
         yield _comment(f"{declared.about}: {', '.join(registry.agents(game.agent_family(role)))}, or file.py:Name")
         yield f"{role}.kind = {as_toml(declared.default)}"
-        yield from _settings(resolver.kind(role).settings, f"{role}.")
+        yield from _settings(resolver.kind(role).settings, f"{role}.", folder)
     yield "\n[sweep]"
     yield _comment('Every combination is a cell. A key is a rule, a role or "role.setting".')
     if bundled := registry.studies().get(name):
@@ -117,11 +119,32 @@ def _lines(name: str, folder: Path) -> Iterator[str]:
     yield "# [[band]]\n# low = 0.3\n# high = 0.9"
 
 
-def _settings(model: type[BaseModel], prefix: str) -> Iterator[str]:
+def _settings(model: type[BaseModel], prefix: str, folder: Path) -> Iterator[str]:
     for name, field in model.model_fields.items():
+        value = field.examples[0] if field.examples else field.default
         if field.description:
             yield _comment(field.description)
-        yield f"# {prefix}{name} = {as_toml(field.examples[0] if field.examples else field.default)}"
+        if field.is_required() and not field.examples:
+            yield _comment(f"{prefix}{name} has no default, so give it a value here.")
+        elif is_sheet(value):
+            yield from _sheet(prefix + name, value, folder)
+        else:
+            yield f"# {prefix}{name} = {_written(value)}"
+
+
+def _sheet(key: str, sheet: Sheet, folder: Path) -> Iterator[str]:
+    yield _comment(f'A CSV file or a workbook. One cell is set or swept as "{key}.ROW.COLUMN".')
+    yield f"# {key} = {as_toml(relative(sheet.path.resolve(), folder.resolve()))}"
+
+
+def _written(value: object) -> str:
+    """Return a default as TOML. For one that TOML cannot hold, such as None, it is the word for any default."""
+    try:
+        if plain(value) == tomllib.loads(f"value = {as_toml(value)}")["value"]:
+            return as_toml(value)
+    except (TypeError, ValueError):
+        pass
+    return as_toml(DEFAULT)
 
 
 def _comment(text: str) -> str:

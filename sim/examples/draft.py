@@ -5,7 +5,7 @@ from random import Random
 
 from boardlab.sim import TurnGame
 
-DECK = ["bread"] * 16 + ["cheese"] * 16 + ["grapes"] * 16 + ["wine"] * 16
+DECK = ["bread", "cheese", "grapes", "wine"] * 10
 BREAD, CHEESE_PAIR, MOST_WINE = 2, 5, 6  # points; 1, 2, 3, ... grapes give 1, 3, 6, ...
 
 

@@ -1,4 +1,4 @@
-"""First Orchard: the plainest cooperative game. It follows the rules of HABA's children's game."""
+"""First Orchard: the plainest cooperative game, after the children's game of that name."""
 
 from dataclasses import dataclass
 from random import Random

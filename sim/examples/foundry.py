@@ -9,6 +9,7 @@ FIRST_DECK = ["Copper"] * 7 + ["Hut"] * 3
 HAND = 5
 SCRAP = ("Junk", "Hut", "Copper")  # what a card with `scrap` removes from the hand for good, the worst first
 COIN_WORTH = 0.5  # a guess at the points that one more coin in each hand buys in a round
+ENOUGH = 9  # coins in a hand, beyond which more are of no use
 
 
 @dataclass
@@ -16,49 +17,50 @@ class Foundry(TurnGame):
     """Your hand plays itself, and you buy one card with its coins. The most points after the last round win."""
 
     players: int = 2
-    rounds: int = 12
-    pile: int = 8  # copies of each card on sale
+    rounds: int = 10
+    pile: int = 6  # copies of each card on sale
     cards: Sheet = Sheet("foundry-cards.csv")  # a study can change any cell, as in cards.Dynamo.cost
     gifts: tuple[str | None, ...] = ()  # for each seat, one more card in its first deck
 
     seat_settings = ("gifts",)  # a gift moves with its player when the seats are rotated
 
     def components(self) -> dict[str, dict[str, list[str]]]:  # type: ignore[override]
-        """Let `impact` give each card to one player, and measure what that player gains."""
-        return {name: {"gifts": [name]} for name in self.cards}
+        """Let `impact` give a card to one player, and measure the gain. What a card of points gains is plain."""
+        return {name: {"gifts": [name]} for name, card in self.cards.items() if not card.points}
 
     def start(self, rng: Random) -> None:
-        self.supply = dict.fromkeys(self.cards, self.pile)
-        self.decks = [list(FIRST_DECK) for _ in range(self.players)]
-        for deck, gift in zip(self.decks, self.gifts, strict=False):
-            if gift:
-                deck.append(gift)
-        for deck in self.decks:
-            rng.shuffle(deck)
+        self.supply = {name: self.pile for name in self.cards if name not in FIRST_DECK}
+        self.decks: list[list[str]] = [[] for _ in range(self.players)]
         self.discards: list[list[str]] = [[] for _ in range(self.players)]
+        # Sums over each seat's cards are kept up to date, since agents ask for `heuristic` very often.
+        self.totals = [{"coins": 0, "draw": 0, "points": 0, "cards": 0} for _ in range(self.players)]
+        for seat in range(self.players):
+            for name in filter(None, (*FIRST_DECK, *self.gifts[seat : seat + 1])):
+                self.discards[seat].append(name)
+                self.count(seat, name, +1)
         self.seat, self.turn = 0, 0
         self.play_hand(rng)
 
+    def count(self, seat: int, name: str, change: int) -> None:
+        self.totals[seat]["cards"] += change
+        for column in ("coins", "draw", "points"):
+            self.totals[seat][column] += change * self.cards[name][column]
+
     def play_hand(self, rng: Random) -> None:
         """Draw a hand and all that its cards draw, count its coins, scrap, and discard the rest."""
-        deck, discard, due = self.decks[self.seat], self.discards[self.seat], HAND
-        hand: list[str] = []
+        deck, discard = self.decks[self.seat], self.discards[self.seat]
+        hand, due, scrap, self.coins = [], HAND, 0, 0
         while due > 0 and (deck or discard):
             if not deck:
                 deck += rng.sample(discard, len(discard))
                 discard.clear()
-            hand.append(deck.pop())
-            due += self.cards[hand[-1]].draw - 1
-        self.coins = self.total("coins", hand)
-        for name in [name for worst in SCRAP for name in hand if name == worst][: self.total("scrap", hand)]:
+            card = self.cards[deck.pop()]
+            hand.append(card.name)
+            due, scrap, self.coins = due - 1 + card.draw, scrap + card.scrap, self.coins + card.coins
+        for name in [name for worst in SCRAP for name in hand if name == worst][:scrap]:
             hand.remove(name)
+            self.count(self.seat, name, -1)
         discard += hand
-
-    def total(self, column: str, names: list[str]) -> int:
-        return sum(self.cards[name][column] for name in names)
-
-    def owned(self, seat: int) -> list[str]:
-        return self.decks[seat] + self.discards[seat]
 
     def actions(self) -> list[str]:
         return [name for name, left in self.supply.items() if left and self.cards[name].cost <= self.coins] + ["pass"]
@@ -67,6 +69,7 @@ class Foundry(TurnGame):
         if action != "pass":
             self.supply[action] -= 1
             self.discards[self.seat].append(action)
+            self.count(self.seat, action, +1)
         self.turn += 1
         self.seat = self.turn % self.players
         if not self.over():
@@ -76,26 +79,24 @@ class Foundry(TurnGame):
         return self.turn >= self.rounds * self.players
 
     def scores(self) -> list[int]:
-        return [self.total("points", self.owned(seat)) for seat in range(self.players)]
+        return [own["points"] for own in self.totals]
 
     def round_number(self) -> int:
         return self.turn // self.players + 1
 
     def income(self, seat: int) -> float:
         """Return about how many coins a hand of this seat's brings."""
-        owned = self.owned(seat)
-        return HAND * self.total("coins", owned) / max(len(owned) - self.total("draw", owned), HAND)
+        own = self.totals[seat]
+        return HAND * own["coins"] / max(own["cards"] - own["draw"], HAND)
 
     def heuristic(self, seat: int) -> float:
-        """Add what the deck will still earn. By `scores` alone, `greedy` would buy Huts from the first round."""
+        """Add what the deck will still earn. By `scores` alone, `greedy` would buy only points from the first round."""
         turns_left = self.rounds - self.round_number() + (seat >= self.seat)
-        useful = min(self.income(seat), max(card.cost for card in self.cards.values()) + 1)
-        return self.total("points", self.owned(seat)) + COIN_WORTH * useful * max(turns_left - 1, 0)
+        return self.totals[seat]["points"] + COIN_WORTH * min(self.income(seat), ENOUGH) * max(turns_left - 1, 0)
 
     def metrics(self) -> dict[str, list[float]]:
         """Return more columns for the results: mean_income and mean_deck_size, for each seat."""
-        seats = range(self.players)
-        return {"income": [self.income(seat) for seat in seats], "deck_size": [len(self.owned(seat)) for seat in seats]}
+        return {"income": [*map(self.income, range(self.players))], "deck_size": [own["cards"] for own in self.totals]}
 
     def action_name(self, action: str) -> str:
         """Have the results count how often each card is bought."""
