@@ -20,8 +20,11 @@ from boardlab.experiments.loading.user_modules import Program, read_program
 from boardlab.experiments.text.given import Given
 from boardlab.sim.errors import BadInput, suggest
 from boardlab.sim.readers.files import as_on_disk, shown
+from boardlab.sim.turn import openspiel
 from boardlab.sim.turn.adapter import adapted
 from boardlab.sim.turn.state import TurnGame
+
+_OPENSPIEL = f"{openspiel.__name__}:games."
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Installed:
     @property
     def packages(self) -> dict[str, str]:
         """The package that holds the code, with the digest of its source. It is empty for boardlab itself."""
+        if self.target.startswith(_OPENSPIEL):
+            return {"pyspiel": package_digest("pyspiel")}
         package = self.target.partition(":")[0].partition(".")[0]
         return {} if package == "boardlab" else {package: package_digest(package)}
 
@@ -90,7 +95,7 @@ Code = Installed | InFile | Pickled
 
 
 def find_code(given: Given, installed: dict[str, str], what: str) -> Code:
-    """Return the code that a study names: an installed name, `file.py:Name`, or a class or an object itself."""
+    """Return the code that a study names: an installed name, `file.py:Name`, `openspiel:NAME`, or an object."""
     value = given.value
     if value is None or isinstance(value, bool | int | float | list | dict):
         raise given.bad(f"{value!r:.60} is no {what}.", f"Give a name ({', '.join(installed)}) or file.py:Name.")
@@ -105,6 +110,8 @@ def find_code(given: Given, installed: dict[str, str], what: str) -> Code:
                 f'"{value}" cannot be loaded from {code.target} ({error!r}).', "Reinstall its package."
             ) from error
         return code
+    if value.startswith(openspiel.PREFIX) and "game" in what:
+        return _from_openspiel(given, value.removeprefix(openspiel.PREFIX))
     file, _, name = value.rpartition(":")
     if file.endswith(".py"):
         return _in_file(given, locate(given, file), name)
@@ -130,6 +137,14 @@ def locate(given: Given, file: str) -> Path:
 def reads_noted(code: Code) -> AbstractContextManager[None]:
     """Return a context that notes the data files that the code reads, if it is code in a user's file."""
     return noting_reads(code.program) if isinstance(code, InFile) else nullcontext()
+
+
+def _from_openspiel(given: Given, name: str) -> Installed:
+    try:
+        openspiel.lab_game(name)
+    except BadInput as error:
+        raise given.caused(error) from None
+    return Installed(_OPENSPIEL + name)
 
 
 def _in_file(given: Given, path: Path, name: str) -> InFile:

@@ -13,6 +13,7 @@ import cloudpickle
 
 import boardlab
 from boardlab.sim.source_hash import source_hash
+from boardlab.sim.turn import openspiel
 
 
 class Fingerprints:
@@ -59,15 +60,23 @@ class Fingerprints:
 
 
 def engine_hash(game: type) -> str:
-    """Return the hash of the built-in code that can change this game's course: its rules and its agents."""
+    """Return the hash of the built-in code that can change this game's course: its rules and its agents.
+
+    For one of OpenSpiel's games, that library's version counts too.
+    """
     rules = [base.__module__ for base in game.__mro__]
-    return source_hash([*rules, *(module.replace("boardlab.sim.", "boardlab.agents.") for module in rules)])
+    own = source_hash([*rules, *(module.replace("boardlab.sim.", "boardlab.agents.") for module in rules)])
+    if openspiel.__name__ in rules:
+        return _digest((own + package_digest("pyspiel")).encode())[: len(own)]
+    return own
 
 
 @cache
 def package_digest(name: str) -> str:
     """Return the digest of the source of an importable package or module."""
     module = import_module(name)
+    if name == "pyspiel":  # a compiled file, which differs between platforms
+        return str(module.__version__)
     folders = [Path(folder) for folder in getattr(module, "__path__", ()) if Path(folder).is_dir()]
     endings = (".py", ".csv", ".toml") if name.startswith("boardlab.") else (".py",)
     files = [

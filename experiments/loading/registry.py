@@ -5,6 +5,8 @@ from importlib.metadata import entry_points
 from importlib.resources import files
 from pathlib import Path
 
+from boardlab.sim.turn import openspiel
+
 
 @cache
 def _group(name: str) -> dict[str, str]:
@@ -14,6 +16,11 @@ def _group(name: str) -> dict[str, str]:
 def games() -> dict[str, str]:
     """Return each installed game's class as `module:Name`, by the game's name."""
     return _group("games")
+
+
+def names_game(name: str) -> bool:
+    """Return whether a name stands for an installed game, or for one of OpenSpiel's."""
+    return name in games() or name.startswith(openspiel.PREFIX)
 
 
 def agents(family: str) -> dict[str, str]:

@@ -209,13 +209,11 @@ class Study:
             return Document(dict(source), "the study", Path.cwd())
         if not isinstance(source, str | PathLike | None):
             raise BadInput(f"a study is a path, a name, a dict or a Study, not {type(source).__name__}.", "Pass one.")
-        path, bundled = as_on_disk(Path(self.name).expanduser().absolute()), registry.studies()
-        if self.name in bundled:
+        if self.name in (bundled := registry.studies()):
             return read_study(bundled[self.name], f"the bundled study {self.name}")
-        if (
-            ".py:" in self.name or path.suffix == ".py" or self.name in registry.games()
-        ):  # a game, with all its defaults
-            return Document({"game": self.name}, self.name, Path.cwd())
+        if registry.names_game(self.name) or ".py:" in self.name or Path(self.name).suffix == ".py":
+            return Document({"game": self.name}, self.name, Path.cwd())  # a game, with all its defaults
+        path = as_on_disk(Path(self.name).expanduser().absolute())
         if path.is_dir():
             self.manifest = latest_manifest(path)
             return Document(self.manifest["study"], f"{self.name}/manifest.json", path.resolve())
