@@ -130,6 +130,8 @@ class BlockOutcomes:
         seats = [self._of_row(row, rounds, common) for row in range(self._players if self._competitive else 0)]
         scores = np.array([one.scores for one in endings], float).mean(axis=1)
         counts = {"score": self._whole(scores), "turns": np.array([sum(one.turns) for one in endings]), **common}
+        if self._declared:  # the lab sums a game's declared metrics for the whole table too
+            counts = dict(Outcomes.of_table(seats).counts)
         found = self._matchups() if self._competitive else self._findings(None)
         return Outcomes(
             np.array([bool(one.winners) for one in endings]),

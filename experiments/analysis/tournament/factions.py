@@ -1,9 +1,10 @@
 """A tournament of factions. The game deals them, or its settings fix them; either way each seat counts alike."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice, product
 
 from boardlab.experiments.analysis.precision import Group, play_groups
 from boardlab.experiments.analysis.tournament.standings import MOST_ENTRANTS, Result, Standings
@@ -22,6 +23,7 @@ from boardlab.sim.turn.outcomes import MATCHUPS
 from boardlab.sim.turn.table import label_of
 
 _SCOUTED_GAMES = 32  # a seat that has one faction in all of these is taken to have it by the rules
+_MOST_TRIED = 8
 
 #: A seat or None for any, a faction, and an opponent or None for any.
 _Key = tuple[int | None, str, str | None]
@@ -52,7 +54,7 @@ def fields(plan: Plan, cache: TallyCache, cells: Sequence[Cell]) -> tuple[list[F
         field = found.setdefault(place, Field(cell, []))
         known = {one.match for one in field.played}
         field.played.extend(
-            {one.match: one for one in _rotations(plan, table, seating) if one.match not in known}.values()
+            {one.match: one for one in _rotations(plan, cache, table, seating) if one.match not in known}.values()
         )
     return list(found.values()), pooled
 
@@ -72,28 +74,30 @@ def _differ_along(plan: Plan, key: str, cells: Sequence[Cell], seatings: Sequenc
     return any(lines.setdefault(line, seating) != seating for line, seating in zip(others, seatings, strict=True))
 
 
-def _rotations(plan: Plan, cell: Cell, seating: _Seating) -> list[Cell]:
-    """Return the cell with its factions moved through the seats, if settings name them: one list, or one for each."""
-    if not any(seating):
-        return [cell]
+def _rotations(plan: Plan, cache: TallyCache, cell: Cell, seating: _Seating) -> list[Cell]:
+    """Return the cell with its factions moved through the seats, if some of its settings really do that."""
+    for cells in _likely_rotations(plan, cell, seating) if len(set(seating)) > 1 else ():
+        [tried] = cache.tallies([(cells[-1], _SCOUTED_GAMES)])
+        if len(cells) == 1 or _seating(tried, cell.seats) == (*seating[1:], seating[0]):
+            return cells
+    return [cell]
+
+
+def _likely_rotations(plan: Plan, cell: Cell, seating: _Seating) -> Iterator[list[Cell]]:
+    """Yield the cell in every rotation of settings that look as if they named the factions: a list, or one for each."""
     rules, given = dict(cell.rules), partial(Given, place="the tournament", folder=plan.study.game.folder)
     shifts = [[(seat - shift) % cell.seats for seat in range(cell.seats)] for shift in range(1, cell.seats)]
     for key, value in rules.items():
         items = [*value, *[None] * cell.seats][: cell.seats] if isinstance(value, list | tuple) else []
         if tuple(map(label_of, items)) == seating and None not in items:
-            return [
-                cell,
-                *(plan.changed(cell, {key: given([*(items[at] for at in to), *value[cell.seats :]])}) for to in shifts),
-            ]
-        if tuple(map(label_of, items)) == seating and key in getattr(plan.game, "seat_settings", ()):
-            return [plan.changed(cell, {plan.game.rotation: given(True)})]
-    keys = [key for key, value in rules.items() if isinstance(value, str) and value in seating]
-    if tuple(rules[key] for key in keys) != seating:
-        return [cell]
-    return [
-        cell,
-        *(plan.changed(cell, {key: given(seating[at]) for key, at in zip(keys, to, strict=True)}) for to in shifts),
-    ]
+            moved = ([*(items[at] for at in to), *value[cell.seats :]] for to in shifts)
+            yield [cell, *(plan.changed(cell, {key: given(one)}) for one in moved)]
+        elif tuple(map(label_of, items)) == seating and key in getattr(plan.game, "seat_settings", ()):
+            yield [plan.changed(cell, {plan.game.rotation: given(True)})]
+    naming = [[key for key, value in rules.items() if isinstance(value, str) and value == one] for one in seating]
+    for keys in islice((keys for keys in product(*naming) if len(set(keys)) == len(keys)), _MOST_TRIED):
+        changes = ({key: given(seating[at]) for key, at in zip(keys, to, strict=True)} for to in shifts)
+        yield [cell, *(plan.changed(cell, one) for one in changes)]
 
 
 def play(plan: Plan, cache: TallyCache, fields: Sequence[Field]) -> tuple[list[Standings], list[str]]:
