@@ -20,8 +20,10 @@ from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.study.study import Source, Study
 from boardlab.experiments.text.given import Given, as_pairs, whole_number
 from boardlab.experiments.text.values import label
-from boardlab.experiments.verification.contract import ENDS, FIXES, WORKERS, Breach
+from boardlab.experiments.verification.contract import ENDS, FIXES, LEGAL, WORKERS, Breach, rules_for
 from boardlab.experiments.verification.trial import Trial
+from boardlab.sim.turn.signals import SECRET_PICKS
+from boardlab.sim.turn.state import can_be_imagined
 from boardlab.sim.turn.turn_based import TurnBased
 
 DEFAULT_GAMES, DEFAULT_TIMEOUT = 40, 30
@@ -50,22 +52,30 @@ def verify(
     seconds = whole_number(Given(DEFAULT_TIMEOUT if timeout is None else timeout, "--timeout", here), 1, 86_400)
     plan, is_game = _plan(Given(spec, "verify", here), game, dict(as_pairs("set", set)), seed)
     cells = _spread(plan)
+    state = plan.game.state if isinstance(plan.game, TurnBased) else None
+    rules = rules_for(state if is_game else None)
     found: dict[str, tuple[Cell, Breach]] = {}
     session.monitor.games_planned = count * len(cells)
     with session, closing(Trial(plan, count, seconds, session.monitor)) as trial:
         for cell in cells:
-            for breach in trial.breaches(cell.match, is_game and isinstance(plan.game, TurnBased)):
-                found.setdefault(breach.rule, (cell, breach))
+            for breach in trial.breaches(cell.match, is_game and state is not None):
+                found.setdefault(breach.rule if breach.rule in rules else LEGAL, (cell, breach))
             if found.keys() & {ENDS, WORKERS}:  # each further cell would take as long to fail
                 break
-    table = pd.DataFrame([_row(plan, rule, found.get(rule), rule in trial.open) for rule in FIXES])
+    table = pd.DataFrame([_row(plan, rule, found.get(rule), rule in trial.open) for rule in rules])
     table = table.astype({"game": "Int64"})
     notes = [note for kind in cells[0].kinds.values() for note in kind.misspellings()]
     if cells[0].peeks:
         notes.append("It declares that it peeks, so it may see hidden state.")
     if is_game:
-        notes += plan.game.assumptions(cells[0].rules)
-    table.attrs = {"passed": not found, "subject": label(spec), "notes": list(dict.fromkeys(filter(None, notes)))}
+        signals = {name: count for name, count in trial.signals.items() if name == SECRET_PICKS}
+        notes += [*plan.game.cautions(signals), *trial.notes, *plan.game.assumptions(cells[0].rules)]
+    if is_game and state and not can_be_imagined(state):
+        notes.append(f"{plan.game.title} has `observe` but no `redeal`, so agents that think ahead cannot play it.")
+    # An agent is not blamed for its game's faults.
+    games_fault = not is_game and found and all(breach.of_game for _, breach in found.values())
+    subject = f"The game {plan.game.title}" if games_fault else label(spec)
+    table.attrs = {"passed": not found, "subject": subject, "notes": list(dict.fromkeys(filter(None, notes)))}
     return table
 
 

@@ -1,6 +1,8 @@
 """The rules that `verify` checks, and what usually mends a breach of each."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+
+from boardlab.sim.turn.further_methods import PARAMETERS, further_methods
 
 LEGAL = "legal moves"
 REPEATS = "same result for one seed"
@@ -9,6 +11,9 @@ WORKERS = "works in workers"
 UNCHANGED = "view unchanged"
 NO_LEAK = "no leak of hidden state"
 ENDS = "every game ends"
+# Only a turn game that has such methods gets these rows.
+TOGETHER = "simultaneous moves"
+METHODS = "further methods"
 
 #: In the order of the table.
 FIXES = {
@@ -19,6 +24,8 @@ FIXES = {
     UNCHANGED: "Change a copy, and keep notes on the agent.",
     NO_LEAK: "Use only the view's public names. An agent that is meant to peek declares `peeks = True`.",
     ENDS: "End every loop, and give the game an ending that any play reaches. A slow agent needs a larger --timeout.",
+    TOGETHER: "Let `together` name the same seats, and `actions` give each the same list, whoever is asked first.",
+    METHODS: "Mend that line. The manual's page on turn games says what each method returns.",
 }
 
 
@@ -30,3 +37,24 @@ class Breach:
     game: int
     problem: str
     fix: str = ""  # if the rule's usual one does not fit
+    of_game: bool = False  # it is known to be the game's fault, and no agent's
+
+
+class Violation(Exception):
+    """A breach by a turn game's own methods, which ends the trial of that game."""
+
+    def __init__(self, rule: str, problem: str, fix: str = "") -> None:
+        self.rule, self.problem, self.fix = rule, problem, fix
+
+
+def rules_for(game: type | None) -> list[str]:
+    """Return the rules that have a row. `game` is the class of a turn game whose own methods are tried."""
+    together, *others = astuple(further_methods(game or object))
+    needed = {TOGETHER: together, METHODS: any(others)}
+    return [rule for rule in FIXES if needed.get(rule, True)]
+
+
+def rule_of(fault: str) -> str:
+    """Return the rule that a game's fault breaks, by the method in backticks that its text starts with."""
+    method = fault.split("`")[1] if fault.startswith("`") else ""
+    return TOGETHER if method == "together" else METHODS if method in PARAMETERS.keys() - {"play_together"} else LEGAL

@@ -1,6 +1,7 @@
 """Trying one cell against every rule. Games are first played in a worker, which can be stopped if one hangs."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TypeVar, cast
@@ -13,13 +14,15 @@ from boardlab.experiments.verification.contract import (
     ENDS,
     FIXES,
     LEGAL,
+    METHODS,
     NO_LEAK,
     REPEATS,
+    TOGETHER,
     UNCHANGED,
     WORKERS,
     Breach,
 )
-from boardlab.experiments.verification.turn_rules import check_game
+from boardlab.experiments.verification.turn_rules import check_game, check_redeal
 from boardlab.experiments.verification.view_checks import Watched, watch
 from boardlab.experiments.workers.blocks import only
 from boardlab.experiments.workers.orders import Call, Reply
@@ -27,7 +30,7 @@ from boardlab.experiments.workers.pools import LocalPool, answer_to
 from boardlab.experiments.workers.process import Death
 
 Result = TypeVar("Result")
-_GAME_CHECK_COST = 10  # games' time
+_GAME_CHECK_COST, _REDEAL_CHECK_COST = 10, 40  # games' time
 
 
 class _Stopped(Exception):
@@ -47,7 +50,11 @@ class Trial:
         self._pool.prepare(plan.resolver)
         #: The rules that could not be judged, since another breach stood in the way.
         self.open: set[str] = set()
+        #: The signs that results may mislead, and remarks on the game.
+        self.signals: Counter[str] = Counter()
+        self.notes: list[str] = []
         self._unjudged: set[str] = set()
+        self._shared: list[str] = []
 
     def close(self) -> None:
         """Let the worker go."""
@@ -62,22 +69,35 @@ class Trial:
         except _Stopped as stop:
             found.append(stop.breach)
         self.open |= self._unjudged
-        return found
+        return [self._explained(breach) for breach in found]
+
+    def _explained(self, breach: Breach) -> Breach:
+        """Add the likely cause where one game may have left its traces for the next."""
+        names = [f"`{name}`" for name in self._shared[:3]]
+        may_follow = breach.rule in (REPEATS, BLOCKS, WORKERS, ENDS) or (breach.rule == LEGAL and breach.of_game)
+        if not names or not may_follow:
+            return breach
+        return replace(
+            breach, problem=f"{breach.problem} Playing changes {' and '.join(names)}, which all games share."
+        )
 
     def _try(self, match: Match, game_too: bool) -> Iterator[Breach]:
-        alone: list[tuple[int, ...]] = []
+        alone: list[tuple[object, ...]] = []
         for number in self._games:
             watched = self._play(match, only(number))
             yield from watched.breaches
             alone += watched.outcomes
-            if game_too and (breach := self._in_worker(check_game, match, only(number), _GAME_CHECK_COST)):
+            self.signals.update(watched.signals)
+            self._shared += [name for name in watched.shared if name not in self._shared]
+            if game_too and (breach := self._examine(match, number)):
                 yield breach
                 game_too = False
+                self.open |= {TOGETHER, METHODS}
             self._monitor.games_done += 1
             self._monitor.report()
         block, again = (self._play(match, self._games) for _ in range(2))
         yield from block.breaches
-        self._unjudged -= {LEGAL, UNCHANGED, NO_LEAK, ENDS, REPEATS}
+        self._unjudged -= {LEGAL, UNCHANGED, NO_LEAK, ENDS, REPEATS, TOGETHER, METHODS}
         if (game := _first_difference(block.outcomes, again.outcomes)) is not None:
             raise _Stopped(Breach(REPEATS, game, "Played twice with one seed, it went two ways."))
         if (game := _first_difference(block.outcomes, alone)) is not None:
@@ -86,6 +106,14 @@ class Trial:
         if (game := _first_difference(block.outcomes, here.outcomes)) is not None:
             yield Breach(WORKERS, game, "It went one way in this process, and another in a worker.")
         self._unjudged.clear()
+
+    def _examine(self, match: Match, number: int) -> Breach | None:
+        """Try a turn game's own methods in one game. After the last, `redeal` is compared with real games."""
+        found = self._in_worker(check_game, match, only(number), _GAME_CHECK_COST)
+        self.notes += found.notes
+        if not found.breach and number == self._games[-1]:
+            found = self._in_worker(check_redeal, match, only(0), _REDEAL_CHECK_COST)
+        return found.breach
 
     def _play(self, match: Match, games: range) -> Watched:
         watched = self._in_worker(watch, match, games, len(games))
@@ -124,5 +152,5 @@ class Trial:
         raise _Stopped(Breach(WORKERS, games[0], problem))
 
 
-def _first_difference(one: list[tuple[int, ...]], other: list[tuple[int, ...]]) -> int | None:
+def _first_difference(one: list[tuple[object, ...]], other: list[tuple[object, ...]]) -> int | None:
     return next((game for game, own in enumerate(one) if other[game : game + 1] != [own]), None)

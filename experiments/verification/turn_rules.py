@@ -1,184 +1,139 @@
 """What a turn game's own methods must keep to, tried on random games. This runs in a worker."""
 
-import inspect
+import sysconfig
 import traceback
-from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import suppress
-from copy import copy
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
-from typing import Any
 
-import numpy as np
-
-from boardlab.experiments.loading.code import load_game
 from boardlab.experiments.loading.prints import prints_to_stderr
 from boardlab.experiments.study.cells import Match
-from boardlab.experiments.verification.contract import LEGAL, NO_LEAK, UNCHANGED, Breach
+from boardlab.experiments.verification.conservation import check_conservation
+from boardlab.experiments.verification.contract import LEGAL, Breach, Violation, rule_of
+from boardlab.experiments.verification.imagined import check_onlooker, checked_redeal, goes_by_seat, try_actions
+from boardlab.experiments.verification.questions import Attributes, ask_all, check_whole_game
+from boardlab.experiments.verification.random_game import RandomGame, choosing
+from boardlab.experiments.verification.sharing import check_asking, check_thinking, sharing
+from boardlab.experiments.verification.unmoved_secrets import check_deals, check_move
 from boardlab.sim.errors import BrokenGame
-from boardlab.sim.turn.copying import copied
-from boardlab.sim.turn.moves import Turn, carry_out, random_move
-from boardlab.sim.turn.state import TurnGame, can_be_imagined, hides_state
+from boardlab.sim.turn.copy_checks import think_ahead
+from boardlab.sim.turn.state import can_be_imagined, hides_state
 from boardlab.sim.turn.table import Table
 
-_ACTIONS_TRIED = 6  # in each state
-_REDEALS = 20
-_ALL_UP_TO, _THEN_EVERY = 100, 13  # moves, so that a long game takes no minutes
-_Part = tuple[str, Hashable]  # an attribute, or one seat's item in it
+_BY_SEAT = (
+    "What `play_together` does depends on `seat`, which on an agent's copy is that agent's own. So agents that think "
+    "ahead misjudge what follows. Set `seat` there for the next move, and do not read it."
+)
 
 
-def check_game(match: Match, games: range, seed: int) -> Breach | None:
-    """Play one game at random, and return the first breach by the game's own methods."""
-    [number] = games
-    game, rng = load_game(match.game)(), Random(number)
-    with prints_to_stderr():
-        try:
-            table = Table(game.new_state(match.setup), number, seed)
-            other = Table(game.new_state(match.setup), number + 1, seed).state
-            breach = next(_never_redealt(number, table.state, other, range(table.state.players), rng), None)
-            while table.running and not breach:
-                if (moves := sum(table.turns)) < _ALL_UP_TO or not moves % _THEN_EVERY:
-                    for seat in table.together() or [table.state.seat]:
-                        with Turn(table.state, seat):
-                            breach = breach or next(_check_state(table, rng), None)
-                table.play(random_move(table.state, rng))
-        except BrokenGame as error:
-            return Breach(LEGAL, number, error.cause, error.fix)
-        except Exception as error:
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            problem = f"The game raised {error!r} in `{frame.name}`, line {frame.lineno}."
-            problem += " verify tried moves of its own there, so the replay has the same deal and may miss the fault."
-            fix = "Offer only actions that `play` can carry out, also on a copy that an agent has had dealt anew."
-            return Breach(LEGAL, number, problem, fix)
-    return breach
+@dataclass
+class Findings:
+    """The first breach by a game's own methods, and remarks on what is allowed and may still be a slip."""
+
+    breach: Breach | None = None
+    notes: list[str] = field(default_factory=list)
 
 
-def _check_state(table: Table, rng: Random) -> Iterator[Breach]:
-    state, seat, when = table.state, table.state.seat, f"After {sum(table.turns)} moves,"
-    before = copied(vars(state))
-    # What does not equal its own copy cannot be compared.
-    watched = [name for name, value in vars(state).items() if not name.startswith("_") and equal(value, before[name])]
-
-    def changed() -> str:
-        """Return the name of the first watched attribute that is no longer as it was, or ""."""
-        return next((name for name in watched if not equal(getattr(state, name, None), before[name])), "")
-
-    questions: dict[str, Callable[[], Any]] = {"actions": state.actions, "scores": state.scores, "over": state.over}
-    for name, ask in (questions | {"observe": lambda: state.observe(seat)}).items():
-        ask()
-        if part := changed():
-            yield Breach(UNCHANGED, table.number, f"{when} `{name}` changes `{part}`.", "Change it only in `play`.")
-    if not can_be_imagined(type(state)):  # no agent gets a copy of it
-        return
-    actions, imagined = table.actions(), state.copy()
-    imagined.redeal(seat, rng)
-    seen = state.observe(seat)
-    if equal(seen, copied(seen)) and not equal(imagined.observe(seat), seen):
-        fix = "Leave hidden things out of `observe`, and let `redeal` move only those."
-        yield Breach(NO_LEAK, table.number, f"{when} `redeal` changes what `observe` shows seat {seat + 1}.", fix)
-    if set(imagined.actions()) != set(actions):
-        fix = "Let the actions depend only on what the seat knows, or they give the rest away."
-        yield Breach(NO_LEAK, table.number, f"{when} `redeal` changes the actions of seat {seat + 1}.", fix)
-    for action in rng.sample(actions, min(len(actions), _ACTIONS_TRIED)):
-        move = random_move(imagined, rng)
-        carry_out(imagined.copy(), move | {seat: action} if isinstance(move, dict) else action, rng)
-    if changed():
-        fix = "Let `copy` share no list or dict with the original."
-        yield Breach(UNCHANGED, table.number, f"{when} a move on a copy changes the game itself.", fix)
-    # A choice that others cannot see is a secret too.
-    if len(actions) > 1 and hides_state(type(state)) and not table.together():
-        one, other, luck = state.copy(), state.copy(), rng.random()
-        for twin, action in zip((one, other), rng.sample(actions, 2), strict=True):
-            twin.play(action, Random(luck))
-        if not one.over() and equal(one.observe(one.seat), other.observe(one.seat)) and one.seat != seat:
-            yield from _never_redealt(table.number, one, other, [one.seat], rng)
+def check_game(match: Match, games: range, seed: int) -> Findings:
+    """Examine the positions of one game, as `random` plays it."""
+    examination = _Examination(RandomGame(match, games[0], seed))
+    return examination.findings(examination.of_positions)
 
 
-def _never_redealt(
-    number: int, state: TurnGame, other: TurnGame, seats: Iterable[int], rng: Random
-) -> Iterator[Breach]:
-    """Yield a breach for each part of the state that is hidden from a seat and that `redeal` never changes.
-
-    Where the two games differ, a seat must either see that or have it dealt anew. Otherwise its search knows it.
-    """
-    for seat in seats if hides_state(type(state)) and can_be_imagined(type(state)) else ():
-        deals = [state.copy() for _ in range(_REDEALS)]
-        for deal in deals:
-            deal.redeal(seat, rng)
-        hidden = [part for part in _parts(state) if _is_hidden(state, other, part, seat)]
-        for part in hidden:
-            own = _get(state, part)
-            # A hand that is only put in another order is as well known as before, if its cards could be elsewhere.
-            as_hand = part[1] is not None and len(hidden) > 1 and not _same_items(own, _get(other, part))
-            if all((_same_items if as_hand else equal)(_get(deal, part), own) for deal in deals):
-                name = part[0] if part[1] is None else f"{part[0]}[{part[1]!r}]"
-                problem = f"`{name}` is hidden from seat {seat + 1}, and `redeal` leaves it as it truly is."
-                fix = (
-                    "In `redeal`, pool it with the other hidden things and deal it anew. If it is known, `observe` it."
-                )
-                yield Breach(NO_LEAK, number, problem, fix)
+def check_redeal(match: Match, games: range, seed: int) -> Findings:
+    """Compare `redeal` with many real games, from this one on."""
+    examination = _Examination(RandomGame(match, games[0], seed))
+    return examination.findings(examination.of_redeal)
 
 
-def _is_hidden(state: TurnGame, other: TurnGame, part: _Part, seat: int) -> bool:
-    with suppress(Exception):  # a game that is patched together may make no sense
-        own, foreign = _get(state, part), _get(other, part)
-        differs = equal(own, copied(own)) and not equal(own, foreign)
-        return differs and equal(_with(state, part, foreign).observe(seat), state.observe(seat))
-    return False
+class _Examination:
+    """The trial of one game. It knows how far it has come, so that a failure can say where."""
 
+    def __init__(self, game: RandomGame) -> None:
+        self._game, self._rng, self._found = game, Random(game.number), Findings()
+        state = type(game.make())
+        # No agent gets a copy of a game that has `observe` but no `redeal`.
+        self._copied, self._hides = can_be_imagined(state), hides_state(state)
+        self._in_position = self._imagining = False
 
-def _same_items(one: Any, other: Any) -> bool:
-    if not isinstance(one, list | tuple | deque) or not isinstance(other, type(one)):
-        return equal(one, other)
-    return len(one) == len(other) and all(
-        sum(equal(item, a) for a in one) == sum(equal(item, b) for b in other) for item in one
-    )
+    def findings(self, trial: Callable[[], None]) -> Findings:
+        """Run a trial, and return what it found."""
+        with prints_to_stderr():
+            try:
+                trial()
+            except Exception as error:
+                self._found.breach = self._breach(error)
+        return self._found
 
+    def of_positions(self) -> None:
+        """Try the copies first, since the other checks play on them, and then each position."""
+        game = self._game
+        first = next(game.positions())
+        if self._copied:
+            first.state.copy()
+        course = game.course()
+        if self._copied:
+            check_thinking(game, course)
+        self._in_position = True
+        self._found.notes += check_whole_game(game.positions())
+        examined: list[Hashable] = game.course(self._examine)
+        self._in_position = False
+        if examined != course:
+            check_asking(game, course)
 
-def _parts(state: TurnGame) -> Iterator[_Part]:
-    """Yield each attribute of the state, or each seat's item where an attribute has one for each."""
-    for name, value in vars(state).items():
-        if isinstance(value, list | dict) and len(value) == state.players:
-            yield from ((name, key) for key in (value if isinstance(value, dict) else range(len(value))))
+    def of_redeal(self) -> None:
+        """Try whether `redeal` moves all that is hidden, and neither adds nor drops anything."""
+        if self._copied and self._hides:
+            check_conservation(self._game)
+            check_deals(self._game)
+
+    def _examine(self, table: Table) -> None:
+        state, rng, watched = table.state, self._rng, Attributes(table.state)
+        ask_all(table, watched)
+        if not table.running or not self._copied:
+            return
+        self._imagining, seats = True, choosing(table)
+        for seat in seats:
+            try_actions(checked_redeal(state, seat, rng), rng)
+        if watched.changed():
+            self._in_position = False
+            raise sharing(self._game)
+        if not table.moves:
+            think_ahead(state, rng)
+        if self._hides:
+            check_move(state, rng)
+        if self._hides and table.has.render and (others := [one for one in range(state.players) if one not in seats]):
+            check_onlooker(state, rng.choice(others), rng)
+        if table.together() and _BY_SEAT not in self._found.notes and goes_by_seat(state, rng):
+            self._found.notes.append(_BY_SEAT)
+        self._imagining = False
+
+    def _breach(self, error: Exception) -> Breach:
+        if isinstance(error, Violation):
+            rule, problem, fix = error.rule, error.problem, error.fix
+        elif isinstance(error, BrokenGame):
+            rule, problem, fix = rule_of(error.rule), error.cause, error.fix
         else:
-            yield name, None
+            rule, problem, fix = _crash(error)
+        if self._imagining and not isinstance(error, Violation):
+            problem += " That was on a copy with moves of verify's own, so the replay only leads up to it."
+            fix = fix or "Offer only actions that `play` can carry out, also on a copy that is dealt anew."
+        if self._in_position and (table := self._game.table):
+            when = {0: "At the start", 1: "After one move"}.get(table.moves, f"After {table.moves} moves")
+            problem = f"{when}, {problem}"
+        fix = fix or ("Mend that line." if rule == LEGAL else "")
+        return Breach(rule, self._game.number, problem[:1].upper() + problem[1:], fix, of_game=True)
 
 
-def _get(state: TurnGame, part: _Part) -> Any:
-    value = getattr(state, part[0])
-    return value if part[1] is None else value[part[1]]
+def _crash(error: Exception) -> tuple[str, str, str]:
+    """Return the rule, the problem and no fix for an exception, with the last line of the game's own code."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if not _is_library(frame.filename)] or frames[-1:]
+    place = f"`{own[-1].name}`, line {own[-1].lineno} of {Path(own[-1].filename).name}"
+    return rule_of(f"`{own[0].name}`"), f"the game raised {error!r} in {place}.", ""
 
 
-def _with(state: TurnGame, part: _Part, value: Any) -> TurnGame:
-    patched = state.copy()
-    if part[1] is None:
-        setattr(patched, part[0], value)
-    else:
-        items = copy(getattr(patched, part[0]))  # a game's copies may share what it never changes in place
-        items[part[1]] = value
-        setattr(patched, part[0], items)
-    return patched
-
-
-def equal(one: Any, other: Any, depth: int = 0) -> bool:
-    """Return whether two values have the same content, also arrays and objects that define no equality.
-
-    Cycles are cut off: whatever lies more than 12 levels deep counts as equal.
-    """
-    if one is other or depth > 12:
-        return True
-    if isinstance(one, np.ndarray):
-        return np.array_equal(one, other, equal_nan=one.dtype.kind == "f")
-    if isinstance(one, Mapping) and isinstance(other, Mapping):
-        return one.keys() == other.keys() and all(equal(one[key], other[key], depth + 1) for key in one)
-    if isinstance(one, list | tuple | deque) and isinstance(other, list | tuple | deque):
-        return len(one) == len(other) and all(equal(a, b, depth + 1) for a, b in zip(one, other, strict=True))
-    if (
-        type(one) is type(other)
-        and inspect.getattr_static(one, "__eq__") is vars(object)["__eq__"]
-        and not callable(one)
-    ):
-        return equal(one.__getstate__(), other.__getstate__(), depth + 1)
-    if type(one) is type(other) and hasattr(one, "__dict__") and not callable(one):
-        return equal(vars(one), vars(other), depth + 1)
-    return bool(one == other or (one != one and other != other))
+def _is_library(file: str) -> bool:
+    lab = Path(file).parent.parts[-2:] in (("experiments", "verification"), ("sim", "turn"))
+    return lab or file.startswith((sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<frozen"))

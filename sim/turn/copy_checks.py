@@ -4,8 +4,6 @@ A run is stopped only where play shows a difference and a cause is found, since 
 """
 
 import inspect
-import random
-import sys
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
@@ -17,7 +15,8 @@ import numpy as np
 
 from boardlab.sim.errors import BrokenCopy
 from boardlab.sim.turn.copying import Constant
-from boardlab.sim.turn.moves import Move, carry_out, random_move
+from boardlab.sim.turn.moves import Move, Turn, actions_of, carry_out, random_move, seats_together
+from boardlab.sim.turn.outside import changed_parts, contents, outside_luck, outside_parts
 from boardlab.sim.turn.snapshot import attributes, snapshot
 from boardlab.sim.turn.state import TurnGame, seat_scores
 from boardlab.sim.turn.table import Ending, Table
@@ -33,7 +32,7 @@ _PLAIN = (str, bytes, int, float, type(None), range, Constant, Enum)
 
 def check_course(make: Make, number: int, seed: int, course: Course, ending: Ending) -> None:
     """Play a game's moves again with nobody thinking, and raise `BrokenCopy` if thinking had changed the game."""
-    outside = _outside_luck()
+    outside = outside_luck()
     try:
         table, same = Table(make(), number, seed), True
         for offered, move in course:
@@ -43,7 +42,7 @@ def check_course(make: Make, number: int, seed: int, course: Course, ending: End
         same = same and snapshot(table.ending()) == snapshot(ending)
     except Exception:
         same = False
-    if not same and _outside_luck() == outside and (parts := shared_parts(make, number, seed)):
+    if not same and outside_luck() == outside and (parts := shared_parts(make, number, seed)):
         raise sharing_error(parts)
 
 
@@ -62,7 +61,9 @@ def sharing_error(parts: Mapping[str, object]) -> BrokenCopy:
     names = sorted(parts, key=lambda name: (name.rpartition(".")[2].startswith("_"), not _is_pile(parts[name])))[:3]
     first = names[0].rpartition(".")[2]
     fix = f"Create it in `start`, as in `self.{first} = ...`, and keep nothing that changes on a class or in a global."
-    if names[0].startswith("self."):
+    if names[0].endswith("=...)"):
+        fix = "A default argument is made once, for all calls. Keep that value on `self`, and create it in `start`."
+    elif names[0].startswith("self."):
         fix = "Let `copy` share no list, dict or function with the original, and let `start` create each anew."
     shared = " and ".join(f"`{name}`" for name in names)
     return BrokenCopy(f"thinking ahead changes the real game, since all its copies share {shared}", fix)
@@ -74,55 +75,47 @@ def shared_parts(make: Make, number: int, seed: int) -> dict[str, object]:
     with suppress(Exception):
         table = Table(make(), number, seed)
         while table.running and table.moves < MOST_MOVES and not found:
-            before = {name: snapshot(value) for name, value in _parts(table.state)}
+            before = contents(_parts(table.state))
             with suppress(Exception):
-                twin = table.state.copy()
-                twin.redeal(twin.seat, rng)
-                for _ in range(_IMAGINED_MOVES):
-                    if not twin.over():
-                        carry_out(twin, random_move(twin, rng), rng)
-            found = {name: value for name, value in _parts(table.state) if snapshot(value) != before.get(name)}
+                think_ahead(table.state, rng)
+            found = changed_parts(_parts(table.state), before)
             for _ in range(1 + table.moves // 2):  # ever fewer positions, since each costs a whole game
                 if table.running and not found:
                     table.play(random_move(table.state, rng))
     return found
 
 
+def think_ahead(state: TurnGame, rng: Random, moves: int = _IMAGINED_MOVES) -> None:
+    """Play on at random on a copy that is dealt anew, as a search does."""
+    twin = state.copy()
+    with Turn(twin, seats[0] if (seats := seats_together(twin)) else twin.seat):
+        twin.redeal(twin.seat, rng)
+    for _ in range(moves):
+        if twin.over():
+            return
+        carry_out(twin, random_move(twin, rng), rng)
+
+
 def _parts(state: TurnGame) -> Iterator[tuple[str, object]]:
-    yield from _outside(state)
+    yield from outside_parts(type(state))
     yield from ((f"self.{name}", value) for name, value in vars(state).items())
-
-
-def _outside(state: TurnGame) -> Iterator[tuple[str, object]]:
-    """Yield the data in the globals and the classes of the game's own modules, which no copy takes along."""
-    classes = [base for base in type(state).__mro__ if base not in TurnGame.__mro__]
-    names: dict[str, Any] = {}
-    for base in classes:
-        methods = (one for one in vars(base).values() if inspect.isfunction(one) and one.__module__ == base.__module__)
-        names |= getattr(sys.modules.get(base.__module__), "__dict__", {})
-        used = ((name, one.__globals__) for one in methods for name in one.__code__.co_names)
-        names |= {name: known[name] for name, known in used if name in known}  # a class from a notebook has no module
-    modules = {base.__module__ for base in classes}
-    classes += [one for one in names.values() if inspect.isclass(one) and one.__module__ in modules]
-    owners = {f"{one.__name__}.": vars(one) for one in classes} | {"": names}
-    for prefix, members in owners.items():
-        for name, value in list(members.items()):
-            is_code = callable(value) or inspect.ismodule(value) or hasattr(type(value), "__get__")
-            if not is_code and not name.startswith(("__", "_abc")):
-                yield prefix + name, value
 
 
 def check_copies(make: Make, number: int, seed: int) -> None:
     """Play a random game, and raise `BrokenCopy` if a move goes otherwise on a copy than in the game itself."""
-    rng, outside, error = Random(number), _outside_luck(), None
+    rng, outside, error = Random(number), outside_luck(), None
     try:
         table = Table(make(), number, seed)
+        follower = None  # a copy that has made the moves so far, since a difference may show only moves later
         while table.running and table.moves < MOST_MOVES and not error:
             move, twin, luck = random_move(table.state, rng), table.state.copy(), table.luck.getstate()
             lost = _lost_part(table.state, twin)
+            twin = twin if follower is None or _holds_a_set(table.state) else follower
             table.play(move)
-            if _after(twin, move, luck) != (seen := _visible(table.state)):
-                if _outside_luck() != outside or shared_parts(make, number, seed):
+            follower, after = _after(twin, move, luck)
+            if after != (seen := visible(table.state)):
+                follower = None
+                if outside_luck() != outside or shared_parts(make, number, seed):
                     return  # then two plays differ for another reason
                 error = _difference(table.state, lost) or _unexplained(table.state, twin, move, luck, seen)
     except BrokenCopy:
@@ -133,24 +126,24 @@ def check_copies(make: Make, number: int, seed: int) -> None:
         raise error
 
 
-def _after(twin: TurnGame, move: Move, luck: Any) -> Hashable:
+def _after(twin: TurnGame, move: Move, luck: Any) -> tuple[TurnGame | None, Hashable]:
+    """Return a copy on which the move is played, and what shows of it."""
     try:
         state, dice = twin.copy(), Random()
         dice.setstate(luck)
         carry_out(state, move, dice)
-        return _visible(state)
+        return state, visible(state)
     except Exception as error:
-        return repr(error)
+        return None, repr(error)
 
 
-def _visible(state: TurnGame) -> Hashable:
+def visible(state: TurnGame) -> Hashable:
     """Return what decides how the game goes on and ends."""
     if state.over():
         return snapshot([list(seat_scores(state)), list(state.winners())])
-    actions = None
-    with suppress(Exception):  # between simultaneous moves, `seat` may mean nothing
-        actions = frozenset(map(snapshot, state.actions()))
-    return state.seat, snapshot(list(seat_scores(state))), actions
+    seats = seats_together(state) or [state.seat]
+    offers = [(seat, frozenset(map(snapshot, actions_of(state, seat)))) for seat in seats]
+    return snapshot(list(seat_scores(state))), tuple(offers)
 
 
 def _lost_part(state: TurnGame, twin: TurnGame) -> str:
@@ -165,7 +158,8 @@ def _difference(state: TurnGame, lost: str) -> BrokenCopy | None:
     start = "a copy plays otherwise than the game, so agents would think about another game"
     if lost:
         return BrokenCopy(f"{start}: `copy` does not keep `{lost}`", "Let `copy` take every attribute along.")
-    known = {id(one): name for name, value in _outside(state) for one in _reached(value) if _goes_by_identity(one)}
+    outside = outside_parts(type(state))
+    known = {id(one): name for name, value in outside for one in _reached(value) if _goes_by_identity(one)}
     for name, value in vars(state).items():
         for one in _reached(value):
             if id(one) in known:
@@ -179,12 +173,16 @@ def _difference(state: TurnGame, lost: str) -> BrokenCopy | None:
 
 def _unexplained(state: TurnGame, twin: TurnGame, move: Move, luck: Any, seen: Hashable) -> BrokenCopy | None:
     """Return the error for a difference that is no matter of chance, as the order of a copied set would be."""
-    if any(isinstance(one, set | frozenset) for one in _reached(vars(state))):
+    if _holds_a_set(state):
         return None
-    if len(results := {_after(twin, move, luck) for _ in range(_REPEATS)}) > 1 or seen in results:
+    if len(results := {_after(twin, move, luck)[1] for _ in range(_REPEATS)}) > 1 or seen in results:
         return None
     rule = f"a copy plays otherwise than the game, so agents would think about another game: it shows at {move!r:.60}"
     return BrokenCopy(rule, "Compare things with == and not with `is` or `id`, and let `copy` keep all of the state.")
+
+
+def _holds_a_set(state: TurnGame) -> bool:
+    return any(isinstance(one, set | frozenset) for one in _reached(vars(state)))
 
 
 def _goes_by_identity(value: object) -> bool:
@@ -203,8 +201,3 @@ def _reached(value: object) -> Iterator[object]:
             waiting += [*one.keys(), *one.values()]
         else:
             waiting += one if isinstance(one, list | tuple | set | frozenset | deque) else attributes(one).values()
-
-
-def _outside_luck() -> Hashable:
-    """Return the state of the shared generators. A game that draws from them never goes the same way twice."""
-    return random.getstate(), snapshot(np.random.get_state())  # noqa: NPY002
