@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from boardlab.sim.errors import IllegalMove
+from boardlab.sim.errors import BadInput, IllegalMove, suggest
 
 Observation = dict[str, np.ndarray]
 #: Takes an observation, and gives the number of an action that its mask allows.
@@ -22,7 +22,8 @@ class MaskedEnvironment(AECEnv, ABC):  # type: ignore[misc]
     def __init__(self, name: str, agents: Sequence[str], features: int, actions: int, seed: int) -> None:
         super().__init__()
         self.metadata = {"name": name, "render_modes": [], "is_parallelizable": False}
-        self.possible_agents, self.render_mode = list(agents), None
+        self.possible_agents = list(agents)
+        self.render_mode: str | None = None
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(-_LARGEST, _LARGEST, (features,), np.float32),
@@ -61,8 +62,19 @@ class MaskedEnvironment(AECEnv, ABC):  # type: ignore[misc]
             raise IllegalMove(agent, f"an action is one that the mask allows, and {action} is not", self._game)
         self._act(int(action))
 
-    def render(self) -> None:
+    def set_render_mode(self, mode: str | None) -> None:
+        """Choose how `render` shows the game, or raise BadInput if the game cannot be shown so."""
+        modes = self.metadata["render_modes"]
+        if mode is not None and not modes:
+            fix = "Leave it out. A turn game of your own gets one with `def render(self, seat)`."
+            raise BadInput(f"{self.metadata['name']} has no render mode.", fix, place="render_mode")
+        if mode is not None and mode not in modes:
+            raise BadInput(f"{mode!r:.40} is not possible.", suggest(str(mode), modes), place="render_mode")
+        self.render_mode = mode
+
+    def render(self) -> str | None:
         """Do nothing, since the environment has no render modes."""
+        return None
 
     def close(self) -> None:
         """Do nothing, since the environment holds no resources."""
