@@ -33,8 +33,8 @@ class OpenSpielAdapter(TurnAdapter):
         for key, effect in traits.FIXED.get(state._name, {}).items():
             if key in changed:
                 raise SettingsClash(f"this {effect}.", "Leave it out.", key)
-        readers = state._observer, state._teller
-        if changed and (fault := trial.fault(state._name, parameters(state._settings, values), readers)):
+        readers, redealt = (state._observer, state._teller), issubclass(state, Redealt)
+        if changed and (fault := trial.fault(state._name, parameters(state._settings, values), readers, redealt)):
             given = ", ".join(f"{key}={values[key]!r:.40}" for key in changed)
             fix = "Give it another value." if len(changed) == 1 else "Change one of these."
             raise SettingsClash(f"{state._name} cannot be played with {given}: {fault}.", fix, *changed)

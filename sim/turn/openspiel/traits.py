@@ -2,7 +2,9 @@
 
 #: Games whose `resample_from_infostate` keeps what the seat knows, deals all the rest anew, and draws only from the
 #: generator that it is given. The tests check each. Other games with hidden state get no `redeal`.
-REDEALT = frozenset(["bargaining", "blackjack", "kuhn_poker", "leduc_poker"])
+#: Some of those have that method too: in bridge, euchre and hearts it can give deals that the play so far rules out,
+#: in colored_trails it keeps the rival's secret offer, and in universal_poker it covers only some settings.
+REDEALT = frozenset(["bargaining", "blackjack", "gin_rummy", "kuhn_poker", "leduc_poker", "oh_hell"])
 
 #: Games in which opposite seats are partners.
 PARTNERSHIPS = frozenset(["bridge", "euchre", "spades", "tiny_bridge_4p"])
@@ -22,6 +24,7 @@ SEEDS = {"hanabi": "seed"}
 _HIDES = "hides part of the position, which agents would still see in their copies"
 #: By game, the parameters that must keep their defaults, each with what another value does.
 FIXED = {
+    "bargaining": {"prob_end": "makes OpenSpiel fail to deal the unseen values anew"},
     "goofspiel": {"imp_info": _HIDES},
     "laser_tag": {"fully_obs": _HIDES},
     "leduc_poker": {"suit_isomorphism": "makes OpenSpiel deal the unseen cards anew with the wrong odds"},

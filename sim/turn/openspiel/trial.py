@@ -19,12 +19,12 @@ _SOURCE_LINE = re.compile(r"\S+\.(?:cc|h):\d+\s*")
 
 
 @cache
-def fault(name: str, parameters: tuple[tuple[str, Any], ...], readers: tuple[str, ...]) -> str:
+def fault(name: str, parameters: tuple[tuple[str, Any], ...], readers: tuple[str, ...], redealt: bool) -> str:
     """Return what goes wrong in a few random games with these parameters, or "" if nothing does.
 
-    `readers` are the state's methods that are asked what a seat knows.
+    `readers` are the state's methods that are asked what a seat knows. With `redealt`, dealing anew is tried too.
     """
-    order = json.dumps({"path": list(map(str, sys.path)), "game": [name, dict(parameters), readers]})
+    order = json.dumps({"path": list(map(str, sys.path)), "game": [name, dict(parameters), readers, redealt]})
     try:
         done = subprocess.run(
             [sys.executable, "-P", __file__], input=order.encode(), capture_output=True, timeout=_SECONDS, check=False
@@ -37,7 +37,7 @@ def fault(name: str, parameters: tuple[tuple[str, Any], ...], readers: tuple[str
         return "OpenSpiel crashes"
 
 
-def _play(name: str, parameters: dict[str, Any], readers: list[str]) -> str:
+def _play(name: str, parameters: dict[str, Any], readers: list[str], redealt: bool) -> str:
     rules, rng, moves = import_module("pyspiel").load_game(name, parameters), Random(0), 0
     seats = range(rules.num_players())
     if "players" in parameters and parameters["players"] != len(seats):
@@ -56,6 +56,8 @@ def _play(name: str, parameters: dict[str, Any], readers: list[str]) -> str:
                 return "nobody can move, though the game is not over"
             for reader in readers:
                 getattr(state, reader)(max(state.current_player(), 0))
+            if redealt:
+                state.resample_from_infostate(state.current_player(), rng.random)
             if state.is_simultaneous_node():
                 state.apply_actions([rng.choice(own) if own else -1 for own in legal])
             else:

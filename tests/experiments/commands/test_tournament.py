@@ -94,12 +94,12 @@ def test_a_seats_advantage_is_no_agents(folder):
     assert "strongest agent is" not in " ".join(sentences())
 
 
-@pytest.mark.parametrize(("game", "games"), [("meadow", 60), ("ark-nova", 12)])
+@pytest.mark.parametrize(("game", "games"), [("meadow", 20), ("ark-nova", 2)])
 def test_the_built_in_games_enter_too(game, games, command):
-    words = [game, "--agents=random,greedy", "--set=players=2", f"--games={games}", "--jobs=1"]
+    words = [game, "--agents=random,planner", "--set=players=2", f"--games={games}", "--jobs=1"]
     code, out, _ = command("tournament", *words, "--format=csv")
     assert code == 0
-    assert pd.read_csv(StringIO(out)).entrant.tolist() == ["greedy", "random"]
+    assert pd.read_csv(StringIO(out)).entrant.tolist() == ["planner", "random"]
 
 
 @pytest.mark.usefixtures("no_chart")
