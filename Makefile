@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 KERNELS := kernels-ark-nova kernels-greenville kernels-meadow
 
-.PHONY: $(KERNELS) run test test-all lint test-models bench bench-meadow bench-ark-nova bench-long results weights bands notebooks clean
+.PHONY: $(KERNELS) run test test-all lint test-models bench bench-meadow bench-ark-nova bench-mcts bench-long results weights bands notebooks clean
 
 run: $(VENV)/product
 	@$(BIN)/boardlab sweep $(ARGS)
@@ -42,6 +42,9 @@ bench-meadow: $(VENV)/bench
 
 bench-ark-nova: $(VENV)/bench
 	@$(BIN)/python -m boardlab.experiments.benchmarks.ark_nova $(ARGS)
+
+bench-mcts: $(VENV)/tools
+	@$(BIN)/python -m boardlab.experiments.benchmarks.mcts_bot $(ARGS)
 
 bench-long: $(VENV)/tools
 	@$(BIN)/python -m boardlab.experiments.benchmarks.long_runs $(ARGS)
