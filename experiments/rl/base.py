@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from gymnasium import spaces
@@ -64,7 +64,7 @@ class MaskedEnvironment(AECEnv, ABC):  # type: ignore[misc]
 
     def set_render_mode(self, mode: str | None) -> None:
         """Choose how `render` shows the game, or raise BadInput if the game cannot be shown so."""
-        modes = self.metadata["render_modes"]
+        modes = cast(list[str], self.metadata["render_modes"])
         if mode is not None and not modes:
             fix = "Leave it out. A turn game of your own gets one with `def render(self, seat)`."
             raise BadInput(f"{self.metadata['name']} has no render mode.", fix, place="render_mode")
