@@ -69,7 +69,7 @@ def test_beside_unresolvable_text_a_type_refuses_nothing_that_the_default_allows
 @pytest.mark.parametrize("future", [True, pytest.param(False, marks=deferred)])
 def test_a_turn_game_may_have_such_a_field(made, future):
     game = adapted(made("@dataclass\nclass Made(toys.Nim):\n deck: Deck | None = None\n spare: ClassVar[Deck]", future))
-    assert dict(game.settings(heap=5)) == {"heap": 5, "deck": None}
+    assert dict(game.settings(heap=5)) == {"heap": 5, "deck": None, "rotate": False}
     methods = "".join(f" def {name}(self): ...\n" for name in ("start", "actions", "play", "over", "scores"))
     with pytest.raises(BadInput, match="Put @dataclass above it"):
         adapted(made(f"class Made(toys.TurnGame):\n deck: Deck\n{methods}", future))

@@ -53,7 +53,7 @@ def test_length_and_losses(rates):
     assert [bar.get_width() for bar in charts.loss_causes(rates).axes[0].containers[0]] == rates.lost_path.tolist()
 
 
-@pytest.mark.parametrize("name", [name for name in charts.__all__ if name != "forest"])
+@pytest.mark.parametrize("name", [name for name in charts.__all__ if name not in ("forest", "matchup_map")])
 def test_a_table_from_a_file_will_do_and_names_are_no_mathematics(rates, name):
     table = pd.read_csv(io.StringIO(as_csv(rates))).replace({"players": {3: "$x^{$", 6: "_six"}})
     figure = getattr(charts, name)(table)

@@ -76,7 +76,7 @@ def test_any_natural_name_works(name, study, rules, command, folder):
     assert files(folder) == set(out.splitlines())
     assert ("would hide" in err) == rules.endswith("_game.py")
     assert shlex.split(err.partition("boardlab sweep ")[2].splitlines()[0]) == [study]
-    assert plan_of(study).game.title == "Foundry"
+    assert plan_of(boardlab.Study(study)).game.title == "Foundry"
 
 
 @pytest.mark.slow
@@ -141,11 +141,11 @@ def test_nothing_is_written_if_one_file_exists(taken, folder):
 def test_a_study_of_a_users_game_plays_the_same_with_every_setting_switched_on(example, folder):
     game = tomllib.loads(boardlab.new("rules/mine", example=example).read_text())["game"]
     study = boardlab.new("studies/all", game=f"rules/{game}")
-    before = plan_of(str(study)).cells[0].match
+    before = plan_of(boardlab.Study(study)).cells[0].match
     study.write_text(re.sub(r"^# (?=(?!name|low|high)[\w.]+ = )", "", study.read_text(), flags=re.MULTILINE))
     rules = tomllib.loads(study.read_text())["rules"]
     assert (rules["rotate"], rules.get("cards")) == (False, "../rules/mine-cards.csv" if example == "foundry" else None)
-    assert plan_of(str(study)).cells[0].match == before
+    assert plan_of(boardlab.Study(study)).cells[0].match == before
 
 
 def test_list_names_the_examples_unless_it_is_asked_for_one_game(command, monkeypatch):

@@ -1,5 +1,6 @@
 """`tournament` on planted results. Four standard errors fail by chance once in 15,000 times."""
 
+import io
 from io import StringIO
 
 import numpy as np
@@ -14,7 +15,9 @@ from sided import EQUILIBRIUM, Clash, Melee, chance
 from toys import Dice, Doors, Nim
 
 import boardlab
+from boardlab import charts
 from boardlab.experiments.stats.equilibrium import equilibrium
+from boardlab.sim.examples.duel import Duel
 
 DICE = f"{toys.__file__}:Dice"
 THREE = ["Rock", "Paper", "Scissors"]
@@ -140,3 +143,11 @@ def test_no_entrant_beats_the_equilibrium(size, seed, coarse):
 
 def test_equal_entrants_share_the_equilibrium_equally():
     assert equilibrium(np.zeros((4, 4))).tolist() == pytest.approx([0.25] * 4)
+
+
+def test_the_matchup_map_takes_a_table_from_a_file_and_names_are_no_mathematics():
+    table = boardlab.tournament({"game": Duel}, games=30, jobs=1, show="matchups")
+    text = table.replace({"Pikes": "$x^{$"}).to_csv(index=False)
+    figure = charts.matchup_map(pd.read_csv(io.StringIO(text)))
+    figure.savefig(io.BytesIO())
+    assert "$x^{$" in {label.get_text() for label in figure.axes[0].get_xticklabels()}

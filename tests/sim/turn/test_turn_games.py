@@ -206,7 +206,7 @@ def test_games_at_the_turn_limit_are_counted_and_nobody_wins_them(folder):
         ("def describe(self, action)", "def won(self)", 2, "Add `cooperative = True`"),
         ("@dataclass\n", "", 2, "Put @dataclass above it"),
         ("def over", "def ended", 2, "Add `def over(self)`"),
-        ("def redeal", "def reshuffle", 2, "hides state only by half"),
+        ("def observe", "def look", 2, "hides state only by half"),
         ('title = "Tide Pools"', "cooperative = True", 2, "Add `def won(self)`"),
         ("players: int = 2", "players: int = 9", 2, "Use 1 to 8"),
         ("(TurnGame)", "", 2, "Give a subclass of boardlab.TurnGame"),
