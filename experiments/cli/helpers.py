@@ -28,6 +28,7 @@ class Ending(StrEnum):
 
     win = "win"
     loss = "loss"
+    draw = "draw"
 
 
 def replay(

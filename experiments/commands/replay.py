@@ -14,6 +14,7 @@ from boardlab.experiments.commands.run_options import open_session
 from boardlab.experiments.reports.replay import replay_text
 from boardlab.experiments.running.progress import Monitor, Progress
 from boardlab.experiments.running.saved_games import warn_if_games_differ
+from boardlab.experiments.stats.tally import DRAWS
 from boardlab.experiments.study.cells import Cell
 from boardlab.experiments.study.game_analyses import analysis
 from boardlab.experiments.study.open_plan import open_plan
@@ -50,7 +51,7 @@ def replay(
     study: Source = None,
     *,
     index: int | None = None,
-    first: Literal["win", "loss"] | None = None,
+    first: Literal["win", "loss", "draw"] | None = None,
     where: Mapping[str, Any] | None = None,
     set: Mapping[str, Any] | None = None,
     vary: Mapping[str, Any] | None = None,
@@ -60,7 +61,7 @@ def replay(
     progress: Callable[[Progress], object] | bool | None = None,
     stop: threading.Event | None = None,
 ) -> Replay:
-    """Tell game number `index` (from 0), or the `first` win or loss, of the cell that `where` picks.
+    """Tell game number `index` (from 0), or the `first` win, loss or draw, of the cell that `where` picks.
 
     `study` may be a run folder. With the same `set`, `vary` and `seed` this is the game that a sweep counted.
     `picture` is a PNG file to draw the game's end into, where the game can. `progress` is told of compiling, and
@@ -68,8 +69,8 @@ def replay(
     """
     if index is not None and first is not None:
         raise BadInput.at("--index and --first", "both pick the game.", "Give one of them.")
-    if first not in (None, "win", "loss"):
-        raise BadInput.at(f"--first {first}", "is not a choice.", "Use win or loss.")
+    if first not in (None, "win", "loss", "draw"):
+        raise BadInput.at(f"--first {first}", "is not a choice.", "Use win, loss or draw.")
     monitor = open_session({"progress": progress, "stop": stop}).monitor
     plan = open_plan(study, set=set, vary=vary, games=games, seed=seed)
     cell = _pick_cell(plan, as_pairs("where", where))
@@ -150,7 +151,8 @@ def _first(plan: Plan, cell: Cell, ending: str, monitor: Monitor) -> int:
         played = play_block(cell.match, games, plan.study.seed)
         if isinstance(played, Fault):
             raise played.error(plan, cell, plan.study.seed)
-        found = _won(played, cell) == (ending == "win")
+        drawn = np.asarray(played.counts.get(DRAWS, np.zeros(len(games))) > 0)
+        found = drawn if ending == "draw" else _won(played, cell) if ending == "win" else ~_won(played, cell) & ~drawn
         if found.any():
             return start + int(found.argmax())
         start, size = games.stop, min(4 * size, plan.game.block_size(cell.match.setup))

@@ -61,7 +61,7 @@ def tune(
     """
     session, here = open_session(options), Path.cwd()
     keys = [across] if isinstance(across, str) else list(dict.fromkeys(across or ()))
-    changed = Study(study).changed(set=set, vary=vary, games=games, precision=precision, seed=seed)
+    asked = changed = Study(study).changed(set=set, vary=vary, games=games, precision=precision, seed=seed)
     even = isinstance(target, str) and target == "even"
     if even and not keys and len(changed.axes.get(PLAYERS, ())) > 1:
         keys = [PLAYERS]
@@ -91,7 +91,7 @@ def tune(
             count = whole_number(Given(count, "--finalists", here), 1, MOST_FINALISTS)
             plan = plan_of(changed)
             goal = goal.fitted_to(plan)
-            fields, proposal = goal.fields(plan), file and Proposal(plan, changed, goal)
+            fields, proposal = goal.fields(plan), file and Proposal(plan, asked, goal)
             store = session.claim(plan, [*words, "--finalists", str(count)])
             plan.warn()
             if PLAYERS in goal.searched(plan):
@@ -100,7 +100,7 @@ def tune(
             table = search(plan, session, goal, fields, count, with_today=even or bool(file))
         else:
             unknown = Unknown(changed, solve, goal)
-            proposal = file and Proposal(unknown.plan, changed, unknown.goal, unknown.key)
+            proposal = file and Proposal(unknown.plan, asked, unknown.goal, unknown.key)
             store = session.claim(unknown.plan, [*words, "--solve", "{}={},{}".format(unknown.key, *unknown.span)])
             unknown.plan.warn()
             table = solve_for(unknown, session)

@@ -69,7 +69,12 @@ def verify(
         notes.append("It declares that it peeks, so it may see hidden state.")
     if is_game:
         signals = {name: count for name, count in trial.signals.items() if name == SECRET_PICKS}
-        notes += [*plan.game.cautions(signals), *trial.notes, *plan.game.assumptions(cells[0].rules)]
+        notes += [
+            *plan.game.warnings(cells[0].rules),
+            *plan.game.cautions(signals),
+            *trial.notes,
+            *plan.game.assumptions(cells[0].rules),
+        ]
     if is_game and state and not can_be_imagined(state):
         notes.append(f"{plan.game.title} has `observe` but no `redeal`, so agents that think ahead cannot play it.")
     # An agent is not blamed for its game's faults.

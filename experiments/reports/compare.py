@@ -11,6 +11,7 @@ from boardlab.experiments.reports.parts import Chart, Sheet, games_columns, key_
 from boardlab.experiments.reports.proposal import baseline_in_words, before_and_after, spread_findings, spread_sheets
 from boardlab.experiments.storage.stored_run import Tables
 from boardlab.experiments.study.by_players import PLAYERS
+from boardlab.experiments.study.seats import SEAT
 from boardlab.experiments.text.layout import Column
 from boardlab.experiments.text.numbers import counted, decimals_for, listed, percent, point_span, points
 
@@ -99,6 +100,7 @@ def findings(tables: Tables) -> Iterator[str]:
     if spreads := list(spread_findings(whole, decimals)):  # they have named a case that all rows share
         keys = varied(table)
     sentences = [*spreads, *_effect_findings(table.to_dict("records"), keys, baseline, decimals)]
+    sentences[len(spreads) + 1 : len(spreads) + 1] = _draw_findings(table, keys, decimals)
     lead = max(len(spreads), 1)
     yield from (*sentences[:lead], *_changes(whole), *sentences[lead:])
 
@@ -123,6 +125,17 @@ def _effect_findings(rows: Sequence[Record], keys: list[str], baseline: str, dec
         yield f"{start} {widest_doubt(unclear, decimals)}{score_text(rows[0]) if len(rows) == 1 else ''}"
     if len(rows) > 1:
         yield "Each interval holds for its cell alone, so about one unchanged cell in 20 may look changed."
+
+
+def _draw_findings(table: pd.DataFrame, keys: list[str], decimals: int) -> list[str]:
+    """Return a sentence on the largest clear change in the draws, which moves every seat's win rate the same way."""
+    rows = table.to_dict("records") if "draw_rate_effect" in table else []
+    if not (clear := [row for row in rows if row["draw_rate_low"] > 0 or row["draw_rate_high"] < 0]):
+        return []
+    row = max(clear, key=lambda row: abs(row["draw_rate_effect"]))
+    rates = " to ".join(f"{percent(row[name], decimals)}%" for name in ("baseline_draw_rate", "draw_rate"))
+    place = cell_name(row, [key for key in keys if key != SEAT])
+    return [f"Draws go from {rates} of the games{place and f' at {place}'}, which moves every seat's win rate."]
 
 
 def _places(rows: Sequence[Record], keys: list[str]) -> str:

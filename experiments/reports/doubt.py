@@ -1,6 +1,6 @@
 """What to say of a difference whose interval holds 0: that it is small, or that the games are too few."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from math import ceil, floor, log10
 
 from boardlab.experiments.analysis.tables import Record
@@ -28,21 +28,27 @@ def games_to_tell(difference: Estimate, games: int, together: int = 1) -> int:
     return ceil(needed / step) * step
 
 
-def doubt_text(difference: Estimate, games: int, decimals: int, together: int = 1) -> str:
-    """Return the sentence on a difference that may be 0, which was measured with that many games a cell."""
+def doubt_text(
+    difference: Estimate, games: int, decimals: int, together: int = 1, span: tuple[float, float] | None = None
+) -> str:
+    """Return the sentence on a difference that may be 0, from that many games a cell.
+
+    `span` is shown in place of its interval.
+    """
     if is_small(difference):
         return f"There is no difference beyond {bound_text(difference, decimals)} points."
-    span = point_span(difference.low, difference.high, decimals)
+    allowed = point_span(*span or (difference.low, difference.high), decimals)
     return (
-        f"These games are too few, and cannot tell yet: they allow {span} points. "
+        f"These games are too few, and cannot tell yet: they allow {allowed} points. "
         f"About {games_to_tell(difference, games, together):,} games a cell would."
     )
 
 
-def widest_doubt(rows: Iterable[Record], decimals: int, together: int = 1) -> str:
-    """Return that sentence for the row whose `effect` may lie furthest from 0, so that it holds for all of them."""
+def widest_doubt(rows: Sequence[Record], decimals: int, together: int = 1) -> str:
+    """Return that sentence so that it holds for all the rows: its span covers each of their intervals."""
     row = max(rows, key=lambda row: max(-row["ci_low"], row["ci_high"]))
-    return doubt_text(Estimate(row["effect"], row["ci_low"], row["ci_high"]), row["games"], decimals, together)
+    span = min(one["ci_low"] for one in rows), max(one["ci_high"] for one in rows)
+    return doubt_text(Estimate(row["effect"], row["ci_low"], row["ci_high"]), row["games"], decimals, together, span)
 
 
 def bound_text(difference: Estimate, decimals: int) -> str:

@@ -154,7 +154,7 @@ def seat_charts(base: Baseline) -> Iterator[Chart]:
     """Yield the seats' win shares, for the game as it is or along each key, and how their scores differ."""
     for key in base.keys or [None]:  # type: ignore[list-item]
         rates = base.along(key)
-        caption = f"Each seat's share of the wins{f', by {key}' if key else f' {base.about}'}."
+        caption = f"Each seat's win rate{f', by {key}' if key else f' {base.about}'}."
         if rates[SEAT].nunique() > 1:
             line = "a fair share" if _shares_add_up(rates) else "the seats' mean"
             yield Chart("win_rate", f"{caption} The dashed line is {line}.", "lines.win_rates", rates)

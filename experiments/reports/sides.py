@@ -17,7 +17,9 @@ def side_findings(base: Baseline, decimals: int) -> Iterator[str]:
     table, tally = base.table, base.tallies[rows[0]] if base.tallies else None
     start = capitalized(base.about) + (f" with {base.usual['players']} players" if base.by_count else "")
     if "draw_rate" in table and (draws := table["draw_rate"].iloc[rows[0]]):
-        yield f"{start}, {percent(draws, decimals)}% of the games end without a winner."
+        most = percent(table["draw_rate"].max(), decimals)
+        elsewhere = f" Among the cells it goes up to {most}%." if most != percent(draws, decimals) else ""
+        yield f"{start}, {percent(draws, decimals)}% of the games end without a winner.{elsewhere}"
     for noun, family in ((FACTION, FACTION_WINS), (TEAM, TEAM_WINS)):
         if tally is None or all(fixed_labels(table, noun)[row] for row in rows):  # the seats' sentences have those
             continue
@@ -33,4 +35,4 @@ def side_findings(base: Baseline, decimals: int) -> Iterator[str]:
                 ", the most and the least." if clear and len(rates) > 2 else "." if clear else ", which may be chance."
             )
             ranked = noun == FACTION and table.attrs["competitive"]
-            yield text + (" `boardlab tournament` ranks the factions with every seat counted alike." if ranked else "")
+            yield text + (" The command tournament ranks the factions with every seat counted alike." if ranked else "")

@@ -41,13 +41,20 @@ def _cells(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
 
 def _how_to_read(table: pd.DataFrame) -> str:
     """Say what a match-up's win rate is."""
-    duel = "With two seats it is the entrant's share of the wins against the opponent, with both seatings alike."
+    duel = "With two seats it is the entrant's win rate against the opponent, with both seatings alike."
     if table.attrs["noun"] == "agent":
-        many = "With more than two seats the entrant has one, and the opponent all the others."
+        many = "With more than two seats the entrant has one, and the opponent all the others, a partner's too."
     else:
-        many = "With more than two seats it is the entrant's win rate at the tables where the opponent sits too."
+        many = "With more than two seats it counts the tables where the opponent sits too, as a rival or a partner."
     seats = table.attrs["seats"]
     return " ".join([*([duel] if 2 in seats else []), *([many] if max(seats) > 2 else [])])
+
+
+def _all_meet(matchups: pd.DataFrame) -> bool:
+    """Return whether each entrant's match-ups are all the same games, as where every faction sits at every table."""
+    if matchups.attrs["noun"] != "faction" or matchups["entrant"].nunique() < 3 or matchups.attrs["seats"] == [2]:
+        return False
+    return bool((matchups.groupby("entrant")[["games", "win_rate"]].nunique() == 1).all(axis=None))
 
 
 def sheets(tables: Tables) -> Iterator[Sheet]:
@@ -63,6 +70,7 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
         figures = [*_rate_columns(table), text_column(table, "verdict", "it is")]
         yield Sheet("The match-ups", keys, figures, _how_to_read(table))
         return
+    cells = [(name, rows) for name, rows in cells if not _all_meet(rows)]
     for name, rows in cells:
         entrants = list(dict.fromkeys(rows["entrant"]))
         rates = {(row["entrant"], row["opponent"]): row["win_rate"] for row in rows.to_dict("records")}
@@ -115,8 +123,11 @@ def charts(tables: Tables) -> Iterator[Chart]:
     ranking = tables["results"]
     shown = ranking.rename(columns={"entrant": "component"}).drop(columns="rank")
     options = {"column": "win_rate", "axis": "win rate"}
-    yield Chart("ranking", f"Each {ranking.attrs['noun']}'s win rate.", "rows.estimates", shown, options)
-    for number, (name, rows) in enumerate(_cells(tables["matchups"])[:_MOST_CELLS]):
+    cells = [(name, rows) for name, rows in _cells(tables["matchups"]) if not _all_meet(rows)]
+    yield Chart(
+        "ranking", f"Each {ranking.attrs['noun']}'s win rate.", "rows.estimates", shown, options, main=not cells
+    )
+    for number, (name, rows) in enumerate(cells[:_MOST_CELLS]):
         caption = f"Each row's win rate against each column{name and f', at {name}'}. {_how_to_read(rows)}"
         yield Chart("matchups", caption, "matchups.matchup_map", rows, main=not number)
 
@@ -156,8 +167,10 @@ def _cell_findings(ranking: pd.DataFrame, matchups: pd.DataFrame) -> Iterator[st
         steps = zip(cycle, [*cycle[1:], cycle[0]], strict=True)
         said = [f"{one} beats {other} ({percent(beats[one, other], 0)}%)" for one, other in steps]
         yield f"There is a cycle: {listed(said)}."
-    yield from _mix_findings(ranking, bool(beats))
-    if beats and (unclear := int((matchups["verdict"] == UNCLEAR).sum()) // 2):
+    yield from _mix_findings(ranking, {loser for _, loser in beats})
+    if _all_meet(matchups):
+        yield "Every faction sits at every table, so there are no match-ups to tell apart."
+    elif beats and (unclear := int((matchups["verdict"] == UNCLEAR).sum()) // 2):
         yield f"In {unclear} of the {len(matchups) // 2} match-ups the games show no side to be ahead."
 
 
@@ -185,17 +198,18 @@ def _cycle(beats: dict[tuple[str, str], float]) -> list[str]:
     return []
 
 
-def _mix_findings(ranking: pd.DataFrame, any_clear: bool) -> Iterator[str]:
+def _mix_findings(ranking: pd.DataFrame, beaten: set[str]) -> Iterator[str]:
     rows = ranking.sort_values("nash_share", ascending=False, kind="stable").to_dict("records")
     used = [row for row in rows if row["nash_share"] > 0]
-    if not any_clear or not used or len(rows) == 2:
+    if not beaten or not used or len(rows) == 2:
         return
     shares = listed([f"{row['entrant']} {percent(row['nash_share'], 0)}%" for row in used], 6)
     reach = max(max(row["nash_high"] - row["nash_share"], row["nash_share"] - row["nash_low"]) for row in rows)
     if reach > 0.25:
         yield "The games are too few to say which mix of picks is best, or several mixes are about as good."
-    elif len(used) > 1:
+        return
+    if len(used) > 1:
         yield f"The mix that no pick beats is {shares}. Chance may shift a share by {percent(reach, 1)} points."
-    if dominated := [row["entrant"] for row in rows if row["nash_high"] == 0]:
+    if dominated := [row["entrant"] for row in rows if row["nash_high"] == 0 and row["entrant"] in beaten]:
         them = "it" if len(dominated) == 1 else "them"
         yield f"A player who may choose has no reason to pick {listed(dominated, 6)}: the best mix leaves {them} out."

@@ -1,7 +1,7 @@
 """Finalists or a solved number, from `tune` with a metric in place of the win rate."""
 
 from collections.abc import Iterable, Iterator
-from math import isnan
+from math import ceil, isnan, log10
 
 import pandas as pd
 
@@ -71,7 +71,8 @@ def findings(table: pd.DataFrame) -> Iterator[str]:
             yield capitalized(f"{start}no {row['parameter']} was found for {_goal(table)}.")
             continue
         if "estimate" in row:
-            span = f"{row['ci_low']:.4g} to {row['ci_high']:.4g}"
+            decimals = min(max(ceil(2 - log10(row["ci_high"] - row["ci_low"] or 1)), 0), 8)
+            span = f"{row['ci_low']:.{decimals}f} to {row['ci_high']:.{decimals}f}"
             pick = f"{_goal(table)} takes {row['parameter']}={row['estimate']:g} (95% interval {span})"
         else:
             among = counted(table.attrs["candidates"], "candidate")

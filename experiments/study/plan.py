@@ -3,11 +3,13 @@
 import warnings
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
 from typing import Any
 
+from boardlab.experiments.loading import registry
 from boardlab.experiments.loading.fingerprint import engine_hash
 from boardlab.experiments.study.agents import Kind
 from boardlab.experiments.study.by_players import is_by_players
@@ -19,7 +21,7 @@ from boardlab.experiments.study.study import MAX_CELLS, Study
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.shell import shell_line
 from boardlab.experiments.text.values import DEFAULT, label, plain, same
-from boardlab.sim.errors import StudyWarning, suggest
+from boardlab.sim.errors import BadInput, StudyWarning, suggest
 from boardlab.sim.game import Metric, Settings
 
 #: A swept key is a column too, so it cannot have one of these names.
@@ -323,9 +325,22 @@ class Plan:
                 raise given.bad(f'the {role} {names} has no setting "{setting}".', fix)
             elif key not in keys:
                 owned = " or ".join(f'"{other}"' for other in keys if other.endswith(f".{key}"))
-                fix = f"Did you mean {owned}?" if owned else suggest(key, [*keys, BY_PLAYERS])
+                fix = (
+                    f"Did you mean {owned}?"
+                    if owned
+                    else self._agents_setting(key) or suggest(key, [*keys, BY_PLAYERS])
+                )
                 fix = "Seats count from 1." if role == "seat0" and "seat1" in keys else fix
                 raise given.bad(f'{self.game.title} has no setting "{key}".', fix)
+
+    def _agents_setting(self, name: str) -> str:
+        """Return how to give a setting that belongs to an agent which the study does not seat, or "" if none has it."""
+        for role in (role for role, one in self.game.roles.items() if not one.follows):
+            for agent in registry.agents(self.game.agent_family(role)):
+                with suppress(BadInput):
+                    if name in self.resolver.kind(role, replace(self.study.game, value=agent)).settings.model_fields:
+                        return f"The agent {agent} has one: set {role}={agent} and {role}.{name}."
+        return ""
 
     def _check_part(self, rule: str, path: str, given: Given) -> None:
         """Raise BadInput for a part that a rule's default table lacks. An empty default stands for any parts."""

@@ -69,7 +69,10 @@ class Sheets:
 def _check_like(sheet: Sheet, usual: Sheet) -> None:
     """Raise BadInput if a column holds texts where the game's own sheet has numbers, which its code would misread."""
     own, others = next(iter(sheet.values())), next(iter(usual.values()))
-    for column in set(sheet.columns) & set(usual.columns):
-        if isinstance(own[column], str) and not isinstance(others[column], str):
-            cause = f'the column "{column}" is empty or holds texts, and in {usual.path.name} it does not.'
+    for column in sheet.columns:
+        if column in usual.columns and isinstance(own[column], str) and not isinstance(others[column], str):
+            texts = [f'"{card[column][:30]}" for {name}' for name, card in sheet.items() if card[column]]
+            found = f"holds texts, such as {texts[0]}" if texts else "is empty"
+            kind = "yes or no" if isinstance(others[column], bool) else "numbers"
+            cause = f'the column "{column}" {found}. In {usual.path.name} it holds {kind}.'
             raise BadInput.at(sheet.path.name, cause, "Fill it in as it is there.")

@@ -91,7 +91,8 @@ def _explain(
     fix = f"{key}: {about}." if about else f"{finding['msg']}."
     swept = "[sweep]" in given.place or "--vary" in given.place
     if kind in ("tuple_type", "list_type"):
-        fix = "A list is swept as a list of lists, such as [[1, 2], [3, 4]]." if swept else f"Use [brackets]. {fix}"
+        fix = "A list is swept as a list of lists, such as [[1, 2], [3, 4]]." if swept else "Use [brackets]."
+        fix += f" {key}: {about}." if about and not swept else ""
     elif isinstance(given.value, list) and len(finding["loc"]) == 1 and kind.endswith("_type") and not swept:
         fix = "To try several values, put the key under [sweep], or use --vary."
     elif isinstance(value, str) and value.replace(".", "", 1).isdigit():

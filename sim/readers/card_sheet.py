@@ -12,7 +12,10 @@ from boardlab.sim.readers.tables import Row, UserTable, read_table
 Cell = int | float | bool | str
 
 MAX_ROWS, MAX_COLUMNS = 10_000, 200
-_TRUTHS = dict.fromkeys(("true", "yes", "wahr", "ja"), True) | dict.fromkeys(("false", "no", "falsch", "nein"), False)
+TRUTHS = dict.fromkeys(("true", "yes", "wahr", "ja"), True) | dict.fromkeys(("false", "no", "falsch", "nein"), False)
+_LETTERS = {"y": True, "n": False}  # alone they prove nothing: N may be north
+_TOTALS = {"total", "totals", "sum", "grand total", "summe", "gesamt"}
+_AS_TEXT = 'If the column is to hold texts, say so in the game: Sheet(..., text=["COLUMN"]).'
 _LARGEST_WHOLE = 2**53  # past that a float has lost its last digits
 _BLANKS_NAMED = 3
 
@@ -35,12 +38,23 @@ def read_cards(path: Path, key: str, text: Collection[str]) -> tuple[list[str], 
     values: dict[str, list[Cell]] = {key: list(_row_names(table, key))}
     for column in columns[1:]:
         cells = [visible(row.cells[column]).strip() for row in table.rows]
-        if column not in as_text and any(cells) and all(cell.lower() in _TRUTHS for cell in filter(None, cells)):
-            values[column] = [_TRUTHS.get(cell.lower(), False) for cell in cells]
+        if column not in as_text and (truths := _truths(table, column, cells)):
+            values[column] = truths
         elif column in as_text or table.is_prose(column):
             values[column] = [composed(cell.replace("\N{NO-BREAK SPACE}", " ")) for cell in cells]
     values |= _numbers(table, [column for column in columns if column not in values])
     return list(names.values()), [list(row) for row in zip(*(values[column] for column in columns), strict=True)]
+
+
+def _truths(table: UserTable, column: str, cells: list[str]) -> list[Cell] | None:
+    """Return a column of mostly yes and no as bools, or None for any other. As a text, "no" would count as true."""
+    words, known = [cell.lower() for cell in cells if cell], TRUTHS | _LETTERS
+    if not words or (2 * sum(word in TRUTHS for word in words) < len(words) and not {*words} <= known.keys()):
+        return None
+    for row, cell in zip(table.rows, cells, strict=True):
+        if cell and cell.lower() not in known:
+            raise table.cell_problem(row, column, "is neither yes nor no.", f"Write one of those. {_AS_TEXT}")
+    return [known.get(cell.lower(), False) for cell in cells]
 
 
 def _attribute_names(table: UserTable, columns: list[str]) -> dict[str, str]:
@@ -63,6 +77,8 @@ def _row_names(table: UserTable, key: str) -> list[str]:
             cause = f"is in {table.unit} {lines[name].line} too."
             raise table.cell_problem(row, key, cause, "Give each card one row, and count its copies in a column")
         lines[name] = row
+        if name.lower().rstrip(":") in _TOTALS:
+            note(table.source, f'{table.unit} {row.line}, "{name}", is read as a card. Delete it if it is a sum.')
     return list(lines)
 
 
@@ -74,8 +90,7 @@ def _numbers(table: UserTable, columns: list[str]) -> dict[str, list[Cell]]:
     try:
         rows = table.numbers(columns)
     except BadInput as error:
-        fix = f'{error.fix} If the column is to hold texts, say so in the game: Sheet(..., text=["COLUMN"]).'
-        raise BadInput.at(error.place, error.cause, fix) from None
+        raise BadInput.at(error.place, error.cause, f"{error.fix} {_AS_TEXT}") from None
     if blanks:
         named = ", ".join(f'{table.unit} {row.line}, column "{column}"' for row, column in blanks[:_BLANKS_NAMED])
         more = f" and {len(blanks) - _BLANKS_NAMED:,} more" if len(blanks) > _BLANKS_NAMED else ""

@@ -116,7 +116,8 @@ class TurnAdapter(TurnBased[Settings, TurnSetup]):
                 f"{self.title} declares no hidden state, so agents see all of it, even a shuffled deck's order."
             )
         if getattr(rules, self.rotation):
-            along = f", each with its {' and '.join(self.seat_settings)}" if self.seat_settings else ""
+            given = [key for key in self.seat_settings if getattr(rules, key)]
+            along = f", each with its {' and '.join(given)}" if given else ""
             notes.append(f"The agents are rotated through the seats{along}. So a row is no place in turn order.")
         return notes
 

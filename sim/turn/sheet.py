@@ -11,7 +11,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from boardlab.sim.errors import BadInput, suggest
-from boardlab.sim.readers.card_sheet import Cell, read_cards, whole_if_possible
+from boardlab.sim.readers.card_sheet import TRUTHS, Cell, read_cards, whole_if_possible
 from boardlab.sim.readers.files import as_on_disk
 from boardlab.sim.readers.spelling import composed
 from boardlab.sim.turn.copying import Constant
@@ -175,8 +175,8 @@ class Sheet(Constant, Mapping[str, Card]):
 def _like(old: Cell, value: object, column: str) -> Cell:
     if isinstance(old, str) and isinstance(value, str | int | float) and not isinstance(value, bool):
         return str(value)
-    if isinstance(old, bool) and isinstance(value, bool):
-        return value
+    if isinstance(old, bool) and str(value).lower() in TRUTHS:
+        return TRUTHS[str(value).lower()]
     if {type(old), type(value)} <= {int, float} and isinstance(value, int | float) and abs(value) < 1e300:
         return whole_if_possible(value)
     kind = "texts" if isinstance(old, str) else "true or false" if isinstance(old, bool) else "numbers"

@@ -33,7 +33,9 @@ def winning_seats(state: TurnGame) -> tuple[list[int], int]:
     named, seats = state.winners(), range(state.players)
     winners = list(named) if isinstance(named, Iterable) else [named, named]  # one seat alone is no list
     if not all(one in seats and not isinstance(one, bool) for one in winners) or len(set(winners)) < len(winners):
-        raise BrokenGame(f"`winners` gave {named!r:.60}", "List each winning seat once, counted from 0.")
+        raise BrokenGame(
+            f"`winners` gave {named!r:.60}", "List each winning seat once, counted from 0. For a draw, return []."
+        )
     if state.cooperative or (teams := teams_of(state)) is None:
         return winners, 1 if state.cooperative else max(len(winners), 1)
     sides = {teams[int(seat)] for seat in winners}

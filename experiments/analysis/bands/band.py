@@ -96,7 +96,10 @@ def _band(
     where = split_down(where, game.sheet_settings)
     where |= {SEAT: parts[SEAT]} if SEAT in parts else {}
     values = {key: one.value for key, one in where.items()}
-    return Band(number, given, values, metrics[name], low, high, table.get("locked", False), picker.cells(where))
+    cells = picker.cells(where)
+    if metrics[name].of_table and game.competitive:  # all seats have the same value, so the first stands for them
+        cells = list({cell.position[:-1]: cell for cell in reversed(cells)}.values())[::-1]
+    return Band(number, given, values, metrics[name], low, high, table.get("locked", False), cells)
 
 
 def _limit(given: Given, metric: Metric) -> float:

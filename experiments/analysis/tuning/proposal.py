@@ -29,6 +29,8 @@ class Proposal:
 
     def __init__(self, plan: Plan, study: Study, goal: Goal, solved: str | None = None) -> None:
         self._plan, self._fixed, self._solved = plan, plan.meant(study.fixed), solved
+        # Only a seat that the user has asked for is written, and none that the search has fixed for itself.
+        self._left_out = () if SEAT in (*study.fixed, *study.axes) else (SEAT,)
         self._searched = [] if solved else goal.searched(plan)
         varied = [key for key, axis in plan.axes.items() if len(axis) > 1]
         self._apart = [key for key in varied if key not in (*goal.shared(plan), *self._searched)]
@@ -65,7 +67,7 @@ class Proposal:
             return {key: record.stored(key, given) for key, given in layer.items()}
 
         agents = {key: fixed.pop(key) for key in list(fixed) if key.partition(".")[0] in plan.game.roles}
-        kept = {key: axis for key, axis in study.axes.items() if key not in (*self._searched, "case")}
+        kept = {key: axis for key, axis in study.axes.items() if key not in (*self._searched, *self._left_out, "case")}
         return study_as_toml(
             {
                 "game": record.stored("game", study.game),

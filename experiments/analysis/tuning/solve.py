@@ -112,7 +112,7 @@ def solve_for(unknown: Unknown, session: Session) -> pd.DataFrame:
         value = _rounded(estimate)
         if jump := curve.jump(goal.target, curve.error(goal.target, goal.games(plan.study))):
             leap = ("from {:.1%} to {:.1%}" if goal.is_rate else "from {:.4g} to {:.4g}").format(*jump)
-            cause = f"The {_name(goal)} jumps {leap} at {unknown.key}={value:g}{unknown.where(cells[0])}."
+            cause = f"The {_name(goal)} jumps {leap} around {unknown.key}={value:g}{unknown.where(cells[0])}."
             reasons.append(RunFailed(cause, "Use --vary."))
         said = {"parameter": unknown.key, "estimate": value, "ci_low": estimate.low, "ci_high": estimate.high}
         if isnan(value):

@@ -6,6 +6,7 @@ from io import StringIO
 import numpy as np
 import pandas as pd
 import pytest
+import sided
 import toys
 from hypothesis import given
 from hypothesis import strategies as st
@@ -151,3 +152,9 @@ def test_the_matchup_map_takes_a_table_from_a_file_and_names_are_no_mathematics(
     figure = charts.matchup_map(pd.read_csv(io.StringIO(text)))
     figure.savefig(io.BytesIO())
     assert "$x^{$" in {label.get_text() for label in figure.axes[0].get_xticklabels()}
+
+
+def test_no_match_ups_are_shown_where_every_faction_sits_at_every_table(command):
+    out = command("tournament", f"{sided.__file__}:Melee", "--set=players=4", "--games=200", "--jobs=1")[1]
+    assert "Every faction sits at every table" in " ".join(out.split())
+    assert "against" not in out

@@ -191,3 +191,25 @@ def test_a_text_that_is_new_in_every_game_is_left_out():
         table = sweep(Chatty, 400, set={"sides": 1_000})
     assert [name for name in table if "story" in name or "best" in name or "deck" in name] == ["mean_best"]
     assert all(any(name in str(one.message) for one in caught) for name in ('"story"', '"deck"'))
+
+
+@pytest.mark.parametrize(("ending", "winner"), [("win", 0), ("loss", 1), ("draw", None)])
+def test_replay_finds_a_win_a_loss_and_a_draw(ending, winner):
+    told = str(boardlab.replay({"game": Coins}, first=ending))
+    assert ("Nobody wins" if winner is None else f"Seat {winner + 1} wins") in told
+
+
+def test_a_band_on_the_whole_table_is_checked_once():
+    study = {"game": Coins, "sweep": {"tosses": [1, 2]}, "band": [{"metric": "draw_rate", "high": 0.1}]}
+    assert boardlab.check(study, games=200, jobs=1)[["tosses", "verdict"]].to_numpy().tolist() == [
+        [1, "fail"],
+        [2, "fail"],
+    ]
+
+
+def test_a_proposal_for_the_draws_keeps_all_seats_and_its_comparison_names_them(folder, command):
+    game = f"{sided.__file__}:Coins"
+    words = ["--metric=draw_rate", "--target=0.25", "--vary=tosses=1,5", "--games=600", "--jobs=1"]
+    assert command("tune", game, *words, "--write=proposal.toml")[0] == 0
+    assert "seat" not in (folder / "proposal.toml").read_text().partition("[[case]]")[0].replace(game, "")
+    assert "Draws go from" in command("compare", "proposal.toml", "--jobs=1")[1]

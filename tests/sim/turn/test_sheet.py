@@ -155,3 +155,35 @@ def test_an_empty_number_is_0_with_a_warning(cards):
     cards.write_text(CARDS.replace("Dynamo,3", "Dynamo,"))
     with pytest.warns(boardlab.StudyWarning, match="line 2, column .cost"):
         assert sweep().mean_score[0] == 2.5
+
+
+def column_of(folder, cells):
+    (folder / "flags.csv").write_text("name,flag\n" + "".join(f"c{at},{cell}\n" for at, cell in enumerate(cells)))
+    return Sheet(folder / "flags.csv")
+
+
+@pytest.mark.parametrize(
+    ("cells", "read"),
+    [
+        (["yes", "y", "No", ""], [True, True, False, False]),
+        (["Y", "N"], [True, False]),
+        (["N", "N", "S"], ["N", "N", "S"]),
+    ],
+)
+def test_yes_and_no_may_be_letters(folder, cells, read):
+    assert [card.flag for card in column_of(folder, cells).values()] == read
+
+
+def test_a_stray_word_never_turns_no_into_a_text_that_counts_as_true(folder):
+    with pytest.raises(boardlab.BadInput, match=r'line 3: "yse" in the column "flag" is neither yes nor no'):
+        len(column_of(folder, ["no", "yse", "yes"]))
+
+
+def test_a_cell_of_yes_and_no_is_set_in_those_words(folder):
+    assert column_of(folder, ["yes", "no"]).with_cell("c0.flag", "no")["c0"].flag is False
+
+
+def test_a_row_of_totals_is_named(folder):
+    (folder / "sums.csv").write_text("name,cost\nAxe,2\nTotal,2\n")
+    with pytest.warns(boardlab.StudyWarning, match='line 3, "Total", is read as a card'):
+        len(Sheet(folder / "sums.csv"))
