@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from boardlab.experiments.commands.environment import environment
     from boardlab.experiments.commands.exact import exact
     from boardlab.experiments.commands.impact import impact
+    from boardlab.experiments.commands.learn import learn
     from boardlab.experiments.commands.listing import list
     from boardlab.experiments.commands.new import new
     from boardlab.experiments.commands.replay import Replay, replay
@@ -39,6 +40,7 @@ __all__ = [
     "environment",
     "exact",
     "impact",
+    "learn",
     "list",
     "load_run",
     "new",
@@ -70,6 +72,7 @@ __getattr__ = lazy_names(
         "cards": "boardlab.experiments.commands.cards",
         "environment": "boardlab.experiments.commands.environment",
         "verify": "boardlab.experiments.commands.verify",
+        "learn": "boardlab.experiments.commands.learn",
         "list": "boardlab.experiments.commands.listing",
         "new": "boardlab.experiments.commands.new",
         "replay": "boardlab.experiments.commands.replay",

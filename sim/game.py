@@ -216,7 +216,7 @@ class Game(ABC, Generic[Rules, Setup]):
         """Return warnings about these rules, such as settings that were given and are ignored."""
         return []
 
-    def refusal(self, agent: type) -> BadInput | None:
+    def refusal(self, agent: object) -> BadInput | None:
         """Return the error that says why agents of this class cannot play the game, or None if they can."""
         return None
 

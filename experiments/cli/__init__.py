@@ -32,6 +32,7 @@ for _command in (
     questions.check,
     own.cards,
     own.calibrate,
+    own.learn,
     own.verify,
 ):
     app.command()(_command)

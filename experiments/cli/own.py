@@ -136,3 +136,22 @@ def verify(
             remark(note)
     if not table.attrs["passed"]:
         raise typer.Exit(1)
+
+
+@with_run_options
+def learn(
+    study: Annotated[str, typer.Argument(help="A turn game's study, or the game as file.py:Name.")],
+    write: Annotated[str | None, typer.Option(metavar="FILE", help="Write the trained players, as .npz.")] = None,
+    fixed: SetOption = None,
+    vary: VaryOption = None,
+    games: Annotated[str | None, typer.Option(metavar="N", help="For each row of the curve. Left out: 1,000.")] = None,
+    seed: SeedOption = None,
+    *,
+    run: "RunOptions",
+    format: FormatOption = Format.table,
+) -> None:
+    """How well does a player teach itself my game? --set all.training=N gives the games of training."""
+    table = boardlab.learn(study, write=write, **changes(fixed, vary, games, seed), **run)
+    show("learn", {"results": table}, format, run["out"], with_findings=True)
+    if write:
+        remark(f"Wrote {write}. Seat its players with: --set all=learned --set all.file={write}")

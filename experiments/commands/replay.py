@@ -71,10 +71,14 @@ def replay(
         raise BadInput.at("--index and --first", "both pick the game.", "Give one of them.")
     if first not in (None, "win", "loss", "draw"):
         raise BadInput.at(f"--first {first}", "is not a choice.", "Use win, loss or draw.")
-    monitor = open_session({"progress": progress, "stop": stop}).monitor
+    session = open_session({"progress": progress, "stop": stop})
+    monitor = session.monitor
     plan = open_plan(study, set=set, vary=vary, games=games, seed=seed)
     cell = _pick_cell(plan, as_pairs("where", where))
     draw = None if picture is None else _painter(plan, Path(picture).expanduser())
+    with session:
+        [cell] = session.equipped(plan, [cell])
+    session.warn()
     if first:
         with monitor.announcing_compilation():
             index = _first(plan, cell, first, monitor)

@@ -57,7 +57,7 @@ def verify(
     found: dict[str, tuple[Cell, Breach]] = {}
     session.monitor.games_planned = count * len(cells)
     with session, closing(Trial(plan, count, seconds, session.monitor)) as trial:
-        for cell in cells:
+        for cell in session.equipped(plan, cells):
             for breach in trial.breaches(cell.match, is_game and state is not None):
                 found.setdefault(breach.rule if breach.rule in rules else LEGAL, (cell, breach))
             if found.keys() & {ENDS, WORKERS}:  # each further cell would take as long to fail

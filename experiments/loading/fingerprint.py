@@ -14,6 +14,7 @@ import cloudpickle
 import boardlab
 from boardlab.sim.source_hash import source_hash
 from boardlab.sim.turn import openspiel
+from boardlab.sim.turn.turn_based import TurnBased
 
 
 class Fingerprints:
@@ -65,7 +66,8 @@ def engine_hash(game: type) -> str:
     For one of OpenSpiel's games, that library's version counts too.
     """
     rules = [base.__module__ for base in game.__mro__]
-    own = source_hash([*rules, *(module.replace("boardlab.sim.", "boardlab.agents.") for module in rules)])
+    agents = [module.replace("boardlab.sim.", "boardlab.agents.") for module in rules]
+    own = source_hash([*rules, *agents, *(["boardlab.agents.learned"] if issubclass(game, TurnBased) else [])])
     if openspiel.__name__ in rules:
         return _digest((own + package_digest("pyspiel")).encode())[: len(own)]
     return own

@@ -17,6 +17,7 @@ _MODULES = {
     "compare": "compare",
     "impact": "impact",
     "tournament": "tournament",
+    "learn": "learn",
     "tune": "tune",
     "check": "check",
     "cards": "cards",

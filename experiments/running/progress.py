@@ -11,7 +11,7 @@ import pandas as pd
 from boardlab.experiments.workers.compiling import watching_compiler
 from boardlab.sim.errors import Stopped
 
-COMPILING, PLAYING = "compiling", "playing"
+COMPILING, TRAINING, PLAYING = "compiling", "training", "playing"
 _FIRST_USE = "Compiling the game and its agents. That is done once, and takes a minute or two."
 
 #: Makes the table of the games that had come in when it was taken.
@@ -22,7 +22,7 @@ Snapshot = Callable[[], pd.DataFrame]
 class Progress:
     """The state of a run, as the function given as `progress` gets it."""
 
-    stage: str  # "compiling" or "playing"
+    stage: str  # "compiling", "training" or "playing"; in training, the games are those of training
     games_done: int  # with those that a run folder had saved
     games_planned: int  # it grows in a command that looks at its games and then plays on
     seconds_left: float | None  # for the planned games; None while it is not known
@@ -65,7 +65,7 @@ class Monitor:
         """Send the present state to the listener."""
         if self.pending_remark and self.games_planned and not message:
             message, self.pending_remark = self.pending_remark, ""
-        seconds = self.seconds_left if self.stage == PLAYING else None
+        seconds = self.seconds_left if self.stage != COMPILING else None
         self._listener(
             Progress(self.stage, self.games_done, self.games_planned, seconds, message, self.take_snapshot())
         )

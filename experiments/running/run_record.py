@@ -127,7 +127,11 @@ class RunRecord:
         if path := self.plan.resolver.path_of(key, given):
             return relative(path, self.folder)
         if key in game.roles and isinstance(value, dict) and "kind" in value:
-            return value | {"kind": self.stored(key, Given(value["kind"], given.place, given.folder))}
+            parts = {"kind": key} | ({"file": f"{key}.file"} if "file" in value else {})
+            return value | {name: self.stored(own, replace(given, value=value[name])) for name, own in parts.items()}
+        trained = self.plan.resolver.trainees.paths
+        if key.endswith(".file") and isinstance(value, str) and (value, given.folder) in trained:
+            return relative(trained[value, given.folder], self.folder)
         if (key == "game" or key in game.roles) and isinstance(value, str) and ".py:" in value:
             file, _, name = value.rpartition(":")
             return f"{relative(locate(given, file), self.folder)}:{name}"

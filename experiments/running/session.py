@@ -5,11 +5,12 @@ import time
 import warnings
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import pandas as pd
 
@@ -17,7 +18,7 @@ import boardlab
 from boardlab.experiments.loading.data_files import FileWatch
 from boardlab.experiments.loading.fingerprint import Fingerprints
 from boardlab.experiments.running.cautions import Cautions
-from boardlab.experiments.running.progress import Monitor
+from boardlab.experiments.running.progress import PLAYING, Monitor
 from boardlab.experiments.running.released_games import ReleasedGames
 from boardlab.experiments.running.run_record import RunRecord
 from boardlab.experiments.running.scheduler import Scheduler, Work
@@ -25,10 +26,12 @@ from boardlab.experiments.running.time_left import TimeLeft
 from boardlab.experiments.stats.tally import Tally
 from boardlab.experiments.storage.checkpoint import RECORDS, Checkpoint
 from boardlab.experiments.storage.manifest import RECORDS_FILE, WRITTEN_LAST, relative
+from boardlab.experiments.storage.players import Shelves
 from boardlab.experiments.storage.ranges import gaps
 from boardlab.experiments.storage.run_folder import RunFolder
 from boardlab.experiments.storage.stored_run import Run, Tables
 from boardlab.experiments.study.cells import Cell, Layer, Match
+from boardlab.experiments.study.learners import lacking_weights
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.values import label
@@ -37,6 +40,9 @@ from boardlab.experiments.workers.options import WorkerOptions
 from boardlab.experiments.workers.pools import InProcess, Pool
 from boardlab.sim.errors import BadInput, RunFailed, Stopped, StudyWarning
 from boardlab.sim.readers.files import as_on_disk, shown
+
+if TYPE_CHECKING:
+    from boardlab.experiments.running.trainer import Trainer
 
 #: Writes the tables, if a folder was asked for, and hands them back.
 Store = Callable[[Tables], Tables]
@@ -78,6 +84,9 @@ class Session:
         self._held, self._time_left, self._files = ExitStack(), TimeLeft(), FileWatch()
         self._began, self._saved_at = False, time.monotonic()
         self.cautions = Cautions()
+        self._trainers: dict[Plan, Trainer] = {}
+        self._equipped: dict[Match, Match] = {}
+        self._training = False
 
     def __enter__(self) -> Self:
         self._held.callback(self.presentation.close)
@@ -104,7 +113,7 @@ class Session:
 
     def key(self, match: Match, seed: int) -> str:
         """Return the key under which the checkpoint files a match's games."""
-        return self._fingerprint.key(match, seed)
+        return self._fingerprint.key(self._equipped.get(match, match), seed)
 
     def released_key(self, match: Match, seed: int) -> str:
         """Return the key under which the release filed them."""
@@ -144,6 +153,30 @@ class Session:
             self._claim(path, manifest, lambda old: old)
         return partial(self._store, "compare", None)
 
+    def equipped(self, plan: Plan, cells: Sequence[Cell]) -> list[Cell]:
+        """Return the cells with the weights of their learned players, which are trained now if they must be."""
+        if new := [cell for cell in cells if cell.match not in self._equipped and lacking_weights(cell.match.players)]:
+            self._equipped |= self.trainer(plan).equipped(new)
+            self.monitor.stage = PLAYING
+        if not self._equipped:
+            return list(cells)
+        return [replace(cell, match=self._equipped.get(cell.match, cell.match)) for cell in cells]
+
+    def trainer(self, plan: Plan) -> "Trainer":
+        """Return what finds or trains the plan's learned players."""
+        from boardlab.experiments.running.classroom import Classroom  # most runs need none of the learner
+        from boardlab.experiments.running.trainer import Trainer
+
+        def classroom() -> Classroom:
+            self._began = self._training = True
+            self._scheduler.pool.prepare(plan.resolver)
+            return Classroom(self._scheduler.pool, self._workers.timeout, self.monitor, plan.game.title)
+
+        if plan not in self._trainers:
+            shelves = Shelves(self.folder, plan.study.document.folder if plan.study.manifest else None)
+            self._trainers[plan] = Trainer(plan, shelves, classroom, self.monitor, self.cautions.add)
+        return self._trainers[plan]
+
     def play(self, plan: Plan, work: Work, seed: int) -> Generator[Played, None, None]:
         """Yield the work's games as they come in. What the caller hands to the checkpoint is saved within seconds."""
         monitor, left = self.monitor, sum(len(games) for _, games in work)
@@ -175,6 +208,8 @@ class Session:
         """Yield the scheduler's rounds for as long as the user's files stay the same and nobody asks for a stop."""
         self._began, left = True, sum(len(games) for _, games in work)
         self.monitor.check_stop()
+        cells = self.equipped(plan, [cell for cell, _ in work])
+        work = [(cell, games) for cell, (_, games) in zip(cells, work, strict=True)]
         self._files.add_loaded(plan.resolver.reads)
         in_process = here and self._workers.may_play_here(self.monitor.can_be_stopped)
         scheduler = self._scheduler_of(InProcess()) if in_process else self._scheduler
@@ -264,6 +299,8 @@ class Session:
 
     def _what_is_kept(self) -> tuple[str, str]:
         """Return a sentence on what a stop keeps, and one on how to go on."""
+        if self._training and not self._games_saved():
+            return "The training so far is kept.", "The same command goes on from there."
         if not self.folder:
             return "Nothing is kept.", "With --out DIR, the same command goes on where it stopped."
         if not self.folder.resumable:

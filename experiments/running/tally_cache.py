@@ -52,6 +52,7 @@ class TallyCache:
             if cell.seat or not cell.seats:  # a whole table is no row
                 self._cells[cell.position, cell.match] = cell
         self._session.monitor.take_snapshot = self._snapshot
+        self._session.equipped(self._plan, [cell for cell, _ in stops.values()])  # their weights are in their keys
         self._saved.check([(cell, max(counts)) for match, (cell, counts) in stops.items() if match not in self._kept])
         new = [
             [(cell, games) for games in sorted(counts - self._kept.setdefault(match, {}).keys())]

@@ -63,3 +63,8 @@ def sums_by_lane(tally: Tally, metric: Metric) -> tuple[Floats, Floats]:
     none = np.zeros(LANES)
     above = np.asarray(tally.sums.get(metric.of, none) / tally.units.get(metric.of, 1), float)
     return above, np.asarray(tally.sums.get(metric.per, none), float) if metric.per else games_by_lane(tally.games)
+
+
+def win_figure(tally: Tally) -> Figure:
+    """Return a tally's win rate. The tally must start at game 0."""
+    return Figure.ratio(np.asarray(tally.lane_wins / tally.units.get("wins", 1), float), games_by_lane(tally.games))

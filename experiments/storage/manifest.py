@@ -18,6 +18,8 @@ MANIFEST = "manifest.json"
 UNFINISHED = "unfinished.json"
 REPORT = "report.html"
 RECORDS_FILE = "records.parquet"
+#: The folder of a run's trained players, and within that the one of its trainings, which goes when the run is finished.
+PLAYERS, TRAINING = "players", "training"
 #: The parts that are known only after play.
 WRITTEN_LAST = ("tables", "written")
 _PARTS = {

@@ -16,7 +16,9 @@ from boardlab.experiments.loading.data_files import Reads
 from boardlab.experiments.storage.checkpoint import CHECKPOINT, Checkpoint, not_written, remove
 from boardlab.experiments.storage.manifest import (
     MANIFEST,
+    PLAYERS,
     REPORT,
+    TRAINING,
     UNFINISHED,
     LaterFormat,
     read_manifest,
@@ -26,7 +28,7 @@ from boardlab.experiments.storage.manifest import (
 from boardlab.experiments.storage.resume_check import WITH_RECORDS, changed_files, difference
 from boardlab.experiments.storage.stored_run import Tables
 from boardlab.experiments.text.formats import as_csv
-from boardlab.experiments.text.text_file import check_writable
+from boardlab.experiments.text.text_file import check_writable, replace_file
 from boardlab.sim.errors import BadInput, StudyWarning
 from boardlab.sim.readers.files import shown
 
@@ -83,6 +85,7 @@ class RunFolder:
             self._clear_aside()
             if not self._checkpoint_holds(old := unfinished or (None if self._overwrite else finished)):
                 remove(self.path / CHECKPOINT)
+                self._remove_players(PLAYERS)
             elif old:
                 self._carry_reads_over(old)
         except OSError as error:
@@ -185,9 +188,26 @@ class RunFolder:
                 self._move_in_place(file)
             if self.checkpoint and self.may_replace:
                 self.checkpoint.prune()
+            self._remove_players(f"{PLAYERS}/{TRAINING}")
             (self.path / UNFINISHED).unlink()
         except OSError as error:
             raise not_written(self.path, error) from None
+
+    def keep(self, name: Path, content: bytes) -> None:
+        """Write a file at once, since the run needs it to go on."""
+        try:
+            self._announce()
+        except OSError as error:
+            raise not_written(self.path, error) from None
+        replace_file(self.path / name, content)
+
+    def _remove_players(self, name: str) -> None:
+        """Remove the lab's own files from a folder of players. Those are named by a key."""
+        for file in (self.path / name).glob(f"**/{'[0-9a-f]' * 24}.npz"):
+            file.unlink()
+        for folder in (self.path / PLAYERS / TRAINING, self.path / PLAYERS):
+            with suppress(OSError):
+                folder.rmdir()
 
     def _remove(self, file: Path) -> None:
         try:

@@ -15,6 +15,7 @@ from boardlab.experiments.loading.user_modules import Program
 from boardlab.experiments.study.agents import Kind, Player, find_kind
 from boardlab.experiments.study.by_players import PLAYERS, CountRules, is_by_players
 from boardlab.experiments.study.keys import BY_PLAYERS, with_part
+from boardlab.experiments.study.learners import Trainees
 from boardlab.experiments.study.sheets import Sheets
 from boardlab.experiments.study.validation import blame, check, check_alone
 from boardlab.experiments.text.given import Given
@@ -106,7 +107,7 @@ class Resolver:
             key for key, one in fields.items() if _is_table(one.annotation) or isinstance(one.default, dict)
         }
         self.table_rules |= {*self.game.sheet_settings}
-        self.sheets = Sheets(self.game, game)
+        self.sheets, self.trainees = Sheets(self.game, game), Trainees()
         #: None for a game that has a setting of that name itself.
         self.count_rules = None if BY_PLAYERS in fields else CountRules(self.game.sheet_settings)
         self._setups: dict[tuple[int, ...], tuple[Settings, Hashable]] = {}
@@ -255,9 +256,19 @@ class Resolver:
                 name: _setting_in(given, name) if any(given is table for table in tables) else given
                 for name, given in sources.items()
             }
-            self._players[identity] = kind.player(settings, named)
+            self._players[identity] = player = kind.player(settings, named)
+            if getattr(kind.agent, "_learns", False):
+                self._players[identity] = self._trainee(player, settings, named)
             self._note_data(kind.code)
         return self._players[identity]
+
+    def _trainee(self, player: Player, settings: Layer, named: Given) -> Player:
+        if refusal := self.game.refusal(player.build()):
+            fix = "Add `redeal(self, seat, rng)` to the game, or leave out `budget`."
+            raise settings.get("budget", named).bad(f"with a budget, {player.name} {refusal.cause}", fix)
+        trainee = self.trainees.of(player, settings.get("file"))
+        self.files |= {path: digest_of(path) for path in self.trainees.paths.values() if path not in self.files}
+        return trainee
 
     def _note_file(self, code: Code) -> None:
         if isinstance(code, Installed):

@@ -1,7 +1,7 @@
 """A block's failure as plain data, since the user's own exception might not survive the way back from a worker."""
 
 import traceback
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from boardlab.sim.errors import IllegalMove, RunFailed
@@ -15,7 +15,9 @@ CALLERS = (
     "sim/batch/seat.py",
     *(f"sim/turn/{name}.py" for name in ("driver", "table", "moves", "standing", "narration")),
     *(f"agents/turn/{name}.py" for name in ("greedy", "mcts", "search", "judging")),
+    *(f"agents/learned/{name}.py" for name in ("agent", "search", "scouting", "self_play", "rewards")),
     "experiments/workers/blocks.py",
+    "experiments/workers/lessons.py",
     "experiments/study/agents.py",
 )
 
@@ -43,6 +45,13 @@ class Fault:
         error.place = place
         if first == last:
             error.replay = plan.replay_hint(cell, first, seed)
+        return error
+
+    def error_in_training(self, title: str, cell_name: str) -> RunFailed:
+        """Return the error for a game of training, which no command replays."""
+        place = "a game of training" + (f" for the cell {cell_name}" if cell_name else "")
+        error = replace(self, games=range(1))._explained(f"The code of {title}", place)
+        error.place = place
         return error
 
     def _explained(self, who: str, place: str) -> RunFailed:

@@ -3,7 +3,7 @@
 import copy
 import inspect
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import cache
 from typing import Any, ClassVar
@@ -79,6 +79,9 @@ class TurnAdapter(TurnBased[Settings, TurnSetup]):
             items = [*values[key], *[None] * players]
             values[key] = type(values[key])(items[(seat - shift) % players] for seat in range(players))
         return self.state(**values)
+
+    def for_training(self, setup: TurnSetup) -> TurnSetup:
+        return replace(setup, rotate=setup.rotate and any(setup.values[key] for key in self.seat_settings))
 
     def rotates(self, setup: TurnSetup) -> bool:
         return setup.rotate

@@ -35,6 +35,7 @@ class TurnGame(ABC):
     turn_limit = 1_000  # moves, after which the game is stopped and nobody wins
 
     _open_handed = False  # its `observe` only puts the position into another form, and hides nothing
+    _plays_for_score = False  # a learner is after the score itself, and not the win
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)

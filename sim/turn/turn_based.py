@@ -46,6 +46,14 @@ class TurnBased(Game[Rules, Setup]):
     def rotates(self, setup: Setup) -> bool:
         """Return whether the seats are rotated from game to game."""
 
+    def for_training(self, setup: Setup) -> Setup:
+        """Return the set-up without what makes no difference to a player that learns in every seat."""
+        return setup
+
+    def numbered_state(self, setup: Setup, number: int) -> TurnGame:
+        """Return a new game as the one with this number is rotated."""
+        return self.new_state(setup, number % self.seats(setup) if self.rotates(setup) else 0)
+
     def narrator(self, state: TurnGame, tell: Tell, roles: Sequence[str]) -> Narrator:
         """Return what tells a game that is not yet started. `roles` has the agent's role in each seat."""
         return MoveNarrator(tell, roles)
@@ -71,7 +79,7 @@ class TurnBased(Game[Rules, Setup]):
         with_draws = any(metric.of == "draws" for metric in self.metrics)
         return BlockOutcomes(played, self.competitive, self.declared_counts, self.score_unit).outcomes(seen, with_draws)
 
-    def refusal(self, agent: type) -> BadInput | None:
+    def refusal(self, agent: object) -> BadInput | None:
         if getattr(agent, "_thinks_ahead", False) and not can_be_imagined(self.state):
             cause = f"thinks ahead on copies, and {self.title} has `observe` but no `redeal` to hide the rest in those."
             return BadInput(cause, NO_REDEAL)

@@ -8,7 +8,7 @@ from boardlab.sim.errors import BrokenGame
 from boardlab.sim.turn.copying import copied
 from boardlab.sim.turn.state import TurnGame, can_be_imagined
 
-NO_REDEAL = "Add `redeal(self, seat, rng)` to the game, or use an agent that does not think ahead, such as random."
+NO_REDEAL = "Add `redeal(self, seat, rng)` to the game, or use an agent that does not think ahead, such as learned."
 
 
 class TurnView:

@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations, permutations
 
-import numpy as np
-
 from boardlab.experiments.analysis.precision import Group, play_groups
 from boardlab.experiments.analysis.tournament.standings import Result, Standings
 from boardlab.experiments.running.tally_cache import TallyCache
-from boardlab.experiments.stats.lanes import Figure, games_by_lane
-from boardlab.experiments.stats.tally import Tally
+from boardlab.experiments.stats.lanes import Figure, win_figure
 from boardlab.experiments.study.cells import Cell, Layer
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.text.given import Given
@@ -43,15 +40,10 @@ def play(plan: Plan, cache: TallyCache, cells: Sequence[Lineups]) -> list[Standi
     played = play_groups(cache, plan.study, [Group(list(own.values())) for own in cells])
     standings = []
     for own, tallies in zip(cells, played, strict=True):
-        against = {pair: _result(tally) for pair, tally in zip(own, tallies, strict=True)}
+        against = {pair: Result(win_figure(tally), tally.games) for pair, tally in zip(own, tallies, strict=True)}
         overall = {}
         for name in dict.fromkeys(name for pair in own for name in pair):
             results = [result for (entrant, _), result in against.items() if entrant == name]
             overall[name] = Result(Figure.mean([one.rate for one in results]), sum(one.games for one in results))
         standings.append(Standings(overall, against, next(iter(own.values())).seats))
     return standings
-
-
-def _result(tally: Tally) -> Result:
-    wins = np.asarray(tally.lane_wins / tally.units.get("wins", 1), float)
-    return Result(Figure.ratio(wins, games_by_lane(tally.games)), tally.games)

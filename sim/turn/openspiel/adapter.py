@@ -59,11 +59,11 @@ class OpenSpielAdapter(TurnAdapter):
             others.append(f"OpenSpiel reports faults in its rules for {self.title}.")
         return [f"{source} {win}", *others]
 
-    def refusal(self, agent: type) -> BadInput | None:
+    def refusal(self, agent: object) -> BadInput | None:
         if super().refusal(agent) is None:
             return None
         cause = f"thinks ahead on copies, and OpenSpiel cannot deal the hidden part of {self.title} anew for those."
-        return BadInput(cause, "Use an agent that does not think ahead, such as random.")
+        return BadInput(cause, "Use an agent that does not think ahead, such as learned or random.")
 
     def cautions(self, signals: Mapping[str, int]) -> list[str]:
         return [note.replace("Give the game a `heuristic`, or use", "Use") for note in super().cautions(signals)]

@@ -28,6 +28,8 @@ class Wrapped(TurnGame):
     _observer: ClassVar[str]
     _teller: ClassVar[str]
 
+    _plays_for_score = True  # OpenSpiel's games define their aim by the return
+
     _state: Any
     _mover: int  # OpenSpiel's current player
 

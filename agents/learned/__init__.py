@@ -1,0 +1,1 @@
+"""The `learned` agent, which teaches itself any turn game by playing it."""

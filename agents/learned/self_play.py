@@ -1,0 +1,112 @@
+"""The games of training. Each depends only on its number and the networks, so any worker may play it."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from boardlab.agents.learned.hashing import Bytes
+from boardlab.agents.learned.network import Network, Policy
+from boardlab.agents.learned.rewards import ending
+from boardlab.agents.learned.scouting import NewState
+from boardlab.sim import heartbeat
+from boardlab.sim.kernels.arrays import Floats, Ints
+from boardlab.sim.turn.further_methods import further_methods
+from boardlab.sim.turn.moves import Turn, legal_actions, seats_together
+from boardlab.sim.turn.state import TurnGame, teams_of
+
+_AGAINST_EARLIER = 0.15  # the share of games in which one side meets an earlier self
+
+
+@dataclass(frozen=True)
+class Round:
+    """All that decides a round's games, beside the rules."""
+
+    network: Network
+    earlier: Network | None
+    seed: int
+
+
+class Experience(NamedTuple):
+    """The decisions of some games, in their order."""
+
+    data: Bytes  # all packed decisions, one after the other
+    sizes: Ints
+    seats: Ints
+    actions: Ints
+    chances: Floats  # of those actions; 0 where an earlier self decided
+    # For each game:
+    decisions: Ints
+    moves: Ints
+    endings: Floats
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """Return the parts as one."""
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+class SelfPlay:
+    """Plays one round's games, and collects the decisions of the seats that learn."""
+
+    def __init__(self, new_state: NewState, played: Round) -> None:
+        self._new_state, self._round = new_state, played
+        self._policy, self._earlier = Policy(played.network), played.earlier and Policy(played.earlier)
+        self._data: list[bytes] = []
+        self._choices: list[float] = []  # each decision's seat, action and chance
+        self._lengths: list[tuple[int, int]] = []
+        self._endings: list[object] = []
+
+    def play(self, number: int) -> None:
+        """Play one game."""
+        heartbeat.mark("", number)
+        rng = Random(self._round.seed << 64 | number)
+        state: Any = self._new_state(number)
+        state.start(rng)
+        policies = self._seated(state, rng)
+        moves, at_once, luck = 0, further_methods(state.__class__).together, rng.random
+        data, noted, learning, first = self._data, self._choices, self._policy, len(self._data)
+
+        def choose(seat: int, actions: tuple[Hashable, ...]) -> Hashable:
+            if len(actions) == 1:
+                return actions[0]
+            heartbeat.mark("", number)
+            action, chance, _ = (policy := policies[seat]).judge(state.observe(seat), actions, seat, luck())
+            data.append(policy.data)
+            noted.extend((seat, action, chance if policy is learning else 0))
+            return actions[action]
+
+        while moves < state.turn_limit and not state.over():
+            if at_once and (seats := seats_together(state)):
+                choices = {}
+                for seat in seats:
+                    with Turn(state, seat):
+                        choices[seat] = choose(seat, legal_actions(state))
+                state.play_together(choices, rng)
+                moves += len(seats)
+            else:
+                state.play(choose(state.seat, legal_actions(state)), rng)
+                moves += 1
+        self._lengths.append((len(data) - first, moves))
+        self._endings.append(ending(state))
+
+    def _seated(self, state: TurnGame, rng: Random) -> list[Policy]:
+        """Return each seat's policy. Now and then only one seat learns, with its team."""
+        if not self._earlier or rng.random() >= _AGAINST_EARLIER:
+            return [self._policy] * state.players
+        try:
+            teams = teams_of(state) or range(state.players)
+        except Exception:  # they may be settled only in play
+            teams = range(state.players)
+        learner = rng.choice(teams)
+        return [self._policy if team == learner else self._earlier for team in teams]
+
+    def experience(self) -> Experience:
+        """Return what the games so far have brought."""
+        seats, actions, chances = np.array(self._choices, float).reshape(-1, 3).T
+        decisions, moves = np.array(self._lengths, np.int64).T.copy()
+        data, sizes = np.frombuffer(b"".join(self._data), np.uint8), np.fromiter(map(len, self._data), np.int64)
+        whole = seats.astype(np.int64), actions.astype(np.int64)
+        return Experience(data, sizes, *whole, chances.copy(), decisions, moves, np.array(self._endings, float))
