@@ -47,6 +47,8 @@ class Learned(TurnAgent):
             return view.actions[0]
         with as_the_games_fault():
             self._policy.judge(view.observation, view.actions, view.seat)
+            if (finisher := self._policy.finisher(len(view.actions))) is not None and not self._policy.manner.mixes:
+                return view.actions[finisher]
             chances, manner = self._policy.chances(len(view.actions)), self._policy.manner
             if self.budget:
                 chances = searched_chances(self._policy, view, chances, self.budget, rng)

@@ -26,15 +26,15 @@ SHARED_TERMS = 20
 #: The terms after which the player is kept, to be met again and for the learning curve.
 STAGES = (1, 4, 8, 12, 16, 20, 24, 28, TERMS)
 #: Without a number of games, training ends at that many, or after this much work. A small decision is about 1.
-MOST_GAMES, MOST_WORK = 300_000, 14_000_000
+MOST_GAMES, MOST_WORK = 300_000, 17_000_000
 _WORK_BYTES, _WORK_OF_MOVE = 250, 0.3
 _ROUND_DECISIONS, _ROUND_WORK, _LEAST_ROUNDS, _LEAST_GAMES = 4_096, 30_000, 10, 8  # the least rounds are a term's
-_STEP, _VALUE, _ANCHOR, _HASTE = 1.5e-3, 6.0, 0.02, 0.01
+_STEP, _VALUE, _FINISH, _ANCHOR, _HASTE = 2e-3, 6.0, 40.0, 0.02, 0.01
 # What changes in the course of training: from the first value to the second.
 _ENTROPY, _BARRIER, _TRUST = (0.2, 0.03), (0.003, 0.0002), (0.6, 0.2)
 # Self-play circles around a mixed equilibrium. More entropy draws the circles in, and their mean is near the middle.
 _MIXING_ENTROPY, _MIXING_BARRIER = (0.2, 0.1), (0.02, 0.01)
-_AVERAGED, _MIXING_AVERAGED = 2, 12  # the last terms, whose mean weights are the player's
+_AVERAGED, _MIXING_AVERAGED = 3, 12  # the last terms, whose mean weights are the player's
 
 
 @dataclass
@@ -134,7 +134,7 @@ class Course:
         learner.learn(
             experience,
             aim.rewards(experience.endings, self._now(FIRST_LEAD_SHARE, LAST_LEAD_SHARE)),
-            Pressures(step, self._now(*entropy), self._now(*barrier), _VALUE),
+            Pressures(step, self._now(*entropy), self._now(*barrier), _VALUE, _FINISH),
             Hindsight(1 - _HASTE / max(counts.decisions, 5), self._now(*_TRUST), _ANCHOR),
             stream_key(self.seed, "order", counts.rounds),
         )

@@ -6,12 +6,14 @@ import numpy as np
 
 from boardlab.agents.learned import layers
 from boardlab.agents.learned.hashing import Bytes
-from boardlab.agents.learned.layers import ENDS, INPUTS, ROWS, UNITS, VALUE_ROW, dot, encode, forward
+from boardlab.agents.learned.layers import ENDS, INPUTS, ROWS, UNITS, VALUE_ROW, dot, encode, finishing_odds, forward
 from boardlab.sim.kernels.arrays import Floats, Ints
 from boardlab.sim.kernels.jit import helper, kernel, routine
 from boardlab.sim.kernels.simd import WIDTH, load, spread, store
 
 _CLIP = 0.2  # once an action's chance has moved by this share, a round pushes it no further
+# The columns of `facts`. The values' targets come last.
+_TAKEN, _CHANCE, _ADVANTAGE, _FINISHED, _TARGETS = range(5)
 _WARMING = 20  # a row's first steps, which are shorter
 _MOMENTUM, _MEMORY, _FLOOR = 0.9, 0.995, 1e-5
 
@@ -32,6 +34,7 @@ class Pressures(NamedTuple):
     entropy: float
     barrier: float  # against any action's chance falling to nothing
     value: float
+    finish: float
 
 
 class Hindsight(NamedTuple):
@@ -120,7 +123,8 @@ def descend(
 ) -> None:
     """Take a step for each batch of decisions in `order`.
 
-    `facts` has for each decision its action, that action's chance then, its advantage, and the values' targets.
+    `facts` has for each decision its action, that action's chance then and its advantage, whether it won the game at
+    once, and the values' targets.
     `state` has the weights, their slopes and Adam's two means. `steps` has each row's count, and whether it was used.
     """
     weights, slopes, used = state[0], state[1], steps[1]
@@ -139,8 +143,8 @@ def descend(
 @routine
 def _logit_slopes(chances: Floats, actions: int, facts: Floats, pressures: Pressures, logs: Floats) -> None:
     """Replace the chances with the loss's slope in each logit."""
-    taken, advantage = int(facts[0]), facts[2]
-    ratio = chances[taken] / facts[1]
+    taken, advantage = int(facts[_TAKEN]), facts[_ADVANTAGE]
+    ratio = chances[taken] / facts[_CHANCE]
     clipped = ratio > 1 + _CLIP if advantage > 0 else ratio < 1 - _CLIP
     push, entropy = 0.0 if clipped else min(ratio, 3.0) * advantage, 0.0
     for action in range(actions):
@@ -175,9 +179,15 @@ def _head_slopes(
     second, late = real[layers.SECOND], real[layers.SECOND_SLOPE]
     for unit in range(UNITS):
         late[unit] = 0
-    for seat in range(len(facts) - 3):
-        miss = dot(weights, VALUE_ROW + seat, second) - facts[3 + seat]
-        _reads(weights, slopes, used, VALUE_ROW + seat, pressures.value * miss / (len(facts) - 3), second, late)
+    for seat in range(len(facts) - _TARGETS):
+        miss = dot(weights, VALUE_ROW + seat, second) - facts[_TARGETS + seat]
+        _reads(weights, slopes, used, VALUE_ROW + seat, pressures.value * miss / (len(facts) - _TARGETS), second, late)
+    # Whether an action wins at once is mostly free of luck, so foretelling that teaches the layers where the goal lies.
+    taken = int(facts[_TAKEN])
+    miss = 1 / (1 + np.exp(-finishing_odds(weights, rows, inputs, ends, taken, second))) - facts[_FINISHED]
+    for at in range(ends[taken], ends[taken + 1] if abs(miss) > 1e-4 else 0):
+        row = min(rows[at] + 1, len(weights) - 1)
+        _reads(weights, slopes, used, row, pressures.finish * miss * inputs[at], second, late)
     for action in range(len(ends) - 1):
         for at in range(ends[action], ends[action + 1]):
             _reads(weights, slopes, used, rows[at], real[layers.CHANCES, action] * inputs[at], second, late)

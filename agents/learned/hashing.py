@@ -9,12 +9,13 @@ from boardlab.sim.kernels.arrays import Ints
 from boardlab.sim.kernels.jit import helper, kernel
 
 Bytes = NDArray[np.uint8]
+NO_KEY = 0
 _ODD, _OTHER_ODD = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD6E8FEB86659FD93)
 
 
 @helper
 def mix(key: Any, part: Any) -> Any:
-    """Return the key of a part of what `key` stands for. It is never 0, which stands for no key."""
+    """Return the key of a part of what `key` stands for. It is never `NO_KEY`."""
     word = (np.uint64(key) * _ODD + np.uint64(part)) * _OTHER_ODD
     return np.int64(word ^ word >> np.uint64(32)) | 2
 
@@ -43,7 +44,7 @@ def find(table: Ints, key: Any) -> Any:
 def table_of(keys: Ints, numbers: Ints) -> Ints:
     """Return a table in which `find` gives each key's number."""
     table = np.zeros((2 << (2 * len(keys)).bit_length(), 2), np.int64)
-    _fill(table, np.array(keys, np.int64), np.array(numbers, np.int64))
+    _fill(table, keys[keys != NO_KEY].astype(np.int64), numbers[keys != NO_KEY].astype(np.int64))
     return table
 
 

@@ -17,6 +17,7 @@ from boardlab.sim.kernels.simd import WIDTH, load, part, spread, store
 UNITS = 128
 VALUE_ROW, FIRST_FEATURE = UNITS, UNITS + 8  # there is a value for each seat, from the viewer's own on
 _PLAIN_UP_TO = 12.0  # beyond that an input grows as its root, since good play reaches far more than random play did
+_RARE = -4.0  # the log-odds of an action winning at once, before anything is learnt
 _HALF = 8 * WIDTH
 
 #: The rows of the whole-number scratch space, and those of the other.
@@ -135,6 +136,15 @@ def forward(weights: Floats, rows: Ints, inputs: Floats, ends: Ints, actions: in
     for action in range(actions):
         chances[action] /= total
     return on
+
+
+@routine
+def finishing_odds(weights: Floats, rows: Ints, inputs: Floats, ends: Ints, action: int, second: Floats) -> float:
+    """Return the log-odds that an action wins the game at once. Each of its features has the next row for that."""
+    odds = _RARE
+    for at in range(ends[action], ends[action + 1]):
+        odds += inputs[at] * dot(weights, min(rows[at] + 1, len(weights) - 1), second)
+    return odds
 
 
 @helper

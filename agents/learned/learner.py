@@ -7,7 +7,7 @@ import numpy as np
 
 from boardlab.agents.learned import features
 from boardlab.agents.learned.gradient import Encoded, Hindsight, Pressures, descend, encode_all, evaluate_all, look_back
-from boardlab.agents.learned.hashing import Bytes
+from boardlab.agents.learned.hashing import NO_KEY, Bytes
 from boardlab.agents.learned.layers import FIRST_FEATURE, UNITS
 from boardlab.agents.learned.network import Manner, Network, aligned, scratch
 from boardlab.agents.learned.scouting import Scouted
@@ -21,7 +21,7 @@ _EPOCHS, _BATCH = 2, 512
 _MOST_NEWS = 2_000_000  # times that an unknown feature is noted in one round
 _LEAST_SPREAD = 0.005  # of the advantages; below it they are noise, as in a game that is always won
 # Inputs are scaled to these sizes. The exact places are many and each is rare, so they would mostly learn noise.
-_OF_ACTION, _OF_PLACE = 3, 0.4
+_OF_ACTION, _OF_PLACE = 3, 0.3
 
 
 @dataclass
@@ -87,7 +87,9 @@ class Learner:
         gains = targets[:, 0] - values[:, 0]
         spread = float(gains[own].std()) + _LEAST_SPREAD
         advantages = (gains - gains[own].mean()) / spread
-        facts = np.column_stack([experience.actions, experience.chances, advantages, targets]).astype(np.float32)
+        facts = np.column_stack(
+            [experience.actions, experience.chances, advantages, experience.finishes(), targets]
+        ).astype(np.float32)
         rng = np.random.default_rng(seed)
         order = np.concatenate([rng.permutation(own) for _ in range(_EPOCHS)])
         pressures = pressures._replace(value=pressures.value / spread)
@@ -110,11 +112,13 @@ class Learner:
     def _admit(self, news: Ints, most: int) -> Ints:
         """Give rows to the commonest of the unknown features, and return those of the new rows that are observed."""
         keys, decisions, of_action, scales = _statistics(news)
-        chosen = np.argsort(-decisions, kind="stable")[: min(most, MOST_FEATURES - len(self.keys))]
+        chosen = np.argsort(-decisions, kind="stable")[: max(min(most, MOST_FEATURES - len(self.keys)), 0)]
         chosen = chosen[decisions[chosen] >= _MET_IN]
-        rows = len(self.scales) + np.arange(len(chosen))
+        # An action's feature has a second row, for whether it wins at once.
+        chosen = chosen.repeat(1 + of_action[chosen])
+        rows, is_second = len(self.scales) + np.arange(len(chosen)), np.diff(chosen, prepend=-1) == 0
         if len(chosen):
-            self.keys = np.concatenate([self.keys, keys[chosen]])
+            self.keys = np.concatenate([self.keys, np.where(is_second, NO_KEY, keys[chosen])])
             self.scales = np.concatenate([self.scales, scales[chosen]], dtype=np.float32)
             self.state = aligned(np.pad(self.state, ((0, 0), (0, len(chosen)), (0, 0))))
             self.steps = np.pad(self.steps, ((0, 0), (0, len(chosen))))

@@ -18,6 +18,8 @@ from boardlab.sim.kernels.jit import kernel
 
 MOST_ACTIONS = 5_000  # in one decision
 MOST_BYTES = 200_000  # of one packed decision, in which a whole number takes 5 and any other 9
+_SURE_ODDS = 3.0  # as a logarithm: 95%
+_TRIED = 0.002  # an action with less chance has been taken too seldom to be judged
 NO_NEWS = np.zeros((1, 3), np.int64)
 
 
@@ -108,6 +110,11 @@ class Policy:
         chances: list[float] = self._arguments[-2][CHANCES, :actions].tolist()
         return chances
 
+    def finisher(self, actions: int) -> int | None:
+        """Return the one of the last decision's actions that is all but sure to win at once, if there is one."""
+        *_, weights, _, whole, real, _ = self._arguments
+        return action if (action := _finisher(weights, actions, whole, real)) >= 0 else None
+
 
 @kernel
 def _judge(
@@ -131,3 +138,14 @@ def _judge(
     while action < actions - 1 and luck >= chances[action]:
         luck, action = luck - chances[action], action + 1
     return action, np.float64(chances[action]), np.float64(dot(weights, layers.VALUE_ROW, real[layers.SECOND]))
+
+
+@kernel
+def _finisher(weights: Floats, actions: int, whole: Ints, real: Floats) -> int:
+    best, most, second = -1, _SURE_ODDS, real[layers.SECOND]
+    for action in range(actions):
+        if real[CHANCES, action] >= _TRIED:
+            odds = layers.finishing_odds(weights, whole[ROWS], real[INPUTS], whole[ENDS], action, second)
+            if odds > most:
+                best, most = action, odds
+    return best

@@ -42,6 +42,13 @@ class Experience(NamedTuple):
     moves: Ints
     endings: Floats
 
+    def finishes(self) -> Floats:
+        """Return 1 for each decision that was the last of a game which its seat won, and else 0."""
+        games = np.flatnonzero(self.decisions)
+        last, finishes = self.decisions.cumsum()[games] - 1, np.zeros(len(self.sizes))
+        finishes[last] = self.endings[games, 0, self.seats[last]] == 1
+        return finishes
+
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         """Return the parts as one."""

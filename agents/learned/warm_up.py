@@ -4,6 +4,7 @@ from functools import cache
 from random import Random
 
 from boardlab.agents.learned.course import TERMS, Course
+from boardlab.agents.learned.network import Policy
 from boardlab.agents.learned.scouting import scout
 from boardlab.agents.learned.self_play import SelfPlay
 from boardlab.sim.turn.state import TurnGame
@@ -38,3 +39,5 @@ def warm_up() -> None:
     assert planned
     (players := SelfPlay(lambda _: _Pick(), planned[0])).play(0)
     course.learn(players.experience())
+    (policy := Policy(planned[0].network)).judge({}, (1, 2), 0)
+    policy.finisher(2)
