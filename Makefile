@@ -6,19 +6,22 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 KERNELS := kernels-ark-nova kernels-greenville kernels-meadow
 
-.PHONY: $(KERNELS) run test test-all lint test-models bench bench-meadow bench-ark-nova bench-mcts bench-long results weights bands notebooks clean
+.PHONY: $(KERNELS) kernels-learned run test test-all lint test-models bench bench-meadow bench-ark-nova bench-mcts bench-learning bench-long results weights bands notebooks clean
 
 run: $(VENV)/product
 	@$(BIN)/boardlab sweep $(ARGS)
 
 # Compiling beside the linters uses a core that would idle, and no two test workers then compile the same kernel.
 test: $(VENV)/tools
-	@$(MAKE) --no-print-directory --jobs 3 lint $(KERNELS)
+	@$(MAKE) --no-print-directory --jobs 3 lint $(KERNELS) kernels-learned
 	$(PYTEST) $(ARGS)
 
 # What fails here is left for the tests to report.
 $(KERNELS): kernels-%: $(VENV)/product
 	@$(BIN)/boardlab sweep $* --games 1 --jobs 1 --format csv > /dev/null 2>&1 || true
+
+kernels-learned: $(VENV)/product
+	@$(BIN)/python -c 'from boardlab.agents.learned.warm_up import warm_up; warm_up()' > /dev/null 2>&1 || true
 
 lint: $(VENV)/tools
 	$(BIN)/ruff check
@@ -45,6 +48,9 @@ bench-ark-nova: $(VENV)/bench
 
 bench-mcts: $(VENV)/tools
 	@$(BIN)/python -m boardlab.experiments.benchmarks.mcts_bot $(ARGS)
+
+bench-learning: $(VENV)/tools
+	@$(BIN)/python -m boardlab.experiments.benchmarks.learning $(ARGS)
 
 bench-long: $(VENV)/tools
 	@$(BIN)/python -m boardlab.experiments.benchmarks.long_runs $(ARGS)

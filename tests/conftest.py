@@ -18,6 +18,14 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: not item.name.startswith("test_it_installs"))
 
 
+@pytest.fixture(autouse=True)
+def player_cache(tmp_path_factory, monkeypatch, request):
+    """Each test has an empty cache of trained players, and shares that of the kernels."""
+    home = tmp_path_factory.getbasetemp() / "caches" / f"{hash(request.node.nodeid):x}"
+    monkeypatch.setattr("boardlab.experiments.storage.players.cache_home", lambda: home)
+    return home / "players"
+
+
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """An empty working folder."""

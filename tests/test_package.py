@@ -195,6 +195,8 @@ def test_the_manual_works_as_typed(page, command, folder, monkeypatch):
 
     change = Study.changed
     monkeypatch.setattr(Study, "changed", lambda study, **changes: change(study, **changes | {"games": 20}))
+    monkeypatch.setattr("boardlab.agents.learned.course.MOST_GAMES", 200)
+    monkeypatch.setattr("boardlab.experiments.analysis.learning_curve._PLAYOUTS", 2)
     text = (ROOT / page).read_text()
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (ROOT / page).parent.joinpath(target).exists()

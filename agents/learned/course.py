@@ -28,13 +28,29 @@ STAGES = (1, 4, 8, 12, 16, 20, 24, 28, TERMS)
 #: Without a number of games, training ends at that many, or after this much work. A small decision is about 1.
 MOST_GAMES, MOST_WORK = 300_000, 17_000_000
 _WORK_BYTES, _WORK_OF_MOVE = 250, 0.3
-_ROUND_DECISIONS, _ROUND_WORK, _LEAST_ROUNDS, _LEAST_GAMES = 4_096, 30_000, 10, 8  # the least rounds are a term's
-_STEP, _VALUE, _FINISH, _ANCHOR, _HASTE = 2e-3, 6.0, 40.0, 0.02, 0.01
-# What changes in the course of training: from the first value to the second.
-_ENTROPY, _BARRIER, _TRUST = (0.2, 0.03), (0.003, 0.0002), (0.6, 0.2)
-# Self-play circles around a mixed equilibrium. More entropy draws the circles in, and their mean is near the middle.
-_MIXING_ENTROPY, _MIXING_BARRIER = (0.2, 0.1), (0.02, 0.01)
-_AVERAGED, _MIXING_AVERAGED = 3, 12  # the last terms, whose mean weights are the player's
+_ROUND_DECISIONS, _ROUND_WORK, _LEAST_ROUNDS, _LEAST_GAMES = 4_096, 30_000, 30, 8  # the least rounds are a term's
+_STEP, _ANCHOR, _HASTE = 2e-3, 0.02, 0.01
+_TRUST = (0.6, 0.2)
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    """The settings of training for one kind of game. A pair has the first term's value and the last one's."""
+
+    entropy: tuple[float, float]
+    barrier: tuple[float, float]
+    #: How far a round may move the policy before the steps are shortened. A small game would get rigid at once.
+    move: tuple[float, float]
+    momentum: float
+    value: float
+    finish: float
+    averaged: int  # the last terms, whose mean weights are the player's
+
+
+_PLAIN = _Recipe((0.2, 0.03), (0.003, 0.0002), (0.03, 0.02), momentum=0.9, value=6.0, finish=40.0, averaged=3)
+# Self-play circles around a mixed equilibrium. Momentum would widen the circles, entropy draws them in, and their mean
+# is near the middle. With secrets the values are noisy, so they must not outweigh the policy in the shared layers.
+_MIXING = _Recipe((0.3, 0.08), (0.02, 0.004), (0.02, 0.0003), momentum=0.0, value=0.7, finish=0.0, averaged=12)
 
 
 @dataclass
@@ -45,6 +61,7 @@ class Counts:
     rounds: int = 0
     games: int = 0
     averaged: int = 0  # rounds
+    pace: float = 0.2  # a factor on the step
     stage_games: list[int] = field(default_factory=list)
     # In a recent game:
     decisions: float = 0
@@ -73,15 +90,19 @@ class Course:
         counts = Counts(term=SHARED_TERMS, stage_games=[0] * sum(stage <= SHARED_TERMS for stage in STAGES))
         whole = games * TERMS // (TERMS - SHARED_TERMS)
         course = cls(Learner.of(network), whole, stream_key(seed, "further training"), scouted.rivals, counts)
+        if games:
+            course.learner.loosen(scouted)
         course.stages = [network] * len(counts.stage_games)
         return course._sized_by(scouted)
 
-    def branch(self, scouted: Scouted) -> Self:
+    def branch(self, scouted: Scouted, same_rules: bool) -> Self:
         """Return a course that goes on from this one, in a game that is like this one's."""
         counts = replace(self.counts, stage_games=list(self.counts.stage_games))
         course = type(self)(self.learner.copy(), self.games, self.seed, self.rivals, counts)
         course.learner.manner = replace(course.learner.manner, has_luck=scouted.manner.has_luck)
         course.stages = list(self.stages)
+        if not same_rules:
+            course.learner.loosen(scouted)
         return course
 
     def _sized_by(self, scouted: Scouted) -> Self:
@@ -100,11 +121,11 @@ class Course:
     def games_to(self, term: int) -> int:
         """Return about how many games are still to be played before that term begins."""
         if self.games is not None:
-            each = self.games / TERMS
+            later = self.games * term // TERMS - self.games * (self.counts.term + 1) // TERMS
         else:
-            each = min(MOST_GAMES, MOST_WORK / max(self.counts.work, 1)) / TERMS
+            later = round(min(MOST_GAMES, MOST_WORK / max(self.counts.work, 1)) / TERMS * (term - self.counts.term - 1))
         now = min(self._games_left, self._work_left / max(self.counts.work, 1))
-        return round(max(now, 0) + each * (term - self.counts.term - 1)) if term > self.counts.term else 0
+        return round(max(now, 0)) + later if term > self.counts.term else 0
 
     def next_round(self) -> tuple[Round, range] | None:
         """Return the term's next round with its games, or None if it has no more."""
@@ -129,16 +150,18 @@ class Course:
         counts.rounds += 1
         aim = manner.aim.following(experience.endings)
         learner.manner = replace(manner, aim=aim, patience=ceil(3 * counts.moves))
-        entropy, barrier = (_MIXING_ENTROPY, _MIXING_BARRIER) if manner.mixes else (_ENTROPY, _BARRIER)
-        step = _STEP * (1 - 0.9 * (counts.term + 0.5) / TERMS)
-        learner.learn(
+        recipe = _MIXING if manner.mixes else _PLAIN
+        step = counts.pace * _STEP * (1 - 0.9 * (counts.term + 0.5) / TERMS)
+        entropy, barrier = self._now(*recipe.entropy), self._now(*recipe.barrier)
+        moved = learner.learn(
             experience,
             aim.rewards(experience.endings, self._now(FIRST_LEAD_SHARE, LAST_LEAD_SHARE)),
-            Pressures(step, self._now(*entropy), self._now(*barrier), _VALUE, _FINISH),
+            Pressures(step, recipe.momentum, entropy, barrier, recipe.value, recipe.finish),
             Hindsight(1 - _HASTE / max(counts.decisions, 5), self._now(*_TRUST), _ANCHOR),
             stream_key(self.seed, "order", counts.rounds),
         )
-        if counts.term >= TERMS - (_MIXING_AVERAGED if manner.mixes else _AVERAGED):
+        counts.pace = min(max(counts.pace * (0.8 if moved > self._now(*recipe.move) else 1.05), 0.002), 1)
+        if counts.term >= TERMS - recipe.averaged:
             counts.averaged += 1
             self.mean = np.concatenate([self.mean, learner.state[0, len(self.mean) :]])
             self.mean += (learner.state[0] - self.mean) / counts.averaged

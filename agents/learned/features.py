@@ -117,7 +117,7 @@ def read_observation(
     row with their number. A shape is a place without the positions in lists. The count may be `NOT_PLAIN`.
     """
     seats, at, depth = find(layout, SEATS_KEY), 5, -1
-    count = _put(keys, values, _put(keys, values, 0, _ROOT, _WHOLE, 1.0), _SEAT & ~POOLED, seat, 1.0)
+    count = _put(keys, values, _put(keys, values, 0, _ROOT & ~POOLED, _WHOLE, 1.0), _SEAT & ~POOLED, seat, 1.0)
     place, pool, shape, counted = _ROOT, 0, _ROOT, 0
     while True:
         kind, start, seen, fact = data[at], at, -1, 0

@@ -15,7 +15,7 @@ _CLIP = 0.2  # once an action's chance has moved by this share, a round pushes i
 # The columns of `facts`. The values' targets come last.
 _TAKEN, _CHANCE, _ADVANTAGE, _FINISHED, _TARGETS = range(5)
 _WARMING = 20  # a row's first steps, which are shorter
-_MOMENTUM, _MEMORY, _FLOOR = 0.9, 0.995, 1e-5
+_MEMORY, _FLOOR = 0.995, 1e-5
 
 
 class Encoded(NamedTuple):
@@ -31,6 +31,7 @@ class Pressures(NamedTuple):
     """How strongly each term of the loss counts, and how far a step goes."""
 
     step: float
+    momentum: float
     entropy: float
     barrier: float  # against any action's chance falling to nothing
     value: float
@@ -120,24 +121,27 @@ def descend(
     steps: Ints,
     whole: Ints,
     real: Floats,
-) -> None:
-    """Take a step for each batch of decisions in `order`.
+) -> float:
+    """Take a step for each batch of decisions in `order`, and return how far the policy lay from the one that played.
 
     `facts` has for each decision its action, that action's chance then and its advantage, whether it won the game at
     once, and the values' targets.
     `state` has the weights, their slopes and Adam's two means. `steps` has each row's count, and whether it was used.
     """
-    weights, slopes, used = state[0], state[1], steps[1]
+    weights, slopes, used, divergence = state[0], state[1], steps[1], 0.0
     for done in range(len(order)):
         at = order[done]
         first, ends = encoded.starts[at, 0], encoded.ends[encoded.starts[at, 1] : encoded.starts[at + 1, 1]]
         rows, inputs = encoded.rows[first:], encoded.inputs[first:]
         on = forward(weights, rows, inputs, ends, len(ends) - 1, whole, real)
+        ratio = real[layers.CHANCES, int(facts[at, _TAKEN])] / facts[at, _CHANCE]
+        divergence += min(ratio - 1 - np.log(ratio), 2.0)  # an estimate of Kullback and Leibler's
         _logit_slopes(real[layers.CHANCES], len(ends) - 1, facts[at], pressures, real[layers.VALUES])
         _head_slopes(weights, slopes, used, rows, inputs, ends, facts[at], pressures, real)
         _layer_slopes(weights, slopes, used, rows, inputs, ends[0], on, whole, real)
         if (done + 1) % batch == 0 or done + 1 == len(order):
-            _adam(state, steps, pressures.step, 1 / batch)
+            _adam(state, steps, pressures.step, pressures.momentum, 1 / batch)
+    return divergence / len(order)
 
 
 @routine
@@ -228,21 +232,31 @@ def _layer_slopes(
 
 
 @routine
-def _adam(state: Floats, steps: Ints, step: float, share: float) -> None:
+def _adam(state: Floats, steps: Ints, step: float, momentum: float, share: float) -> None:
     for row in range(state.shape[1]):
         if row >= layers.FIRST_FEATURE and not steps[1, row]:
             continue
         steps[0, row], steps[1, row] = steps[0, row] + 1, 0
         count = min(steps[0, row], 4_000)
-        size = np.float32(step * np.sqrt(1 - _MEMORY**count) / (1 - _MOMENTUM**count) * min(count / _WARMING, 1))
-        _adam_row(state[0, row], state[1, row], state[2, row], state[3, row], size, np.float32(share))
+        size = np.float32(step * np.sqrt(1 - _MEMORY**count) / (1 - momentum**count) * min(count / _WARMING, 1))
+        _adam_row(
+            state[0, row],
+            state[1, row],
+            state[2, row],
+            state[3, row],
+            size,
+            np.float32(1 - momentum),
+            np.float32(share),
+        )
 
 
 @helper
-def _adam_row(weights: Floats, slopes: Floats, means: Floats, squares: Floats, size: Any, share: Any) -> None:
+def _adam_row(
+    weights: Floats, slopes: Floats, means: Floats, squares: Floats, size: Any, fresh: Any, share: Any
+) -> None:
     tiny = np.float32(1e-15)  # it keeps the means of idle units from numbers so small that the processor slows down
     for unit in range(UNITS):
         slope, slopes[unit] = slopes[unit] * share + tiny, 0
-        means[unit] += np.float32(1 - _MOMENTUM) * (slope - means[unit])
+        means[unit] += fresh * (slope - means[unit])
         squares[unit] += np.float32(1 - _MEMORY) * (slope * slope - squares[unit])
         weights[unit] -= size * means[unit] / (np.sqrt(squares[unit]) + np.float32(_FLOOR))

@@ -32,14 +32,15 @@ def encode(
     """Write a decision's known features into `ROWS` and `INPUTS`, and return its number of actions or `NOT_PLAIN`.
 
     `ENDS` gets where the observation's features end, and then each action's. If `news` has rows, the unknown features
-    are added to it, after a first row with their number and the decision's.
+    are added to it, after a first row with their number, the decision's, and whether an action is being read.
     """
     keys, values, rows, inputs, ends = whole[KEYS], real[VALUES], whole[ROWS], real[INPUTS], whole[ENDS]
     count, at = read_observation(data, seat, layout, stack, keys, values, stack[:0])
     if count == NOT_PLAIN:
         return NOT_PLAIN
+    news[0, 2] = 0
     ends[0] = _look_up(keys, values, count, table, scales, rows, inputs, 0, whole[SLOTS], news)
-    actions, at = action_count(data, at)
+    (actions, at), news[0, 2] = action_count(data, at), 1
     for action in range(actions):
         count, at = read_action(data, at, layout, keys, values)
         if count == NOT_PLAIN:
@@ -69,7 +70,7 @@ def _look_up(
             if news[0, 0] + 1 < len(news):
                 news[0, 0] += 1
                 new = news[news[0, 0]]
-                new[0], new[1], new[2] = keys[at], np.float64(values[at]).view(np.int64), news[0, 1] * 2 + (start > 0)
+                new[0], new[1], new[2] = keys[at], np.float64(values[at]).view(np.int64), news[0, 1] * 2 + news[0, 2]
             continue
         value = (values[at] - scales[row, 0] if keys[at] & AMOUNT else values[at]) * scales[row, 1]
         if start <= slots[row] < end and rows[slots[row]] == row:

@@ -9,7 +9,8 @@ from boardlab.agents.learned import features
 from boardlab.agents.learned.gradient import Encoded, Hindsight, Pressures, descend, encode_all, evaluate_all, look_back
 from boardlab.agents.learned.hashing import NO_KEY, Bytes
 from boardlab.agents.learned.layers import FIRST_FEATURE, UNITS
-from boardlab.agents.learned.network import Manner, Network, aligned, scratch
+from boardlab.agents.learned.network import Manner, Network, Policy, aligned, scratch
+from boardlab.agents.learned.packing import unpacked
 from boardlab.agents.learned.scouting import Scouted
 from boardlab.agents.learned.self_play import Experience
 from boardlab.sim.kernels.arrays import Bools, Floats, Ints
@@ -21,7 +22,7 @@ _EPOCHS, _BATCH = 2, 512
 _MOST_NEWS = 2_000_000  # times that an unknown feature is noted in one round
 _LEAST_SPREAD = 0.005  # of the advantages; below it they are noise, as in a game that is always won
 # Inputs are scaled to these sizes. The exact places are many and each is rare, so they would mostly learn noise.
-_OF_ACTION, _OF_PLACE = 3, 0.3
+_OF_ACTION, _OF_PLACE = 1.5, 0.3
 
 
 @dataclass
@@ -66,16 +67,32 @@ class Learner:
         """Return a learner that can go its own way."""
         return replace(self, state=aligned(self.state), steps=self.steps.copy())
 
+    def loosen(self, scouted: Scouted) -> None:
+        """Make the policy unsure again, and forget the optimiser's memory, so that it can take up other rules.
+
+        Each decision's best action stays the best.
+        """
+        policy, sureness = Policy(self.network()), [1.0]
+        for seat, data in scouted.decisions[:: 1 + len(scouted.decisions) // 301]:
+            observation, actions = unpacked(data)
+            policy.judge(observation, actions, seat)
+            logits = np.log(policy.chances(len(actions)))
+            sureness.append((logits.max() - logits.mean()) / np.log(len(actions) + 2))
+        finishing = FIRST_FEATURE + np.flatnonzero(self.keys == NO_KEY)
+        self.state[0, finishing - 1] /= max(np.mean(sureness), 1)
+        self.state[0, finishing] = 0  # the goal may lie elsewhere now
+        self.state[1:], self.steps[:] = 0, 0
+
     def network(self) -> Network:
         """Return the network as it is now."""
         return Network(self.layout, self.keys, self.scales, self.state[0].copy(), self.manner)
 
     def learn(
         self, experience: Experience, rewards: Floats, pressures: Pressures, hindsight: Hindsight, seed: int
-    ) -> None:
-        """Improve the weights by one round's decisions."""
+    ) -> float:
+        """Improve the weights by one round's decisions. Return how far the policy has moved since they were made."""
         if not len(own := np.flatnonzero(experience.chances)):
-            return
+            return 0
         encoded, news = self._encoded(experience.data, experience.sizes, experience.seats)
         _, whole, real = scratch(int(experience.sizes.max()), 0)
         # A seat that knows what another does not would misjudge its chances by that one's values.
@@ -93,8 +110,9 @@ class Learner:
         rng = np.random.default_rng(seed)
         order = np.concatenate([rng.permutation(own) for _ in range(_EPOCHS)])
         pressures = pressures._replace(value=pressures.value / spread)
-        descend(encoded, facts, order, _BATCH, pressures, self.state, self.steps, whole, real)
+        moved = descend(encoded, facts, order, _BATCH, pressures, self.state, self.steps, whole, real)
         self._admit(news, _MOST_NEW)
+        return moved
 
     def _encoded(self, data: Bytes, sizes: Ints, seats: Ints) -> tuple[Encoded, Ints]:
         """Return the decisions' known features, and a row for each time that an unknown one was met."""

@@ -93,7 +93,7 @@ def _public(value: object) -> dict[str, Any]:
     return {name: part for name, part in attributes(value).items() if not name.startswith("_")}
 
 
-def unpacked_actions(data: bytes) -> tuple[Any, ...]:
-    """Return the actions of a packed decision, as plain data."""
-    actions: tuple[Any, ...] = marshal.loads(data)[1]
-    return actions
+def unpacked(data: bytes) -> tuple[Any, tuple[Any, ...]]:
+    """Return the observation and the actions of a packed decision, as plain data."""
+    observation, actions = marshal.loads(data)
+    return observation, actions

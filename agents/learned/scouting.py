@@ -15,7 +15,7 @@ from boardlab.agents.learned import features
 from boardlab.agents.learned.hashing import Bytes, table_of
 from boardlab.agents.learned.layers import KEYS, VALUES
 from boardlab.agents.learned.network import Manner, check_size, scratch
-from boardlab.agents.learned.packing import packed_plainly, unpacked_actions
+from boardlab.agents.learned.packing import packed_plainly, unpacked
 from boardlab.agents.learned.rewards import Aim, ending
 from boardlab.sim import heartbeat
 from boardlab.sim.kernels.arrays import Floats, Ints
@@ -63,7 +63,7 @@ class Scouted:
 def scout(new_state: NewState, seed: int) -> Scouted:
     """Play random games on the states that `new_state` gives for each game's number."""
     decisions: list[tuple[int, bytes]] = []
-    leads: list[float] = []
+    endings: list[tuple[list[float], list[float]]] = []
     games = moves = size = 0
     secrets, has_luck, seconds = False, False, 0.0
     while games < _LEAST_GAMES or (games < _MOST_GAMES and size < _ENOUGH_BYTES and moves < _ENOUGH_MOVES):
@@ -85,10 +85,11 @@ def scout(new_state: NewState, seed: int) -> Scouted:
             table.play(random_move(state, rng))
         table.ending()
         has_luck |= table.luck.random() != Random(stream_key(seed, "rules", games)).random()
-        leads += ending(state)[1]
+        endings.append(ending(state))
         games, moves, seconds = games + 1, moves + table.moves, seconds + time.perf_counter() - began
+    leads = [lead for _, own in endings for lead in own]
     aim = Aim(fmean(leads), pstdev(leads) or 1, state._plays_for_score)
-    digest = hashlib.sha256(b"".join(data for _, data in decisions) + repr(leads).encode()).hexdigest()
+    digest = hashlib.sha256(b"".join(data for _, data in decisions) + repr(endings).encode()).hexdigest()
     layout, manner = _layout(decisions, state.players), Manner(secrets, has_luck, 0, aim)
     return Scouted(layout, decisions, games, moves, state.players, rivals, manner, digest, seconds)
 
@@ -123,7 +124,7 @@ def _layout(decisions: list[tuple[int, bytes]], seats: int) -> Ints:
         survey[0, 0] = 0
         _survey(np.frombuffer(data, np.uint8), seat, blank, stack, whole[KEYS], real[VALUES], survey)
         facts.update(zip(*survey[1 : survey[0, 0] + 1].T.tolist(), strict=True))
-        actions.update(unpacked_actions(data))
+        actions.update(unpacked(data)[1])
     seen: dict[tuple[int, int], list[int]] = {}
     for shape, kind, fact in sorted(facts):
         seen.setdefault((shape, kind), []).append(fact)

@@ -40,7 +40,7 @@ class Curve:
     def __init__(self, plan: Plan, cell: Cell, course: Course, scouted: Scouted, games: int) -> None:
         self._plan, self._cell, self._scouted, self._games = plan, replace(cell, seat=0), scouted, games
         self._roles, self._rivals = [role for role, _ in cell.match.players], plan.game.competitive and cell.seats > 1
-        trainee = cell.match.players[0][1]
+        trainee = cell.match.players[-1][1]
         assert isinstance(trainee, Trainee)
         stages = zip(STAGES, course.counts.stage_games, course.stages, strict=True)
         players = {games: trainee.equipped(dump_players([(one, {})])) for term, games, one in stages if term in _TERMS}

@@ -151,13 +151,16 @@ class Trainer:
             for pupil in shared:
                 clock.plan(pupil.course, SHARED_TERMS, self._scouted[pupil.match])
             for need in left:
-                clock.plan(self._start(need, *keys[need]), TERMS, self._scouted[need.rules], SHARED_TERMS)
+                clock.plan(self._start(need, *keys[need], firsts[need]), TERMS, self._scouted[need.rules], SHARED_TERMS)
             clock.announce(len(left), self._game.title)
             self._classroom.teach(shared, clock.watching(shared))
             # A few at a time, so that memory does not grow with the cells.
             for at in range(0, len(left), size := self._classroom.width):
                 some = list(left)[at : at + size]
-                pupils = [self._pupil(keys[need][0], need, self._start(need, *keys[need]), TERMS) for need in some]
+                pupils = [
+                    self._pupil(keys[need][0], need, self._start(need, *keys[need], firsts[need]), TERMS)
+                    for need in some
+                ]
                 self._classroom.teach(pupils, clock.watching(pupils))
                 for need, pupil in zip(some, pupils, strict=True):
                     self._finish(need, pupil.course, done)
@@ -200,14 +203,14 @@ class Trainer:
             )
         return self._trunks[key]
 
-    def _start(self, need: Need, key: str, shared_key: str) -> Course:
+    def _start(self, need: Need, key: str, shared_key: str, first: Need) -> Course:
         """Return the course of a need's own terms, as far as it has come."""
         scouted = self._scouted[need.rules]
         if course := self._load(key):
             return course
         if need.start:
             return Course.further(self._from_file(need), scouted, need.games or 0, self._plan.study.seed)
-        return self._trunks[shared_key].branch(scouted)
+        return self._trunks[shared_key].branch(scouted, need.rules == first.rules)
 
     def _pupil(self, key: str, need: Need, course: Course, until: int) -> Pupil:
         return Pupil(

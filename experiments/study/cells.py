@@ -15,7 +15,7 @@ from boardlab.experiments.loading.user_modules import Program
 from boardlab.experiments.study.agents import Kind, Player, find_kind
 from boardlab.experiments.study.by_players import PLAYERS, CountRules, is_by_players
 from boardlab.experiments.study.keys import BY_PLAYERS, with_part
-from boardlab.experiments.study.learners import Trainees
+from boardlab.experiments.study.learners import Trainee, Trainees
 from boardlab.experiments.study.sheets import Sheets
 from boardlab.experiments.study.validation import blame, check, check_alone
 from boardlab.experiments.text.given import Given
@@ -129,7 +129,9 @@ class Resolver:
             if leader and (refusal := self.game.refusal(kinds[role].agent)):
                 raise named.bad(f"{kinds[role].name} {refusal.cause}", refusal.fix)
             owners = [leader, role] if leader else [role]
-            players.append((role, self._player(owners, kinds[role], named, layers)))
+            player = self._player(owners, kinds[role], named, layers)
+            # The seats only follow the role "all". Nobody plays it, so it needs no training.
+            players.append((role, player.unseated() if isinstance(player, Trainee) and not leader else player))
         return Cell(position, rules, kinds, Match(self.code, setup, tuple(players)), seats=self.game.seats(setup))
 
     def _rule_values(self, layers: Sequence[Layer]) -> dict[str, Given]:

@@ -28,6 +28,10 @@ class Trainee(Player):
         """Return the player with these weights, and without what a worker does not need."""
         return replace(self, start=b"", weights=weights)
 
+    def unseated(self) -> Player:
+        """Return the player for a role that never moves."""
+        return Player(self.name, self.code, self.settings | {"file": None}, "")
+
     def build(self) -> Any:
         agent = super().build()
         agent.take(self.weights)

@@ -40,6 +40,6 @@ def cautions(title: str, signals: Mapping[str, int], has_heuristic: bool) -> Ite
         fix = "Let `heuristic` tell more positions apart" if has_heuristic else "Give the game a `heuristic`"
         yield (
             f"greedy is blind in {title}: in most of {where} all actions look alike one move ahead, "
-            f"so it picks by lot. {fix}, or use mcts."
+            f"so it picks by lot. {fix}, or use learned or mcts."
         )
     yield from (f"In {title}, {sentence}" for kind, sentence, _ in parts if kind == REMARK)
