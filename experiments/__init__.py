@@ -10,12 +10,14 @@ if TYPE_CHECKING:
     from boardlab.experiments.commands.cards import cards
     from boardlab.experiments.commands.check import assert_balanced, check
     from boardlab.experiments.commands.compare import compare
+    from boardlab.experiments.commands.diagnose import diagnose
     from boardlab.experiments.commands.environment import environment
     from boardlab.experiments.commands.exact import exact
     from boardlab.experiments.commands.impact import impact
     from boardlab.experiments.commands.learn import learn
     from boardlab.experiments.commands.listing import list
     from boardlab.experiments.commands.new import new
+    from boardlab.experiments.commands.price import price
     from boardlab.experiments.commands.replay import Replay, replay
     from boardlab.experiments.commands.report import report
     from boardlab.experiments.commands.sweep import sweep
@@ -37,6 +39,7 @@ __all__ = [
     "charts",
     "check",
     "compare",
+    "diagnose",
     "environment",
     "exact",
     "impact",
@@ -44,6 +47,7 @@ __all__ = [
     "list",
     "load_run",
     "new",
+    "price",
     "replay",
     "report",
     "sweep",
@@ -63,6 +67,8 @@ __getattr__ = lazy_names(
         "charts": "boardlab.experiments.charts",
         "check": "boardlab.experiments.commands.check",
         "compare": "boardlab.experiments.commands.compare",
+        "diagnose": "boardlab.experiments.commands.diagnose",
+        "price": "boardlab.experiments.commands.price",
         "exact": "boardlab.experiments.commands.exact",
         "impact": "boardlab.experiments.commands.impact",
         "report": "boardlab.experiments.commands.report",

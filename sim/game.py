@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from boardlab.sim.errors import BadInput, as_sentence
 from boardlab.sim.kernels.arrays import Bools, Ints
+from boardlab.sim.probes.probe import Probe
 
 #: A whole win, so that up to eight seats can share it exactly.
 SHARE_UNIT = 840
@@ -163,6 +164,18 @@ class Game(ABC, Generic[Rules, Setup]):
         tell: Callable[[Event], None] | None = None,
     ) -> Outcomes:
         """Play the games with these numbers. With `tell`, play one game and report its events."""
+
+    def play_probed(
+        self,
+        probe: Probe,
+        setup: Setup,
+        agents: Mapping[str, Any],
+        games: Ints,
+        seed: int,
+        tell: Callable[[Event], None] | None = None,
+    ) -> Outcomes:
+        """Play as `play` does, under the probe, and add its sums. A game without this method has no diagnosis."""
+        raise NotImplementedError
 
     @abstractmethod
     def block_size(self, setup: Setup) -> int:

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from boardlab.agents.learned.archive import load_players
 from boardlab.agents.learned.network import Network, Policy
+from boardlab.agents.learned.restrictions import told_seat
 from boardlab.agents.learned.search import searched_chances
 from boardlab.agents.turn.judging import as_the_games_fault
 from boardlab.agents.turn.simple import TurnAgent
@@ -46,7 +47,10 @@ class Learned(TurnAgent):
         if len(view.actions) == 1:
             return view.actions[0]
         with as_the_games_fault():
-            self._policy.judge(view.observation, view.actions, view.seat)
+            self._policy.judge(view.observation, view.actions, told_seat(view.seat, view._restriction))
+            if view._values is not None:
+                for turned, value in enumerate(self._policy.values(1 if self._policy.manner.mixes else view.players)):
+                    view._values[(view.seat + turned) % view.players] = value
             if (finisher := self._policy.finisher(len(view.actions))) is not None and not self._policy.manner.mixes:
                 return view.actions[finisher]
             chances, manner = self._policy.chances(len(view.actions)), self._policy.manner

@@ -14,6 +14,7 @@ import numpy as np
 from boardlab.agents.learned.gradient import Hindsight, Pressures
 from boardlab.agents.learned.learner import Learner
 from boardlab.agents.learned.network import Network
+from boardlab.agents.learned.restrictions import Lottery, faded
 from boardlab.agents.learned.rewards import FIRST_LEAD_SHARE, LAST_LEAD_SHARE
 from boardlab.agents.learned.scouting import Scouted
 from boardlab.agents.learned.self_play import Experience, Round
@@ -31,6 +32,7 @@ _WORK_BYTES, _WORK_OF_MOVE = 250, 0.3
 _ROUND_DECISIONS, _ROUND_WORK, _LEAST_ROUNDS, _LEAST_GAMES = 4_096, 30_000, 30, 8  # the least rounds are a term's
 _STEP, _ANCHOR, _HASTE = 2e-3, 0.02, 0.01
 _TRUST = (0.6, 0.2)
+_REPEATS, _OPENING, _OPENED = 0.02, 5, 0.8  # from that share of repeats on, so many times as many games open at random
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class _Recipe:
 
 
 _PLAIN = _Recipe((0.2, 0.03), (0.003, 0.0002), (0.03, 0.02), momentum=0.9, value=6.0, finish=40.0, averaged=3)
+# Without luck the values are sharp by themselves, and foretelling the last move would crowd out the defence.
+_LUCKLESS = replace(_PLAIN, finish=4.0)
 # Self-play circles around a mixed equilibrium. Momentum would widen the circles, entropy draws them in, and their mean
 # is near the middle. With secrets the values are noisy, so they must not outweigh the policy in the shared layers.
 _MIXING = _Recipe((0.3, 0.08), (0.02, 0.004), (0.02, 0.0003), momentum=0.0, value=0.7, finish=0.0, averaged=12)
@@ -67,6 +71,11 @@ class Counts:
     decisions: float = 0
     moves: float = 0
     work: float = 0
+    repeats: float = 0  # the share of those games that were like another
+    # For a player that learns to play under restrictions too:
+    restricted: bool = False
+    focus: str = ""  # the one action that they are about, if there is only one
+    taken: dict[str, float] = field(default_factory=dict)
 
 
 class Course:
@@ -137,7 +146,14 @@ class Course:
         games = range(counts.games, counts.games + size)
         counts.games, self._games_left = games.stop, self._games_left - size
         earlier = Random(games.start).choice(self.stages[-3:]) if self.rivals and self.stages else None
-        return Round(self.learner.network(), earlier, self.seed), games
+        # Self-play without luck keeps to a few lines, and would be lost off them. With secrets, random moves mislead.
+        opened = (
+            0 if self.learner.manner.mixes or counts.repeats < _REPEATS else min(_OPENING * counts.repeats, _OPENED)
+        )
+        lottery = Lottery({counts.focus: 1} if counts.focus else counts.taken) if counts.restricted else None
+        return Round(
+            self.learner.network(), earlier, self.seed, (opened, max(int(0.7 * counts.moves), 1)), lottery
+        ), games
 
     def learn(self, experience: Experience) -> None:
         """Learn from the oldest round that has not been learnt from."""
@@ -147,10 +163,12 @@ class Course:
         counts.decisions += (decisions / games - counts.decisions) / 4
         counts.moves += (moves / games - counts.moves) / 4
         counts.work += (work / games - counts.work) / 4
+        counts.repeats += (experience.repeats() - counts.repeats) / 4
+        counts.taken = faded(counts.taken, experience.names.tolist())
         counts.rounds += 1
         aim = manner.aim.following(experience.endings)
         learner.manner = replace(manner, aim=aim, patience=ceil(3 * counts.moves))
-        recipe = _MIXING if manner.mixes else _PLAIN
+        recipe = _MIXING if manner.mixes else _PLAIN if manner.has_luck else _LUCKLESS
         step = counts.pace * _STEP * (1 - 0.9 * (counts.term + 0.5) / TERMS)
         entropy, barrier = self._now(*recipe.entropy), self._now(*recipe.barrier)
         moved = learner.learn(

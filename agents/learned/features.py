@@ -25,15 +25,20 @@ SEATS_KEY, LARGEST_KEY = 2, 6
 OF_LIST, OF_DICT, OF_TEXT = range(3)
 NOT_PLAIN = -1
 #: Bits of a feature's key. An amount is a whole number whose 0 is a value like any other; the rest are absent at 0.
+#: The places in a list of fixed length, such as a board, are as telling as a pool, and have its bit too.
 AMOUNT, POOLED = 1, 4
+#: Above its own bits, a seat's number may have the code of the restriction that binds it, and then of one on others.
+SEAT_BITS, RESTRICTION_BITS = 8, 20
 #: The most features that one byte gives.
 PER_BYTE = 4
 
+_SEAT_MASK, _RESTRICTION_MASK = 2**SEAT_BITS - 1, 2**RESTRICTION_BITS - 1
 _FIRST_ITEMS = 12  # of a list that varies in length, which get places of their own
 _NAMED_UP_TO = 127  # such a number may be a card or a space, so each value is a feature too
 _WHOLE_UP_TO = 160  # bytes of a list's item, which is then counted as a whole too
 _ROUGH_FROM = 24  # where actions hold larger numbers, neighbours share features
 _ROOT, _ACTION, _SEAT, _ANY, _LENGTH, _LAST, _UNTURNED, _AMOUNT, _WHOLE = range(-1_000_009, -1_000_000)
+_OWN_RESTRICTION, _OTHERS_RESTRICTION = -1_000_016, -1_000_024
 # A row of the stack, for each list or dict that is being read.
 _KIND, _ITEMS, _NEXT, _PLACE, _POOL, _SHAPE, _LAYOUT, _START, _COUNTED = range(9)
 STACK = (DEEPEST + 1, _COUNTED + 1)
@@ -109,19 +114,26 @@ def _item_keys(frame: Ints, nested: Any, seat: int, seats: int) -> tuple[Any, An
 
 @routine
 def read_observation(
-    data: Bytes, seat: int, layout: Ints, stack: Ints, keys: Ints, values: Floats, survey: Ints
+    data: Bytes, told: int, layout: Ints, stack: Ints, keys: Ints, values: Floats, survey: Ints
 ) -> tuple[int, int]:
     """Write the observation's features, and return how many there are and where the actions start.
 
+    `told` is the seat, with any restrictions in its higher bits.
     If `survey` has rows, it gets the shape, the kind and the length or text of each list, dict and text, after a first
     row with their number. A shape is a place without the positions in lists. The count may be `NOT_PLAIN`.
     """
     seats, at, depth = find(layout, SEATS_KEY), 5, -1
+    seat, own, others = told & _SEAT_MASK, told >> SEAT_BITS & _RESTRICTION_MASK, told >> SEAT_BITS + RESTRICTION_BITS
     count = _put(keys, values, _put(keys, values, 0, _ROOT & ~POOLED, _WHOLE, 1.0), _SEAT & ~POOLED, seat, 1.0)
+    if own:
+        count = _put(keys, values, count, _OWN_RESTRICTION | POOLED, own, 1.0)
+    if others:
+        count = _put(keys, values, count, _OTHERS_RESTRICTION | POOLED, others, 1.0)
     place, pool, shape, counted = _ROOT, 0, _ROOT, 0
     while True:
         kind, start, seen, fact = data[at], at, -1, 0
-        place, pool = place & ~POOLED, pool | POOLED if pool else 0
+        on_board = place != 0 and depth >= 0 and stack[depth, _LAYOUT] == FIXED
+        place, pool = place | POOLED if on_board else place & ~POOLED, pool | POOLED if pool else 0
         if kind == _INT:
             number, at = _int_at(data, at + 1), at + 5
             count = _put(keys, values, count, place, _AMOUNT, number)

@@ -93,7 +93,7 @@ class Learner:
         """Improve the weights by one round's decisions. Return how far the policy has moved since they were made."""
         if not len(own := np.flatnonzero(experience.chances)):
             return 0
-        encoded, news = self._encoded(experience.data, experience.sizes, experience.seats)
+        encoded, news = self._encoded(experience.data, experience.sizes, experience.told)
         _, whole, real = scratch(int(experience.sizes.max()), 0)
         # A seat that knows what another does not would misjudge its chances by that one's values.
         players = rewards.shape[1]

@@ -110,6 +110,12 @@ class Policy:
         chances: list[float] = self._arguments[-2][CHANCES, :actions].tolist()
         return chances
 
+    def values(self, seats: int) -> list[float]:
+        """Return the last decision's value for that many seats, from the deciding one on."""
+        *_, weights, _, _, real, _ = self._arguments
+        values: list[float] = (weights[layers.VALUE_ROW :][:seats] * real[layers.SECOND, :UNITS]).sum(axis=1).tolist()
+        return values
+
     def finisher(self, actions: int) -> int | None:
         """Return the one of the last decision's actions that is all but sure to win at once, if there is one."""
         *_, weights, _, whole, real, _ = self._arguments

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from boardlab.agents.learned.network import Policy
+from boardlab.agents.learned.restrictions import told_seat
 from boardlab.agents.learned.rewards import LAST_LEAD_SHARE, ending
 from boardlab.sim.turn.moves import Turn, legal_actions, seats_together
 from boardlab.sim.turn.view import TurnView
@@ -79,7 +80,8 @@ class _Search:
     def _choose(self, state: Any, seat: int, together: bool, rng: Random) -> Hashable:
         if len(actions := legal_actions(state)) == 1:
             return actions[0]
-        action, _, value = self._policy.judge(state.observe(seat), actions, seat, rng.random())
+        told = told_seat(seat, self._view._restriction)
+        action, _, value = self._policy.judge(state.observe(seat), actions, told, rng.random())
         # A rival that searched on this seat's true cards would come to know them, so it keeps to its policy.
         if self._inside and not together and (seat == self._view.seat or not self._policy.manner.mixes):
             node = self._nodes.get(key := (seat, self._policy.data))

@@ -2,22 +2,29 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from math import inf
 from random import Random
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
+from boardlab.agents.learned.features import SEAT_BITS
 from boardlab.agents.learned.hashing import Bytes
 from boardlab.agents.learned.network import Network, Policy
+from boardlab.agents.learned.restrictions import Lottery, told_seat
 from boardlab.agents.learned.rewards import ending
 from boardlab.agents.learned.scouting import NewState
 from boardlab.sim import heartbeat
 from boardlab.sim.kernels.arrays import Floats, Ints
 from boardlab.sim.turn.further_methods import further_methods
 from boardlab.sim.turn.moves import Turn, legal_actions, seats_together
+from boardlab.sim.turn.restricted import namer
 from boardlab.sim.turn.state import TurnGame, teams_of
 
 _AGAINST_EARLIER = 0.15  # the share of games in which one side meets an earlier self
+_NAMED_EVERY, _LEAST_LIMIT = 4, 50
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,9 @@ class Round:
     network: Network
     earlier: Network | None
     seed: int
+    #: The share of the games that begin with random moves, and the most of those moves.
+    openings: tuple[float, int] = (0, 0)
+    lottery: Lottery | None = None  # for a player that learns to play under restrictions too
 
 
 class Experience(NamedTuple):
@@ -34,13 +44,25 @@ class Experience(NamedTuple):
 
     data: Bytes  # all packed decisions, one after the other
     sizes: Ints
-    seats: Ints
+    told: Ints  # the seats, as `told_seat` gives them
     actions: Ints
     chances: Floats  # of those actions; 0 where an earlier self decided
     # For each game:
     decisions: Ints
     moves: Ints
     endings: Floats
+    names: NDArray[np.str_]  # of some actions that were freely taken, if restrictions are to be drawn from them
+
+    @property
+    def seats(self) -> Ints:
+        """The seat of each decision."""
+        return self.told % (1 << SEAT_BITS)
+
+    def repeats(self) -> float:
+        """Return the share of the games whose decisions were all those of another."""
+        stops = np.concatenate([[0], self.sizes.cumsum()])[self.decisions.cumsum()].tolist()
+        games = {self.data[start:stop].tobytes() for start, stop in pairwise([0, *stops]) if stop > start}
+        return 1 - len(games) / played if (played := int(np.count_nonzero(self.decisions))) else 0
 
     def finishes(self) -> Floats:
         """Return 1 for each decision that was the last of a game which its seat won, and else 0."""
@@ -65,6 +87,7 @@ class SelfPlay:
         self._choices: list[float] = []  # each decision's seat, action and chance
         self._lengths: list[tuple[int, int]] = []
         self._endings: list[object] = []
+        self._names: list[str] = []
 
     def play(self, number: int) -> None:
         """Play one game."""
@@ -75,17 +98,33 @@ class SelfPlay:
         policies = self._seated(state, rng)
         moves, at_once, luck = 0, further_methods(state.__class__).together, rng.random
         data, noted, learning, first = self._data, self._choices, self._policy, len(self._data)
+        (opened, longest), lottery = self._round.openings, self._round.lottery
+        opening = rng.randint(1, longest) if opened and luck() < opened else 0
+        restriction, name_of = lottery.draw(state, rng) if lottery else None, namer(state)
+        told, bound = (
+            [told_seat(seat, restriction) for seat in range(state.players)],
+            restriction.seats if restriction else (),
+        )
+        names = self._names if lottery and not restriction and not number % _NAMED_EVERY else None
+        # A ban may leave no way to end the game, and such games must not use up the training.
+        most_moves = max(learning.manner.patience, _LEAST_LIMIT) if restriction else inf
 
         def choose(seat: int, actions: tuple[Hashable, ...]) -> Hashable:
+            if restriction and seat in bound:
+                actions = restriction.allowed(actions, name_of)
             if len(actions) == 1:
                 return actions[0]
+            if moves < opening:
+                return rng.choice(actions)
             heartbeat.mark("", number)
-            action, chance, _ = (policy := policies[seat]).judge(state.observe(seat), actions, seat, luck())
+            action, chance, _ = (policy := policies[seat]).judge(state.observe(seat), actions, told[seat], luck())
             data.append(policy.data)
-            noted.extend((seat, action, chance if policy is learning else 0))
+            noted.extend((told[seat], action, chance if policy is learning else 0))
+            if names is not None:
+                names.append(name_of(actions[action]))
             return actions[action]
 
-        while moves < state.turn_limit and not state.over():
+        while moves < state.turn_limit and moves < most_moves and not state.over():
             if at_once and (seats := seats_together(state)):
                 choices = {}
                 for seat in seats:
@@ -116,4 +155,5 @@ class SelfPlay:
         decisions, moves = np.array(self._lengths, np.int64).T.copy()
         data, sizes = np.frombuffer(b"".join(self._data), np.uint8), np.fromiter(map(len, self._data), np.int64)
         whole = seats.astype(np.int64), actions.astype(np.int64)
-        return Experience(data, sizes, *whole, chances.copy(), decisions, moves, np.array(self._endings, float))
+        endings, names = np.array(self._endings, float), np.array(self._names, str)
+        return Experience(data, sizes, *whole, chances.copy(), decisions, moves, endings, names)

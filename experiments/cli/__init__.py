@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 import boardlab
-from boardlab.experiments.cli import helpers, own, questions
+from boardlab.experiments.cli import diagnosis, helpers, own, questions
 from boardlab.experiments.cli.output import remark, result
 from boardlab.sim.errors import BadInput, RunFailed, StudyWarning
 
@@ -28,6 +28,8 @@ for _command in (
     questions.compare,
     questions.impact,
     questions.tournament,
+    diagnosis.diagnose,
+    diagnosis.price,
     questions.tune,
     questions.check,
     own.cards,

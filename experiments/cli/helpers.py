@@ -35,6 +35,9 @@ def replay(
     study: StudyArgument = None,
     index: Annotated[int | None, typer.Option(metavar="N", help="The game's number, from 0.")] = None,
     first: Annotated[Ending | None, typer.Option(help="The cell's first game that ends this way.")] = None,
+    finding: Annotated[
+        int | None, typer.Option(metavar="N", help="The game that shows this finding of a diagnosis.")
+    ] = None,
     where: Annotated[
         list[str] | None, typer.Option(metavar="KEY=VALUE", help="Pick the cell. May be repeated.")
     ] = None,
@@ -52,7 +55,9 @@ def replay(
 
     ending: Any = first and first.value
     changed = changes(fixed, vary, games, seed)
-    told = boardlab.replay(study, index=index, first=ending, where=pairs("--where", where), picture=picture, **changed)
+    told = boardlab.replay(
+        study, index=index, first=ending, finding=finding, where=pairs("--where", where), picture=picture, **changed
+    )
     if format == Format.table:
         result(f"{told}\n")
         return

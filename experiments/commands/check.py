@@ -9,6 +9,7 @@ import pandas as pd
 
 from boardlab.experiments.analysis.bands.band import Band, metrics_named, read_bands
 from boardlab.experiments.analysis.bands.bands_file import BandsFile
+from boardlab.experiments.analysis.bands.gauges import Gauges, diagnosed_metrics
 from boardlab.experiments.analysis.bands.update import NARROWEST, measure, renewals
 from boardlab.experiments.analysis.bands.verdicts import FAIL, UNDECIDED, UPDATED, Decision, decide
 from boardlab.experiments.analysis.game_metrics import named_metrics
@@ -60,7 +61,8 @@ def check(
             "--width", "is the width of the bands that --update writes.", "Add --update, or leave it out."
         )
     with session:
-        found = read_bands(plan, written, named_metrics(plan, session, metrics_named(plan.study)))
+        diagnosed = diagnosed_metrics(plan, named := metrics_named(plan.study))
+        found = read_bands(plan, written, named_metrics(plan, session, named - diagnosed.keys()) | diagnosed)
         if update:
             unused = {"games": games, "max-games": max_games, "strict": strict, "junit": junit, "summary": summary}
             _refuse_with_update(unused | {"out": session.out})
@@ -81,7 +83,7 @@ def check(
         plan.warn()
 
         checks = sorted(((band, cell) for band in found for cell in band.cells), key=lambda one: one[1].position)
-        decisions = decide(TallyCache(plan, session), checks, plan.study.games, most)
+        decisions = decide(TallyCache(plan, session), checks, plan.study.games, most, Gauges(plan, session))
         verdicts, covered = {one.verdict for one in decisions}, {cell.position for _, cell in checks}
         table = _table(
             plan,
@@ -132,7 +134,7 @@ def _update(plan: Plan, session: Session, bands: list[Band], width: float | None
     if not planned:
         raise BadInput.at(plan.study.source, "all its bands are locked or have one limit.", "Unlock or complete one.")
     plan.warn()
-    measured = measure(TallyCache(plan, session, "band centres"), planned)
+    measured = measure(TallyCache(plan, session, "band centres"), planned, Gauges(plan, session))
     session.warn()
     file.write([band for band, _, _ in measured], bands)
     rows = [((band, band.cells[0]), Decision(UPDATED, estimate, tally)) for band, estimate, tally in measured]

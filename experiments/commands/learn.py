@@ -68,13 +68,12 @@ def learn(
         trainer.train(list(dict.fromkeys(needs)), trained)
         if file:  # before the curve's games, which may fail or be stopped
             replace_file(file, archive.dump_players([players[need] for need in dict.fromkeys(needs)]))
-        rows = play_curves(TallyCache(plan, session), [curves[at] for at in sorted(curves)])
+        rows = play_curves(TallyCache(plan, session, quiet=True), [curves[at] for at in sorted(curves)])
         keys = [key for key in plan.axes if key != SEAT or not plan.game.competitive]
         sample = f"{counted(plan.study.games, 'game')} a row, seed {plan.study.seed}"
-        beside = [cell for curve in curves.values() for meeting in curve.meetings[:1] for cell in meeting.cells]
+        beside = [next(iter(curve.meetings.values())).other for curve in curves.values()]
         table = table_of(plan, rows, beside=beside, keys=keys, sample=sample, settled=plan.settled(without=["all"]))
         table = table.drop(columns=[key for key in plan.axes if key not in keys])
-        session.cautions.drop_those_of_games()  # the opponents are known to be weak
         session.cautions.add(failures(table))
         return store({"results": table})["results"]
 

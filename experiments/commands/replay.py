@@ -11,16 +11,19 @@ from typing import Any, Literal
 import numpy as np
 
 from boardlab.experiments.commands.run_options import open_session
+from boardlab.experiments.reports.diagnose import stored_replay
 from boardlab.experiments.reports.replay import replay_text
 from boardlab.experiments.running.progress import Monitor, Progress
 from boardlab.experiments.running.saved_games import warn_if_games_differ
 from boardlab.experiments.stats.tally import DRAWS
+from boardlab.experiments.storage.stored_run import finished_run
 from boardlab.experiments.study.cells import Cell
 from boardlab.experiments.study.game_analyses import analysis
 from boardlab.experiments.study.open_plan import open_plan
 from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.study.study import MAX_GAMES, Source
 from boardlab.experiments.text.given import Given, as_pairs, whole_number
+from boardlab.experiments.text.numbers import listed
 from boardlab.experiments.text.text_file import check_writable, replace_file
 from boardlab.experiments.text.values import ANY, label, plain
 from boardlab.experiments.workers.blocks import only, play_block
@@ -52,6 +55,7 @@ def replay(
     *,
     index: int | None = None,
     first: Literal["win", "loss", "draw"] | None = None,
+    finding: int | None = None,
     where: Mapping[str, Any] | None = None,
     set: Mapping[str, Any] | None = None,
     vary: Mapping[str, Any] | None = None,
@@ -65,8 +69,13 @@ def replay(
 
     `study` may be a run folder. With the same `set`, `vary` and `seed` this is the game that a sweep counted.
     `picture` is a PNG file to draw the game's end into, where the game can. `progress` is told of compiling, and
-    `stop` ends the search for the `first` game.
+    `stop` ends the search for the `first` game. With the run folder of a diagnosis, `finding` is the number of the
+    finding whose game to tell.
     """
+    if finding is not None:
+        if any(one is not None for one in (index, first, games, seed, picture)) or where or set or vary:
+            raise BadInput.at("--finding", "tells a game that is stored.", "Leave out the other options.")
+        return _of_finding(study, finding)
     if index is not None and first is not None:
         raise BadInput.at("--index and --first", "both pick the game.", "Give one of them.")
     if first not in (None, "win", "loss", "draw"):
@@ -87,10 +96,18 @@ def replay(
         message = f"A sweep of this study counts the games 0 to {plan.study.games - 1:,}, and not game {index:,}."
         warnings.warn(message, StudyWarning, stacklevel=2)
 
-    events: list[Event] = []
     with monitor.announcing_compilation():
         warn_if_games_differ(plan, cell, index)
-        played = play_block(cell.match, only(index), plan.study.seed, events.append)
+        told = told_game(plan, cell, index)
+    if draw:
+        draw(told)
+    return told
+
+
+def told_game(plan: Plan, cell: Cell, index: int) -> Replay:
+    """Play one game of a cell whose players are ready, and return it with its events."""
+    events: list[Event] = []
+    played = play_block(cell.match, only(index), plan.study.seed, events.append)
     title = ", ".join(
         filter(None, [f"{plan.game.title}, game {index} of seed {plan.study.seed}", plan.describe(cell, seat=False)])
     )
@@ -99,10 +116,18 @@ def replay(
         error.add_note(replay_text(title, events, [], plan.game.counts_rounds))
         raise error
     won, rounds = bool(_won(played, cell)[0]), int(played.rounds[0])
-    told = Replay(title, index, won, rounds, events, plan.assumptions([cell]), plan.game.counts_rounds)
-    if draw:
-        draw(told)
-    return told
+    return Replay(title, index, won, rounds, events, plan.assumptions([cell]), plan.game.counts_rounds)
+
+
+def _of_finding(study: Source, finding: int) -> Replay:
+    """Return the replay that a diagnosis has kept for one of its findings."""
+    run = finished_run(study) if isinstance(study, str | PathLike) else None
+    if not run or run.command != "diagnose":
+        raise BadInput.at("--finding", "needs the run folder of a diagnosis.", "Name one that `diagnose --out` wrote.")
+    if not (stored := stored_replay(run.tables, finding)):
+        known = listed([str(row["finding"]) for row in run.tables["replays"].to_dict("records")], 30)
+        raise BadInput.at(f"--finding {finding}", "this diagnosis has no replay for it.", f"It has those for {known}.")
+    return Replay(**stored)
 
 
 def _painter(plan: Plan, file: Path) -> Callable[[Replay], None]:

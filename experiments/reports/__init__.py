@@ -18,6 +18,8 @@ _MODULES = {
     "impact": "impact",
     "tournament": "tournament",
     "learn": "learn",
+    "diagnose": "diagnose",
+    "price": "price",
     "tune": "tune",
     "check": "check",
     "cards": "cards",

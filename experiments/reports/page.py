@@ -53,12 +53,14 @@ def as_html(runs: Sequence[Run], title: str | None = None, note: str | None = No
 
 def _section(run: Run) -> dict[str, Any]:
     shown, manifest, about = presenter(run.command), run.manifest, run.tables["results"].attrs
+    verdicts = list(shown.verdicts(run.tables)) if hasattr(shown, "verdicts") else []
     charts = (chart for chart in shown.charts(run.tables) if not chart.empty)
     return {
         "name": run.path.resolve().name,
         "about": about,
         "question": shown.question(run.tables) if hasattr(shown, "question") else shown.QUESTION,
-        "findings": [*about.get("cautions", ()), *shown.findings(run.tables)],
+        "findings": [*about.get("cautions", ()), *(() if verdicts else shown.findings(run.tables))],
+        "verdicts": verdicts,
         "charts": [{"caption": chart.caption, **dict(_pictures(chart))} for chart in charts],
         "sheets": list(map(_table, shown.sheets(run.tables))),
         "manifest": manifest,

@@ -7,9 +7,9 @@ from boardlab.experiments.text.layout import paragraph, terminal_width
 from boardlab.sim.game import Event
 
 
-def replay_text(title: str, events: list[Event], assumptions: list[str], in_rounds: bool) -> str:
+def replay_text(title: str, events: list[Event], assumptions: list[str], in_rounds: bool, width: int = 0) -> str:
     """Return the events round by round, or in a game without rounds move by move, wrapped to the terminal."""
-    width = terminal_width()
+    width = width or terminal_width()
 
     def told(text: str, picture: str = "") -> str:
         """Return an event's text wrapped and indented, with its picture below it."""

@@ -33,11 +33,6 @@ class Cautions:
         """Take in warnings that a command has worked out itself."""
         self._others += sentences
 
-    def drop_those_of_games(self) -> None:
-        """Forget the warnings that the games so far have shown."""
-        self._by_match.clear()
-        self._cooperative = False
-
     def sentences(self) -> list[str]:
         """Return each warning once."""
         notes = [note for own in self._by_match.values() for note in own] + self._others

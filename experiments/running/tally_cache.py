@@ -30,19 +30,21 @@ class TallyCache:
     With a `purpose` it plays other games than the study's seed gives, and always the same ones.
     Games that a run folder has saved are not played again. A command that is resumed so takes all its steps anew,
     sees the same sums at each, and decides as it did before.
+    With `quiet`, the games give no warnings. That is for weak or hampered players whom the user has not asked for.
     """
 
-    def __init__(self, plan: Plan, session: Session, purpose: str = "") -> None:
+    def __init__(self, plan: Plan, session: Session, purpose: str = "", quiet: bool = False) -> None:
         self._plan, self._session, self._seed = plan, session, plan.study.seed
         if purpose:
             self._seed = int.from_bytes(blake2b(f"{purpose} {self._seed}".encode(), digest_size=8).digest()) >> 1
+        self._quiet = quiet
         self._saved = SavedGames(plan, session, self._seed)
         self._kept: dict[Match, dict[int, Tally]] = {}
         # For progress events: the cells that were asked for, and the latest sums of each match.
         self._cells: dict[tuple[tuple[int, ...], Match], Cell] = {}
         self._latest: dict[Match, Tally] = {}
         #: Now, or by the run that this one goes on from.
-        self.games_played, self._warned = 0, False
+        self.games_played, self._warned = 0, quiet
 
     def tallies(self, wanted: Sequence[tuple[Cell, int]]) -> list[Tally]:
         """Return, for each cell, the sums of that many games from game 0. Equal matches share their games."""
@@ -104,7 +106,8 @@ class TallyCache:
         for (cell, stop), tally in zip(goals, sums, strict=True):
             assert tally.games == stop
             self._kept[cell.match][stop] = tally
-            session.cautions.note(self._plan, cell.match, tally)
+            if not self._quiet:
+                session.cautions.note(self._plan, cell.match, tally)
         if not self._warned and any(tally.counts["unfinished"] for tally in sums):
             message = f"{self._plan.game.title} has games that were stopped at its turn limit. Nobody wins those."
             warnings.warn(message, StudyWarning, stacklevel=3)

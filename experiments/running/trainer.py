@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from boardlab.agents.learned import archive
 from boardlab.agents.learned.course import SHARED_TERMS, TERMS, Course
@@ -22,7 +23,15 @@ from boardlab.experiments.study.plan import Plan
 from boardlab.experiments.workers.lessons import Scouting
 from boardlab.sim.errors import BadInput
 from boardlab.sim.readers.files import read_bytes, shown
+from boardlab.sim.rng import stream_key
 from boardlab.sim.turn.turn_based import TurnBased
+
+
+class Regime(NamedTuple):
+    """Training for restricted play. `focus` is the one action that all restrictions are about, if there is one."""
+
+    apart: int  # players with another number share no game of their training
+    focus: str = ""
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,7 @@ class Need:
     start: bytes  # the file that it goes on from
     seats: int = field(compare=False)
     cell: str = field(compare=False)
+    regime: Regime | None = None
 
 
 class Trainer:
@@ -95,7 +105,7 @@ class Trainer:
         return self._scouted[need.rules]
 
     def _key(self, need: Need) -> str:
-        return self._lasting([need.rules.game, need.rules.setup, need.games, need.start])
+        return self._lasting([need.rules.game, need.rules.setup, need.games, need.start, *(need.regime or ())])
 
     def _find(self, need: Need) -> bool:
         """Take the weights from the study's file or from a run folder, and return whether that was possible."""
@@ -152,7 +162,7 @@ class Trainer:
                 clock.plan(pupil.course, SHARED_TERMS, self._scouted[pupil.match])
             for need in left:
                 clock.plan(self._start(need, *keys[need], firsts[need]), TERMS, self._scouted[need.rules], SHARED_TERMS)
-            clock.announce(len(left), self._game.title)
+            clock.announce(len(left), len({need.rules for need in left}), self._game.title)
             self._classroom.teach(shared, clock.watching(shared))
             # A few at a time, so that memory does not grow with the cells.
             for at in range(0, len(left), size := self._classroom.width):
@@ -198,9 +208,8 @@ class Trainer:
 
     def _trunk(self, key: str, first: Need) -> Course:
         if key not in self._trunks:
-            self._trunks[key] = self._load(key) or Course.fresh(
-                self._scouted[first.rules], first.games, self._plan.study.seed
-            )
+            scouted = self._scouted[first.rules]
+            self._trunks[key] = self._load(key) or _under(first, Course.fresh(scouted, first.games, self._seed(first)))
         return self._trunks[key]
 
     def _start(self, need: Need, key: str, shared_key: str, first: Need) -> Course:
@@ -209,8 +218,11 @@ class Trainer:
         if course := self._load(key):
             return course
         if need.start:
-            return Course.further(self._from_file(need), scouted, need.games or 0, self._plan.study.seed)
+            return _under(need, Course.further(self._from_file(need), scouted, need.games or 0, self._seed(need)))
         return self._trunks[shared_key].branch(scouted, need.rules == first.rules)
+
+    def _seed(self, need: Need) -> int:
+        return stream_key(self._plan.study.seed, "apart", need.regime.apart) if need.regime else self._plan.study.seed
 
     def _pupil(self, key: str, need: Need, course: Course, until: int) -> Pupil:
         return Pupil(
@@ -221,3 +233,10 @@ class Trainer:
         assert course
         self._keep(need, course.stages[-1], self.facts(need, course.counts.games))
         done(need, course)
+
+
+def _under(need: Need, course: Course) -> Course:
+    """Return a new course, set to the need's regime."""
+    if need.regime:
+        course.counts.restricted, course.counts.focus = True, need.regime.focus
+    return course

@@ -38,12 +38,13 @@ class TrainingTime:
         self._games += games
         self._seconds += games * course.counts.work * max(each / self._workers, _LEARNING)
 
-    def announce(self, players: int, title: str) -> None:
+    def announce(self, players: int, rule_sets: int, title: str) -> None:
         """Say what is about to be trained, and how long that will take."""
         monitor = self._monitor
         monitor.stage, monitor.games_done, monitor.games_planned = TRAINING, 0, self._games
         monitor.seconds_left = self._seconds
-        who = "a player" if players == 1 else f"{players:,} players, one for each set of rules,"
+        who = "a player" if players == 1 else f"{players:,} players"
+        who += ", one for each set of rules," if players == rule_sets > 1 else ""
         monitor.report(f"Training {who} for {title}. That takes {_roughly(self._seconds)}, and is done once.")
 
     def watching(self, pupils: Sequence[Pupil]) -> Callable[[], None]:

@@ -44,7 +44,7 @@ class Figure:
         step, lanes = max(self.step, other.step), min(self.lanes, other.lanes)
         return Figure(self.value - other.value, self.errors - other.errors, step, lanes)
 
-    def estimate(self, together: int = 1, least: float = -inf, most: float = inf) -> Estimate:
+    def estimate(self, together: float = 1, least: float = -inf, most: float = inf) -> Estimate:
         """Return the value with its interval, kept within these limits. Those of `together` figures hold at once."""
         if self.lanes < 2:
             return Estimate(self.value, least, most) if self.lanes else Estimate(nan, nan, nan)

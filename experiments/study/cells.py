@@ -22,6 +22,7 @@ from boardlab.experiments.text.given import Given
 from boardlab.experiments.text.values import DEFAULT, label
 from boardlab.sim.errors import BadInput, suggest
 from boardlab.sim.game import Game, Settings, SettingsClash
+from boardlab.sim.probes.probe import Probe
 from boardlab.sim.readers.files import digest_of, read_bytes
 
 Layer = Mapping[str, Given]
@@ -63,6 +64,19 @@ class Match:
 
 
 @dataclass(frozen=True)
+class ProbedMatch(Match):
+    """A match that is played under a probe."""
+
+    probe: Probe
+
+    def __hash__(self) -> int:
+        return hash((self._hash, self.probe.restriction, self.probe.twice))
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return ProbedMatch, (self.game, self.setup, self.players, self.probe)
+
+
+@dataclass(frozen=True)
 class Cell:
     """One combination of a study's swept values, with the match that is played for it."""
 
@@ -78,6 +92,10 @@ class Cell:
     def peeks(self) -> bool:
         """Whether any of the cell's agents sees hidden state."""
         return any(kind.agent.peeks for kind in self.kinds.values())
+
+    def probed(self, probe: Probe) -> "Cell":
+        """Return the cell's whole table under a probe."""
+        return replace(self, seat=0, match=ProbedMatch(self.match.game, self.match.setup, self.match.players, probe))
 
 
 class Resolver:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from boardlab.experiments.loading.prints import prints_to_stderr
 from boardlab.experiments.stats.tally import Tally
 from boardlab.experiments.storage.encoding import records_body
 from boardlab.experiments.storage.game_digests import game_digests
-from boardlab.experiments.study.cells import Match
+from boardlab.experiments.study.cells import Match, ProbedMatch
 from boardlab.experiments.workers.faults import Fault, users_trace
 from boardlab.sim import heartbeat
 from boardlab.sim.errors import AgentCrash, BrokenGame, IllegalMove
@@ -61,7 +62,9 @@ def play_block(
                 return Fault(role, games, trace=users_trace(error))
         heartbeat.mark("")
         try:
-            outcomes: Outcomes = load_game(match.game)().play(match.setup, agents, _numbers(games), seed, tell)
+            game = load_game(match.game)()
+            play = partial(game.play_probed, match.probe) if isinstance(match, ProbedMatch) else game.play
+            outcomes: Outcomes = play(match.setup, agents, _numbers(games), seed, tell)
         except IllegalMove as error:
             return Fault(error.role, only(error.game), rule=error.rule)
         except AgentCrash as error:

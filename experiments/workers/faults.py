@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 #: The last frames of the lab before an agent's or a game's own.
 CALLERS = (
     "sim/batch/seat.py",
-    *(f"sim/turn/{name}.py" for name in ("driver", "table", "moves", "standing", "narration")),
+    *(f"sim/turn/{name}.py" for name in ("driver", "table", "moves", "standing", "narration", "probed_driver")),
     *(f"agents/turn/{name}.py" for name in ("greedy", "mcts", "search", "judging")),
     *(f"agents/learned/{name}.py" for name in ("agent", "search", "scouting", "self_play", "rewards")),
     "experiments/workers/blocks.py",
@@ -43,6 +43,10 @@ class Fault:
         who = f"The {self.role} {cell.kinds[self.role].name}" if self.role else f"The code of {plan.game.title}"
         error = self._explained(who, place)
         error.place = place
+        if probe := getattr(cell.match, "probe", None):  # no command replays such a game
+            rule = probe.restriction
+            error.place += f", with {'the duty to take' if rule.always else 'a ban on'} {rule.name}" if rule else ""
+            return self._explained(who, error.place)
         if first == last:
             error.replay = plan.replay_hint(cell, first, seed)
         return error

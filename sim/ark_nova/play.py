@@ -4,6 +4,7 @@ from random import Random
 from typing import Any
 
 from boardlab.sim.ark_nova import attacks, cards_action, ending, hidden, words
+from boardlab.sim.ark_nova.choice_names import choice_name
 from boardlab.sim.ark_nova.effects import EFFECTS, first_in_line
 from boardlab.sim.ark_nova.metrics import counted
 from boardlab.sim.ark_nova.set_up import set_up
@@ -116,6 +117,9 @@ class Play(Game, TurnGame):
 
     def describe(self, action: Move) -> str:
         return words.described(self, self.zoos[self.seat], self.stack[-1][1], action)
+
+    def _name_in_probes(self, action: Move) -> str:
+        return choice_name(self, action)
 
     def all_actions(self) -> list[Move]:
         return all_moves(self.rules)

@@ -15,10 +15,14 @@ from boardlab.sim.greenville.homemade import tiles_by_name
 from boardlab.sim.greenville.moves import Seats
 from boardlab.sim.greenville.narrator import Narrator
 from boardlab.sim.greenville.pieces import LOST_ON_PATH, LOST_TO_DECK, TILES, WON
+from boardlab.sim.greenville.probing import Onlooker, shares_of
 from boardlab.sim.greenville.settings import GreenvilleSettings, Rules, resolve
 from boardlab.sim.greenville.state import Games
 from boardlab.sim.kernels.arrays import Ints
+from boardlab.sim.probes.probe import Probe
+from boardlab.sim.probes.sums import with_pairs
 from boardlab.sim.readers.embedding import DEFAULT_MODELS
+from boardlab.sim.rng import stream_key
 
 _TILE_GROUP = "Tiles: % of games in which each was taken / used"
 _MOST_IN_DRAWS = 8  # tiles; their 56 draws of three are already most of `impact`'s games
@@ -78,10 +82,33 @@ class Greenville(Game[GreenvilleSettings, Rules]):
         seed: int,
         tell: Callable[[Event], None] | None = None,
     ) -> Outcomes:
-        block = Games(setup, games, seed)
         census = Census(setup) if setup.census else None
-        engine.play(block, Seats(agents, seed), Narrator(setup, tell) if tell else census or Chronicle())
-        finished = block.finished
+        chronicle = Narrator(setup, tell) if tell else census or Chronicle()
+        outcomes = self._played(Games(setup, games, seed), Seats(agents, seed), chronicle)
+        return replace(outcomes, sums=census.sums) if census else outcomes
+
+    def play_probed(
+        self,
+        probe: Probe,
+        setup: Rules,
+        agents: Mapping[str, Any],
+        games: Ints,
+        seed: int,
+        tell: Callable[[Event], None] | None = None,
+    ) -> Outcomes:
+        if tell:
+            return self.play(setup, agents, games, seed, tell)
+        onlooker = Onlooker(len(games))
+        outcomes = self._played(Games(setup, games, seed), Seats(agents, seed), onlooker)
+        if probe.twice:
+            again = self._played(Games(setup, games, seed), Seats(agents, stream_key(seed, "again")), Chronicle())
+            return with_pairs(outcomes, games, shares_of(outcomes), shares_of(again))
+        return onlooker.added_to(outcomes, probe, games)
+
+    @staticmethod
+    def _played(block: Games, seats: Seats, chronicle: Chronicle) -> Outcomes:
+        engine.play(block, seats, chronicle)
+        finished, setup = block.finished, block.rules
         counts = {
             "matched": finished.matched,
             "guessed": finished.rounds.astype(finished.matched.dtype) * setup.players,
@@ -90,7 +117,7 @@ class Greenville(Game[GreenvilleSettings, Rules]):
         }
         for name in (*TILES, *(tile.name for tile in setup.homemade)):
             counts[f"{name}_taken"], counts[f"{name}_used"] = finished.fate_of(name)
-        return Outcomes(finished.ending == WON, finished.rounds, counts, sums=census.sums if census else {})
+        return Outcomes(finished.ending == WON, finished.rounds, counts)
 
     def block_size(self, setup: Rules) -> int:
         return min(100_000, 2_000_000 // (setup.players * setup.table_size))

@@ -7,22 +7,18 @@ from typing import Any, ClassVar
 
 from boardlab.sim.game import Components, Event, Game, Outcomes, Role
 from boardlab.sim.kernels.arrays import Ints
-from boardlab.sim.meadow import engine
+from boardlab.sim.meadow import engine, probing
 from boardlab.sim.meadow.card_file import STAND_IN, load_deck
 from boardlab.sim.meadow.games import Games
 from boardlab.sim.meadow.narrator import play_aloud
 from boardlab.sim.meadow.scoring import METRICS, outcomes
 from boardlab.sim.meadow.settings import MeadowSettings, Rules, envelopes_of, resolve
 from boardlab.sim.meadow.supply import unsupplied
+from boardlab.sim.probes.probe import Probe
 from boardlab.sim.readers.notes import listed
 
 _PLAYER = "boardlab.agents.meadow:Player"
-_ACTIONS = {
-    "no action 1 (any card)": 1,
-    "no action 2 (roads)": 2,
-    "no action 3 (top three)": 3,
-    "no action 4 (two plays)": 4,
-}
+_ACTIONS = {f"no {name}": number for number, name in enumerate(probing.ACTIONS, 1)}
 
 
 class Meadow(Game[MeadowSettings, Rules]):
@@ -68,6 +64,19 @@ class Meadow(Game[MeadowSettings, Rules]):
         else:
             engine.play(block, seats)
         return outcomes(block)
+
+    def play_probed(
+        self,
+        probe: Probe,
+        setup: Rules,
+        agents: Mapping[str, Any],
+        games: Ints,
+        seed: int,
+        tell: Callable[[Event], None] | None = None,
+    ) -> Outcomes:
+        if tell:
+            return self.play(probing.rules_under(probe, setup), agents, games, seed, tell)
+        return probing.play_probed(probe, setup, agents, games, seed)
 
     def block_size(self, setup: Rules) -> int:
         return 4_000

@@ -93,7 +93,7 @@ class Driver:
     def _ask(self, table: Table, actions: tuple[Hashable, ...]) -> Hashable:
         seat = table.state.seat
         agent, role = self._agents[seat], self._roles[seat]
-        view = TurnView(table.state, table.number, table.moves, actions, agent.peeks)
+        view = self._view(table, actions, agent.peeks)
         heartbeat.mark(role, table.number)
         try:
             action = agent.act(view, self._luck[seat])
@@ -112,6 +112,9 @@ class Driver:
         except ValueError:
             rule = f"an action is one of `view.actions`, {list(actions)!r:.80}, but the move was {action!r:.60}"
             raise IllegalMove(role, rule, table.number) from None
+
+    def _view(self, table: Table, actions: tuple[Hashable, ...], peeks: bool) -> TurnView:
+        return TurnView(table.state, table.number, table.moves, actions, peeks)
 
     def _check(self, make: Callable[[], TurnGame], course: Course, ending: Ending) -> None:
         number, seed = self._number, self._seed

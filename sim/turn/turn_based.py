@@ -9,10 +9,14 @@ from typing import Any, ClassVar
 from boardlab.sim.errors import BadInput
 from boardlab.sim.game import Game, Outcomes, Role, Rules, Setup, first_seats
 from boardlab.sim.kernels.arrays import Ints
+from boardlab.sim.probes.probe import Probe
+from boardlab.sim.probes.sums import with_pairs
 from boardlab.sim.turn.driver import SEAT_ROLES, Driver
 from boardlab.sim.turn.further_methods import further_methods
 from boardlab.sim.turn.narration import MoveNarrator, Narrator, Tell
 from boardlab.sim.turn.outcomes import DECIMAL_UNIT, BlockOutcomes, Seated
+from boardlab.sim.turn.probed_block import ProbedBlock
+from boardlab.sim.turn.probed_driver import ProbedDriver
 from boardlab.sim.turn.signals import cautions
 from boardlab.sim.turn.state import TurnGame, can_be_imagined
 from boardlab.sim.turn.view import NO_REDEAL
@@ -76,6 +80,30 @@ class TurnBased(Game[Rules, Setup]):
             narrate = partial(self.narrator, tell=tell, roles=roles) if tell else None
             played.append(Seated(driver.play(partial(self.new_state, setup, shift), narrate, self.checked), moved))
             seen.update(driver.signals)
+        return self._outcomes(played, seen)
+
+    def play_probed(
+        self, probe: Probe, setup: Setup, agents: Mapping[str, Any], games: Ints, seed: int, tell: Tell | None = None
+    ) -> Outcomes:
+        players = self.seats(setup)
+        roles, watched = SEAT_ROLES[:players], first_seats(games, players)
+        narrate = partial(self.narrator, tell=tell, roles=roles) if tell else None
+
+        def block(again: bool) -> ProbedBlock:
+            drivers, endings = [], []
+            for number, seat in zip(games.tolist(), watched.tolist(), strict=True):
+                drivers.append(ProbedDriver(probe, [agents[role] for role in roles], number, seed, seat, again, tell))
+                endings.append(drivers[-1].play(partial(self.new_state, setup), narrate, self.checked and probe.survey))
+            return ProbedBlock(probe, games, watched, drivers, endings, self.competitive and players > 1)
+
+        first = block(False)
+        seen = sum((driver.signals for driver in first.drivers), Counter[str]())
+        outcomes = self._outcomes([Seated(ending, 0) for ending in first.endings], seen)
+        if probe.twice:
+            return with_pairs(outcomes, games, first.ends.results, block(True).ends.results)
+        return first.added_to(outcomes)
+
+    def _outcomes(self, played: Sequence[Seated], seen: Mapping[str, int]) -> Outcomes:
         with_draws = any(metric.of == "draws" for metric in self.metrics)
         return BlockOutcomes(played, self.competitive, self.declared_counts, self.score_unit).outcomes(seen, with_draws)
 

@@ -5,7 +5,9 @@ from random import Random
 from typing import Any
 
 from boardlab.sim.errors import BrokenGame
+from boardlab.sim.probes.probe import Restriction
 from boardlab.sim.turn.copying import copied
+from boardlab.sim.turn.restricted import bind
 from boardlab.sim.turn.state import TurnGame, can_be_imagined
 
 NO_REDEAL = "Add `redeal(self, seat, rng)` to the game, or use an agent that does not think ahead, such as learned."
@@ -24,6 +26,8 @@ class TurnView:
     _open: bool
     _copied = False  # the agent has had a game to play on
     _all_alike: bool | None = None  # what an agent that judges each action has found
+    _restriction: Restriction | None = None  # in restricted play, which every seat knows of
+    _values: list[float] | None = None  # if it is a list, an agent that can writes each seat's prospects into it
 
     def __init__(self, state: TurnGame, game: int, turn: int, actions: tuple[Hashable, ...], peeks: bool) -> None:
         own = self.__dict__
@@ -60,11 +64,14 @@ class TurnView:
         state = self._now()
         vars(self)["_copied"] = True
         try:
-            return state.copy()
+            twin = state.copy()
         except BrokenGame:
             raise
         except Exception as error:
             raise BrokenGame from error
+        if self._restriction:
+            bind(twin, self._restriction)
+        return twin
 
     def _note_choice(self, all_alike: bool) -> None:
         vars(self)["_all_alike"] = all_alike

@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from math import ceil, log10
+from math import ceil, isnan, log10
 from pathlib import Path
 
 from boardlab.experiments.analysis.bands.band import MAX_BANDS, NEW, Band
+from boardlab.experiments.analysis.bands.gauges import Gauge, GaugeOf, plain_gauge
 from boardlab.experiments.analysis.bands.verdicts import FALSE_VERDICT
 from boardlab.experiments.analysis.precision import Group, play_to_precision
 from boardlab.experiments.running.tally_cache import TallyCache
-from boardlab.experiments.stats.intervals import Estimate, extent, metric_estimate
+from boardlab.experiments.stats.intervals import Estimate, extent
 from boardlab.experiments.stats.tally import WIN_RATE, Tally
 from boardlab.experiments.study.cells import Cell
 from boardlab.experiments.study.plan import Plan
@@ -52,29 +53,33 @@ def renewals(plan: Plan, bands: Sequence[Band], width: float | None) -> list[Ren
     return planned
 
 
-def measure(cache: TallyCache, planned: Sequence[Renewal]) -> list[tuple[Band, Estimate, Tally]]:
+def measure(
+    cache: TallyCache, planned: Sequence[Renewal], gauge_of: GaugeOf = plain_gauge
+) -> list[tuple[Band, Estimate, Tally]]:
     """Play each band's cell, and return the band placed around the measured value, with its estimate and tally.
 
     With 99% confidence, every one of those values is right to within a tenth of its band's width.
     """
     risk = FALSE_VERDICT / max(len(planned), 1)
+    gauges = [gauge_of(one.band.metric, one.band.cells[0]) for one in planned]
     goals = [
-        (Group(one.band.cells, partial(_reach, one.band.metric, risk)), one.width / _ERROR_SHARE) for one in planned
+        (Group(gauge.cells, partial(_reach, one.band.metric, gauge, risk)), one.width / _ERROR_SHARE)
+        for one, gauge in zip(planned, gauges, strict=True)
     ]
     measured = []
-    for one, [tally] in zip(planned, play_to_precision(cache, goals), strict=True):
-        estimate = metric_estimate(tally, one.band.metric, risk)
-        measured.append((_around(one, estimate.value), estimate, tally))
+    for one, gauge, tallies in zip(planned, gauges, play_to_precision(cache, goals), strict=True):
+        estimate = gauge.read(tallies, risk)
+        measured.append((_around(one, estimate.value), estimate, gauge.shown(tallies)))
     return measured
 
 
-def _reach(metric: Metric, risk: float, tallies: Sequence[Tally]) -> float:
-    if not tallies[0].base(metric):
+def _reach(metric: Metric, gauge: Gauge, risk: float, tallies: Sequence[Tally]) -> float:
+    if isnan((estimate := gauge.read(tallies, risk)).value):
         raise RunFailed(
             f"{metric.name} has no value in {tallies[0].games:,} games of a cell.", "Remove or lock its band."
         )
     # A twentieth is left for rounding the limits.
-    return 1.05 * metric_estimate(tallies[0], metric, risk).reach
+    return 1.05 * estimate.reach
 
 
 def _width(band: Band, asked: float | None) -> float:

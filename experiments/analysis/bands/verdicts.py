@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from boardlab.experiments.analysis.bands.band import Band
+from boardlab.experiments.analysis.bands.gauges import GaugeOf, plain_gauge
 from boardlab.experiments.running.tally_cache import TallyCache
-from boardlab.experiments.stats.intervals import Estimate, metric_estimate
+from boardlab.experiments.stats.intervals import Estimate
 from boardlab.experiments.stats.tally import Tally
 from boardlab.experiments.study.cells import Cell
 
@@ -22,7 +23,9 @@ class Decision(NamedTuple):
     tally: Tally
 
 
-def decide(cache: TallyCache, checks: Sequence[tuple[Band, Cell]], first: int, most: int) -> list[Decision]:
+def decide(
+    cache: TallyCache, checks: Sequence[tuple[Band, Cell]], first: int, most: int, gauge_of: GaugeOf = plain_gauge
+) -> list[Decision]:
     """Judge each band in its cell, playing from `first` up to `most` games while it is undecided.
 
     The risk is spent in equal parts on each figure and each look, which holds however they depend on one another.
@@ -30,12 +33,13 @@ def decide(cache: TallyCache, checks: Sequence[tuple[Band, Cell]], first: int, m
     looks = schedule(first, most)
     risk = FALSE_VERDICT / (len({(band.metric, cell.match, cell.seat) for band, cell in checks}) * len(looks))
     decisions: dict[int, Decision] = {}
-    undecided = list(range(len(checks)))
+    undecided, gauges = list(range(len(checks))), [gauge_of(band.metric, cell) for band, cell in checks]
     for games in looks:
-        for index, tally in zip(undecided, cache.tallies([(checks[one][1], games) for one in undecided]), strict=True):
-            band = checks[index][0]
-            estimate = metric_estimate(tally, band.metric, risk)
-            decisions[index] = Decision(_verdict(estimate, *band.limits), estimate, tally)
+        played = iter(cache.tallies([(cell, games) for index in undecided for cell in gauges[index].cells]))
+        for index in undecided:
+            gauge, band = gauges[index], checks[index][0]
+            estimate = gauge.read(tallies := [next(played) for _ in gauge.cells], risk)
+            decisions[index] = Decision(_verdict(estimate, *band.limits), estimate, gauge.shown(tallies))
         undecided = [index for index in undecided if decisions[index].verdict == UNDECIDED]
     return [decisions[index] for index in range(len(checks))]
 

@@ -112,6 +112,12 @@ def play(plan: Plan, cache: TallyCache, fields: Sequence[Field]) -> tuple[list[S
     return [one.standings() for one in counts], list(dict.fromkeys(note for one in counts for note in one.doubts()))
 
 
+def dealt_standings(plan: Plan, tallies: Sequence[Tally]) -> Standings | _Seating:
+    """Return the factions' standings in some games, or each seat's faction if the seats always have the same."""
+    seating = _seating(tallies[0], len(tallies[0].seats))
+    return seating if None not in seating else _Counts(plan, tallies).standings()
+
+
 class _Counts:
     """The wins and the appearances of each faction by seat and opponent, in each lane, over a field's cells."""
 

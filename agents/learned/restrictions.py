@@ -1,0 +1,50 @@
+"""Restrictions for a learner: how it is told of one, and which ones it meets in training."""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from math import sqrt
+from random import Random
+
+from boardlab.agents.learned.features import RESTRICTION_BITS, SEAT_BITS
+from boardlab.sim.probes.probe import Restriction
+from boardlab.sim.turn.state import TurnGame
+
+_RESTRICTED = 0.5  # the share of the training's games
+_ALWAYS, _FOR_ALL = 0.2, 0.15  # the shares of those with a duty, and with a ban for every seat
+_MOST_NAMES, _FADING, _RARE = 60, 0.95, 0.03
+
+
+def told_seat(seat: int, restriction: Restriction | None) -> int:
+    """Return the seat, with what binds it and what binds others in its higher bits, where `features` reads them."""
+    if not restriction:
+        return seat
+    code = zlib.crc32(ascii((restriction.name, restriction.always)).encode()) % ((1 << RESTRICTION_BITS) - 1) + 1
+    own = seat in restriction.seats
+    others = len(restriction.seats) > own
+    return seat | (code * own | code * others << RESTRICTION_BITS) << SEAT_BITS
+
+
+@dataclass(frozen=True)
+class Lottery:
+    """Draws a game's restriction. An action that is taken often is drawn often, since its ban changes most."""
+
+    taken: Mapping[str, float]
+
+    def draw(self, state: TurnGame, rng: Random) -> Restriction | None:
+        """Return the restriction for a game of training, if it gets one."""
+        if not self.taken or rng.random() >= _RESTRICTED:
+            return None
+        total, lot = sum(self.taken.values()), rng.random()
+        [name] = rng.choices(list(self.taken), [sqrt(count / total) + _RARE for count in self.taken.values()])
+        for_all = state.cooperative or lot > 1 - _FOR_ALL
+        seats = tuple(range(state.players)) if for_all else (rng.randrange(state.players),)
+        return Restriction(name, lot < _ALWAYS, seats)
+
+
+def faded(taken: Mapping[str, float], names: Iterable[str]) -> dict[str, float]:
+    """Return how often each action has lately been taken, after a round in which these were."""
+    counts = Counter(names)
+    merged = {name: _FADING * taken.get(name, 0) + counts[name] for name in sorted({*taken, *counts} - {""})}
+    return {name: max(merged[name], 1e-9) for name in sorted(merged, key=lambda name: -merged[name])[:_MOST_NAMES]}

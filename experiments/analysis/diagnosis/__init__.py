@@ -1,0 +1,1 @@
+"""The games behind `diagnose` and `price`, and the figures from them."""

@@ -1,0 +1,76 @@
+"""One action's worth along the values of a setting."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf
+
+from boardlab.experiments.analysis.diagnosis.actions import UNCLEAR, Action, Limits, RestrictedPlay, Thresholds
+from boardlab.experiments.analysis.diagnosis.examination import FirstLook
+from boardlab.experiments.analysis.diagnosis.ladder import COMPETENT, RANDOM
+from boardlab.experiments.analysis.diagnosis.panel import Panel
+from boardlab.experiments.analysis.diagnosis.tables import cost_columns
+from boardlab.experiments.analysis.tables import Record
+from boardlab.sim.probes.probe import Restriction
+
+TOO_CHEAP, FAIR, TOO_DEAR = "too cheap", "fair", "too dear"
+_OTHER_AGENTS = ("greedy",)  # that the players must not be outclassed by
+
+
+def price_rows(looks: Sequence[FirstLook], panels: Sequence[Panel], name: str, thresholds: Thresholds) -> list[Record]:
+    """Play each value's cell with and without a ban on the action, and return a row for each."""
+    # All values get as many games, so that they share their luck.
+    games = min(look.games(panel, 3 * len(looks)) for look, panel in zip(looks, panels, strict=True))
+    return [_Priced.of(look, panel, name, thresholds, games).row() for look, panel in zip(looks, panels, strict=True)]
+
+
+@dataclass(frozen=True)
+class _Priced:
+    """The action at one value."""
+
+    action: Action
+    limits: Limits
+    competent: bool
+
+    @classmethod
+    def of(cls, look: FirstLook, panel: Panel, name: str, thresholds: Thresholds, games: int) -> "_Priced":
+        ladder = look.ladder(panel, games)
+        ladder.meet([(player, RANDOM) for player in panel.equals])
+        ladder.meet([(ladder.main, one) for one in _OTHER_AGENTS if panel.learned and one in ladder.cells])
+        play = RestrictedPlay(look.cache, panel, look.survey(panel, games).with_name(name), games)
+        action, limits = play.counted(name), play.limits(thresholds)
+        [action.ban] = play.costs([Restriction(name)])
+        effect = action.ban.effect.figure.estimate()
+        if effect.low < limits.must < effect.high:
+            [action.ban] = play.costs([Restriction(name)], closer=True)
+        return cls(action, limits, ladder.standing() == COMPETENT)
+
+    def _judged(self) -> tuple[str, list[str]]:
+        """Return the verdict of the equals together, and the players who clearly do not share it."""
+        action, must, dead = self.action, self.limits.must, self.limits.dead
+        assert action.ban
+        worth, rate = action.ban.effect, action.take_rate
+        effect = worth.figure.estimate()
+        if effect.low > must:
+            return TOO_CHEAP, worth.dissent(least=must)
+        if action.taken < dead or rate.rate().high < dead:  # a card that can hardly ever be afforded is dead too
+            return TOO_DEAR, rate.dissent(most=dead if action.taken >= dead else inf)
+        if effect.high < must and rate.rate().low > dead:
+            return FAIR, list(dict.fromkeys([*worth.dissent(most=must), *rate.dissent(least=dead)]))
+        return UNCLEAR, []
+
+    def row(self) -> Record:
+        """Return the value's figures."""
+        action, (verdict, dissent) = self.action, self._judged()
+        assert action.ban
+        if not self.competent or any(name in action.take_rate.equals for name in dissent):
+            verdict = UNCLEAR
+        rate, effects = action.take_rate.rate(), {**action.ban.effect.equals, **action.ban.effect.weaker}
+        rates = {**action.take_rate.equals, **action.take_rate.weaker}
+        row = {"take_rate": rate.value, **cost_columns(action.ban, "effect", "ci", "lead"), "verdict": verdict}
+        row |= {"take_low": rate.low, "take_high": rate.high, "offered": action.offered, "taken": action.taken}
+        row |= {"must": self.limits.must, "dead": self.limits.dead, "competent": self.competent}
+        row |= {"depends_on_players": bool(dissent) and self.competent, "games": action.ban.games}
+        for name in effects if len(effects) > 1 else ():
+            player = name.removeprefix("the ").replace(" ", "_")
+            row |= {f"effect_{player}": effects[name].value, f"take_rate_{player}": rates[name].value}
+        return row

@@ -1,0 +1,93 @@
+"""A block of probed turn games, as the arrays that the probes' sums are made from."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import isnan
+
+import numpy as np
+
+from boardlab.sim.game import Outcomes
+from boardlab.sim.kernels.arrays import Ints
+from boardlab.sim.probes import sums
+from boardlab.sim.probes.probe import Probe
+from boardlab.sim.turn.probed_driver import Mark, ProbedDriver
+from boardlab.sim.turn.table import Ending
+
+_VALUE_STEPS = 40
+
+
+@dataclass(frozen=True)
+class ProbedBlock:
+    """Some games with the drivers that played them."""
+
+    probe: Probe
+    games: Ints
+    watched: Ints
+    drivers: Sequence[ProbedDriver]
+    endings: Sequence[Ending]
+    rivals: bool
+
+    @property
+    def ends(self) -> sums.Endings:
+        """How the games ended."""
+        seats = range(len(self.endings[0].scores))
+        shares = [[one.share * (seat in one.winners) for seat in seats] for one in self.endings]
+        sides = [
+            [one.teams.index(one.teams[seat]) if one.teams and one.teams[seat] else seat for seat in seats]
+            for one in self.endings
+        ]
+        scores = np.array([one.scores for one in self.endings], float)
+        finished = np.array([not one.unfinished for one in self.endings])
+        return sums.Endings(self.games, self.watched, finished, np.array(shares), scores, np.array(sides), self.rivals)
+
+    def added_to(self, outcomes: Outcomes) -> Outcomes:
+        """Return the block's outcomes with the probe's sums."""
+        return sums.with_sums(outcomes, self.probe, self.ends, self._course(outcomes), self._choices(), self._survey())
+
+    def _course(self, outcomes: Outcomes) -> sums.Course:
+        moves = np.array([sum(one.turns) for one in self.endings])
+        course = sums.Course(outcomes.rounds, moves=moves, choices=np.array([one.choices for one in self.drivers]))
+        if self.probe.course:
+            marks = [driver.marks for driver in self.drivers]
+            picked = sums.stage_marks(np.array([len(own) - 1 for own in marks])).tolist()
+            stages = [[(at, own[at]) for at in places] for own, places in zip(marks, picked, strict=True)]
+            course.scores = np.array([[mark.scores for _, mark in game] for game in stages], float)
+            course.values = np.array([[mark.values for _, mark in game] for game in stages], float)
+            if not self.rivals:
+                kinds: dict[str, int] = {}
+                course.positions = np.array(
+                    [[kinds.setdefault(_kind(*one), len(kinds)) for one in own] for own in stages]
+                )
+                course.kinds = list(kinds)
+        return course
+
+    def _choices(self) -> sums.Choices:
+        found = {name for driver in self.drivers for name in driver.offered} - {""}
+        choices = sums.Choices()
+        for name in sorted(found if self.probe.survey else found.intersection(self.probe.names)):
+            choices.offered[name] = np.array([driver.offered[name] for driver in self.drivers])
+            choices.taken[name], choices.times[name] = np.zeros_like(self.games), np.zeros(sums.PARTS, np.int64)
+        for row, (driver, ending) in enumerate(zip(self.drivers, self.endings, strict=True)):
+            moves = sum(ending.turns)
+            for name, before in driver.taken:
+                if name in choices.taken:
+                    choices.taken[name][row] += 1
+                    choices.times[name][sums.PARTS * (2 * before + 1) // (2 * moves)] += 1
+        return choices
+
+    def _survey(self) -> dict[str, int]:
+        glances, kinds, won = Counter[str](), Counter[str](), Counter[str]()
+        for driver, ending in zip(self.drivers, self.endings, strict=True) if self.probe.survey else ():
+            glances.update(driver.glances)
+            own = [] if self.rivals else [_kind(*one) for one in enumerate(driver.marks[:-1])]
+            kinds.update(own)
+            won.update(own if ending.winners else ())
+        return {**glances, **sums.position_counts(kinds, won)}
+
+
+def _kind(step: int, mark: Mark) -> str:
+    """Name a kind of position without rivals: by the players' own judgement, or else by the time and the standing."""
+    if values := [value for value in mark.values if not isnan(value)]:
+        return str(round(_VALUE_STEPS * sum(values) / len(values)))
+    return f"{step:.2g} {mark.standing:.2g}"
