@@ -192,11 +192,14 @@ def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, tmp_pat
 def test_the_manual_works_as_typed(page, command, folder, monkeypatch):
     """Files are written where a block's first line names them. Cells are cut to a few games."""
     from boardlab import Study
+    from boardlab.experiments.analysis.meetings import GENERAL_AGENTS
 
     change = Study.changed
     monkeypatch.setattr(Study, "changed", lambda study, **changes: change(study, **changes | {"games": 20}))
     monkeypatch.setattr("boardlab.agents.learned.course.MOST_GAMES", 200)
-    monkeypatch.setattr("boardlab.experiments.analysis.learning_curve._PLAYOUTS", 2)
+    monkeypatch.setitem(GENERAL_AGENTS["mcts"], "budget", 2)
+    monkeypatch.setattr("boardlab.experiments.analysis.diagnosis.survey._MOST_GAMES", 20)
+    monkeypatch.setattr("boardlab.experiments.analysis.diagnosis.survey._LEAST_GAMES", 20)
     text = (ROOT / page).read_text()
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):
         assert (ROOT / page).parent.joinpath(target).exists()

@@ -33,6 +33,7 @@ SEAT_BITS, RESTRICTION_BITS = 8, 20
 PER_BYTE = 4
 
 _SEAT_MASK, _RESTRICTION_MASK = 2**SEAT_BITS - 1, 2**RESTRICTION_BITS - 1
+_STRESS = 6  # features of a seat's own restriction; with one, the layers would heed it too slowly
 _FIRST_ITEMS = 12  # of a list that varies in length, which get places of their own
 _NAMED_UP_TO = 127  # such a number may be a card or a space, so each value is a feature too
 _WHOLE_UP_TO = 160  # bytes of a list's item, which is then counted as a whole too
@@ -125,8 +126,8 @@ def read_observation(
     seats, at, depth = find(layout, SEATS_KEY), 5, -1
     seat, own, others = told & _SEAT_MASK, told >> SEAT_BITS & _RESTRICTION_MASK, told >> SEAT_BITS + RESTRICTION_BITS
     count = _put(keys, values, _put(keys, values, 0, _ROOT & ~POOLED, _WHOLE, 1.0), _SEAT & ~POOLED, seat, 1.0)
-    if own:
-        count = _put(keys, values, count, _OWN_RESTRICTION | POOLED, own, 1.0)
+    for copy in range(_STRESS if own else 0):
+        count = _put(keys, values, count, _OWN_RESTRICTION | POOLED, mix(own, copy), 1.0)
     if others:
         count = _put(keys, values, count, _OTHERS_RESTRICTION | POOLED, others, 1.0)
     place, pool, shape, counted = _ROOT, 0, _ROOT, 0
@@ -216,6 +217,13 @@ def _note(survey: Ints, shape: Any, kind: Any, fact: Any) -> None:
     survey[0, 0] += 1
     row = survey[survey[0, 0]]
     row[0], row[1], row[2] = mix(shape, kind), kind, fact
+
+
+@helper
+def under_restriction(told: Any, keys: Ints, values: Floats, count: Any) -> Any:
+    """Give an action a feature that it has only under the seat's own restriction, and return the new count."""
+    own = told >> SEAT_BITS & _RESTRICTION_MASK
+    return _put(keys, values, count, keys[0], own, 1.0) if own else count
 
 
 @helper

@@ -8,7 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from boardlab.agents.learned.features import AMOUNT, NOT_PLAIN, action_count, read_action, read_observation
+from boardlab.agents.learned.features import (
+    AMOUNT,
+    NOT_PLAIN,
+    action_count,
+    read_action,
+    read_observation,
+    under_restriction,
+)
 from boardlab.agents.learned.hashing import Bytes, find
 from boardlab.sim.kernels.arrays import Floats, Ints
 from boardlab.sim.kernels.jit import helper, routine
@@ -45,6 +52,7 @@ def encode(
         count, at = read_action(data, at, layout, keys, values)
         if count == NOT_PLAIN:
             return NOT_PLAIN
+        count = under_restriction(seat, keys, values, count)
         ends[action + 1] = _look_up(keys, values, count, table, scales, rows, inputs, ends[action], whole[SLOTS], news)
     return actions  # type: ignore[no-any-return]
 

@@ -18,6 +18,7 @@ from boardlab.sim.kernels.arrays import Bools, Floats, Ints
 MOST_FEATURES = 20_000
 _MOST_NEW = 2_000  # features in one round of training, so that the first rare ones do not take all rows
 _MET_IN = 3  # decisions of one round, before a feature gets a row
+_SMALL_ROUND = 40  # decisions; in so few, even a common feature would seldom be met that often
 _EPOCHS, _BATCH = 2, 512
 _MOST_NEWS = 2_000_000  # times that an unknown feature is noted in one round
 _LEAST_SPREAD = 0.005  # of the advantages; below it they are noise, as in a game that is always won
@@ -111,7 +112,7 @@ class Learner:
         order = np.concatenate([rng.permutation(own) for _ in range(_EPOCHS)])
         pressures = pressures._replace(value=pressures.value / spread)
         moved = descend(encoded, facts, order, _BATCH, pressures, self.state, self.steps, whole, real)
-        self._admit(news, _MOST_NEW)
+        self._admit(news, _MOST_NEW, min(1 + len(experience.sizes) // _SMALL_ROUND, _MET_IN))
         return moved
 
     def _encoded(self, data: Bytes, sizes: Ints, seats: Ints) -> tuple[Encoded, Ints]:
@@ -127,11 +128,11 @@ class Learner:
         encode_all(data, sizes, seats, layout, table, self.scales, stack, whole, real, news, encoded)
         return encoded, news[1 : news[0, 0] + 1]
 
-    def _admit(self, news: Ints, most: int) -> Ints:
+    def _admit(self, news: Ints, most: int, met_in: int = _MET_IN) -> Ints:
         """Give rows to the commonest of the unknown features, and return those of the new rows that are observed."""
         keys, decisions, of_action, scales = _statistics(news)
         chosen = np.argsort(-decisions, kind="stable")[: max(min(most, MOST_FEATURES - len(self.keys)), 0)]
-        chosen = chosen[decisions[chosen] >= _MET_IN]
+        chosen = chosen[decisions[chosen] >= met_in]
         # An action's feature has a second row, for whether it wins at once.
         chosen = chosen.repeat(1 + of_action[chosen])
         rows, is_second = len(self.scales) + np.arange(len(chosen)), np.diff(chosen, prepend=-1) == 0

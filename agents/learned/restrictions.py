@@ -8,11 +8,12 @@ from math import sqrt
 from random import Random
 
 from boardlab.agents.learned.features import RESTRICTION_BITS, SEAT_BITS
-from boardlab.sim.probes.probe import Restriction
+from boardlab.sim.probes.probe import Restriction, commitment
 from boardlab.sim.turn.state import TurnGame
 
 _RESTRICTED = 0.5  # the share of the training's games
-_ALWAYS, _FOR_ALL = 0.2, 0.15  # the shares of those with a duty, and with a ban for every seat
+# The shares of those with a duty, with a commitment, and with a ban for every seat. The rest ban it for one.
+_ALWAYS, _COMMITTED, _FOR_ALL = 0.1, 0.35, 0.1
 _MOST_NAMES, _FADING, _RARE = 60, 0.95, 0.03
 
 
@@ -20,7 +21,11 @@ def told_seat(seat: int, restriction: Restriction | None) -> int:
     """Return the seat, with what binds it and what binds others in its higher bits, where `features` reads them."""
     if not restriction:
         return seat
-    code = zlib.crc32(ascii((restriction.name, restriction.always)).encode()) % ((1 << RESTRICTION_BITS) - 1) + 1
+    code = (
+        zlib.crc32(ascii((restriction.name, restriction.always, restriction.times)).encode())
+        % ((1 << RESTRICTION_BITS) - 1)
+        + 1
+    )
     own = seat in restriction.seats
     others = len(restriction.seats) > own
     return seat | (code * own | code * others << RESTRICTION_BITS) << SEAT_BITS
@@ -40,7 +45,11 @@ class Lottery:
         [name] = rng.choices(list(self.taken), [sqrt(count / total) + _RARE for count in self.taken.values()])
         for_all = state.cooperative or lot > 1 - _FOR_ALL
         seats = tuple(range(state.players)) if for_all else (rng.randrange(state.players),)
-        return Restriction(name, lot < _ALWAYS, seats)
+        return (
+            commitment(name, seats)
+            if _ALWAYS <= lot < _ALWAYS + _COMMITTED
+            else Restriction(name, lot < _ALWAYS, seats)
+        )
 
 
 def faded(taken: Mapping[str, float], names: Iterable[str]) -> dict[str, float]:

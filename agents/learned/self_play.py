@@ -18,6 +18,7 @@ from boardlab.agents.learned.rewards import ending
 from boardlab.agents.learned.scouting import NewState
 from boardlab.sim import heartbeat
 from boardlab.sim.kernels.arrays import Floats, Ints
+from boardlab.sim.probes.probe import Binding
 from boardlab.sim.turn.further_methods import further_methods
 from boardlab.sim.turn.moves import Turn, legal_actions, seats_together
 from boardlab.sim.turn.restricted import namer
@@ -101,17 +102,15 @@ class SelfPlay:
         (opened, longest), lottery = self._round.openings, self._round.lottery
         opening = rng.randint(1, longest) if opened and luck() < opened else 0
         restriction, name_of = lottery.draw(state, rng) if lottery else None, namer(state)
-        told, bound = (
-            [told_seat(seat, restriction) for seat in range(state.players)],
-            restriction.seats if restriction else (),
-        )
+        told = [told_seat(seat, restriction) for seat in range(state.players)]
+        binding = Binding(restriction, name_of) if restriction else None
         names = self._names if lottery and not restriction and not number % _NAMED_EVERY else None
         # A ban may leave no way to end the game, and such games must not use up the training.
         most_moves = max(learning.manner.patience, _LEAST_LIMIT) if restriction else inf
 
         def choose(seat: int, actions: tuple[Hashable, ...]) -> Hashable:
-            if restriction and seat in bound:
-                actions = restriction.allowed(actions, name_of)
+            if binding:
+                actions = binding.allowed(seat, actions)
             if len(actions) == 1:
                 return actions[0]
             if moves < opening:

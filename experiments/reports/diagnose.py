@@ -54,7 +54,9 @@ def stored_replay(tables: Tables, finding: int) -> dict[str, Any] | None:
 
 
 def _numbers(heading: str, values: Iterable[float], form: str) -> Column:
-    return Column(heading, [MISSING if isnan(value) else format(round(value, 6) + 0, form) for value in values])
+    return Column(
+        heading, [MISSING if isnan(value) else format(value, f"z{form}" if form != "," else form) for value in values]
+    )
 
 
 def effect_columns(table: pd.DataFrame, heading: str) -> list[Column]:

@@ -33,7 +33,8 @@ def findings(tables: Tables) -> Iterator[str]:
     musts, deads = (listed([f"{100 * one:.3g}" for one in table[name].unique()]) for name in ("must", "dead"))
     yield (
         f"A must is an action whose ban costs more than {musts} wins in 100. It is dead if it is taken at less than "
-        f"{deads}% of the times that it is on offer, or in less than {deads}% of a seat's games. "
+        f"{deads}% of the times that it is on offer, or in less than {deads}% of a seat's games, "
+        "and if going for it loses. "
         "--must and --dead set these thresholds."
     )
 
@@ -59,12 +60,19 @@ def _of_cell(rows: Sequence[Record], action: str, setting: str) -> Iterator[str]
         verdicts = {row["verdict"] for row in rows}
         fix = "Try a wider range." if len(verdicts) == 1 else "Try values between these, or change what it does."
         yield f"At none of these values of {setting} is {action} clearly neither a must nor dead. {fix}"
+    for row in (row for row in rows if row["verdict"] == FAIR and pd.notna(row["going_for_it"])):
+        lost = max(round(100 * row["going_for_it"]), 0)
+        yield (
+            f"At {row['value']:g} it is at the dear end: the players choose other ways, but a seat that goes for it "
+            f"loses {f'only {lost}' if lost else 'no'} wins in 100."
+        )
     if cheap := [row for row in rows if row["verdict"] == TOO_CHEAP]:
         least = min(row["effect"] for row in cheap)
         yield f"At {_values(cheap)} it is too cheap: a ban on it costs at least {100 * least:.0f} wins in 100."
     if dear := [row for row in rows if row["verdict"] == TOO_DEAR]:
-        most = max(row["taken"] for row in dear)
-        yield f"At {_values(dear)} it is too dear: a seat takes it at most {100 * most:.2g} times in 100 games."
+        most = 100 * max(row["taken"] for row in dear)
+        taken = f"at most {most:.0f} times" if most >= 1.5 else "hardly once"
+        yield f"At {_values(dear)} it is too dear: a seat takes it {taken} in 100 games."
     if unclear := [
         row for row in rows if row["verdict"] == "unclear" and row["competent"] and not row["depends_on_players"]
     ]:

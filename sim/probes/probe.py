@@ -6,6 +6,8 @@ from dataclasses import dataclass
 Namer = Callable[[Hashable], str]
 #: A game's course is looked at after each tenth of it.
 STAGES = 10
+#: A seat that goes for an action takes it at so many of its first chances.
+COMMITTED = 3
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,7 @@ class Restriction:
     name: str
     always: bool = False
     seats: tuple[int, ...] = ()  # that it binds, once a game has begun
+    times: int = 0  # if not 0, it binds each seat only that often
 
     def allowed(self, actions: Sequence[Hashable], name_of: Namer) -> tuple[Hashable, ...]:
         """Return the actions that a bound seat may take. If the restriction would leave none, all stay."""
@@ -40,3 +43,24 @@ class Probe:
     #: Each deal is played twice, with other luck after the set-up, and with this share of random moves.
     twice: bool = False
     slips: float = 0
+
+
+def commitment(name: str, seats: tuple[int, ...] = ()) -> Restriction:
+    """Return the duty to go for an action. A card may pay only if one builds on it, which one try would not show."""
+    return Restriction(name, True, seats, COMMITTED)
+
+
+class Binding:
+    """A restriction in one game, with how often it has narrowed each seat's choice."""
+
+    def __init__(self, restriction: Restriction, name_of: Namer) -> None:
+        self._restriction, self._name_of = restriction, name_of
+        self.narrowed = dict.fromkeys(restriction.seats, 0)
+
+    def allowed(self, seat: int, actions: tuple[Hashable, ...]) -> tuple[Hashable, ...]:
+        """Return the actions among which the seat now chooses."""
+        if seat not in self.narrowed or 0 < self._restriction.times <= self.narrowed[seat]:
+            return actions
+        kept = self._restriction.allowed(actions, self._name_of)
+        self.narrowed[seat] += len(kept) < len(actions)
+        return kept

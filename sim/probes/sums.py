@@ -65,6 +65,7 @@ class Course:
     kinds: Sequence[str] = ()
     moves: Ints | None = None
     choices: Ints | None = None  # the moves with more than one action
+    narrowed: Ints | None = None  # those at which the restriction took something away
 
 
 @dataclass
@@ -91,8 +92,8 @@ def with_sums(
         sums |= {name: np.array([count]) for name, count in counts.items()}
     else:
         sums |= dict(_of_choices(ends, choices))
-    if course.moves is not None and course.choices is not None:
-        sums |= {"moves": by_lane(ends.games, course.moves), "choices": by_lane(ends.games, course.choices)}
+    counted = {"moves": course.moves, "choices": course.choices, "narrowed": course.narrowed}
+    sums |= {name: by_lane(ends.games, one) for name, one in counted.items() if one is not None}
     if probe.course:
         sums |= dict(_histogram("length", course.lengths)) | {"first lengths": _of_first(ends.games, course.lengths)}
         sums |= dict(_of_race(ends, course) if ends.rivals else _of_chances(ends, course, probe))

@@ -48,6 +48,7 @@ class ProbedBlock:
     def _course(self, outcomes: Outcomes) -> sums.Course:
         moves = np.array([sum(one.turns) for one in self.endings])
         course = sums.Course(outcomes.rounds, moves=moves, choices=np.array([one.choices for one in self.drivers]))
+        course.narrowed = np.array([sum(one.binding.narrowed.values()) if one.binding else 0 for one in self.drivers])
         if self.probe.course:
             marks = [driver.marks for driver in self.drivers]
             picked = sums.stage_marks(np.array([len(own) - 1 for own in marks])).tolist()

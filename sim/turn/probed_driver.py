@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from boardlab.sim.game import Event
-from boardlab.sim.probes.probe import Probe, Restriction
+from boardlab.sim.probes.probe import Binding, Probe, Restriction
 from boardlab.sim.rng import stream_key
 from boardlab.sim.turn.copy_checks import Course
 from boardlab.sim.turn.driver import Driver
@@ -46,6 +46,7 @@ class ProbedDriver(Driver, Narrator):
         self._own_luck = Random(stream_key(seed, "probe", again, number))
         self._glances_left = _MOST_GLANCES if probe.glance and number < _GLANCED_GAMES else 0
         self._restriction: Restriction | None = None
+        self.binding: Binding | None = None
         self._values, self._marks = [nan] * len(agents), list[Mark]()
         self.offered, self.glances, self.choices = Counter[str](), Counter[str](), 0
         self.taken: list[tuple[str, int]] = []  # each with the moves before it
@@ -61,9 +62,11 @@ class ProbedDriver(Driver, Narrator):
         if restriction := self._probe.restriction:
             for_all = self._probe.for_all or state.cooperative
             self._restriction = replace(restriction, seats=tuple(range(state.players)) if for_all else (self._watched,))
+            self.binding = Binding(self._restriction, self._name_of)
             if self._tell:
                 who = "Every seat" if for_all and state.players > 1 else f"Seat {self._watched + 1}"
                 rule = "takes {} whenever it can" if restriction.always else "may not take {}, unless it has to"
+                rule = f"takes {{}} at its first {restriction.times} chances" if restriction.times else rule
                 self._tell(Event(0, "restriction", f"{who} {rule.format(restriction.name)}."))
         self._narrator.started(table)
         self._opener: int | None = None
@@ -105,8 +108,8 @@ class ProbedDriver(Driver, Narrator):
         if len(actions) == 1:
             return super()._ask(table, actions)
         self.choices += 1
-        if self._restriction and table.state.seat in self._restriction.seats:
-            actions = self._restriction.allowed(actions, self._name_of)
+        if self.binding:
+            actions = self.binding.allowed(table.state.seat, actions)
         if self._probe.slips and self._own_luck.random() < self._probe.slips:
             actions = (self._own_luck.choice(actions),)
         action = super()._ask(table, actions)

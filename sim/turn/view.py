@@ -69,7 +69,7 @@ class TurnView:
             raise
         except Exception as error:
             raise BrokenGame from error
-        if self._restriction:
+        if self._restriction and not self._restriction.times:
             bind(twin, self._restriction)
         return twin
 

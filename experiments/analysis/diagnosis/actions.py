@@ -13,7 +13,7 @@ from boardlab.experiments.running.tally_cache import TallyCache
 from boardlab.experiments.stats.intervals import Estimate
 from boardlab.experiments.stats.tally import Tally
 from boardlab.experiments.study.cells import Cell
-from boardlab.sim.probes.probe import Probe, Restriction
+from boardlab.sim.probes.probe import Probe, Restriction, commitment
 from boardlab.sim.probes.sums import PARTS
 
 ESSENTIAL, USEFUL, OPTIONAL, UNUSED, TRAP, UNCLEAR = "essential", "useful", "optional", "unused", "trap", "unclear"
@@ -23,6 +23,11 @@ SMALL = 0.05
 MUST_PART, DEAD = 0.3, 0.02
 _NOTICEABLE = 0.02  # an effect; less may be one player's clumsiness under a restriction
 _TEMPTING, _RESISTED = 0.25, 0.2  # a share of the offers, and the part of that in which a trap is taken all the same
+_CROWD = 20  # actions on offer at once
+_BEARABLE, _LEAST_TAKES = (
+    0.025,
+    0.25,
+)  # the effect of each forced taking, and those in a game, for an action to be viable
 _SECOND_LOOK = 4  # times the games, for an action that the first look leaves unclear
 
 #: A game that shows something: its cell, and its number.
@@ -39,7 +44,9 @@ class Thresholds:
     def settled(self, share: float, actions_on_offer: float) -> "Limits":
         """Return the thresholds for a free seat with this share, which has so many actions in a decision."""
         must = max(round(MUST_PART * share, 2), SMALL) if self.must is None else self.must
-        return Limits(must, min(DEAD, round(0.25 / max(actions_on_offer, 1), 3)) if self.dead is None else self.dead)
+        # Among very many actions, even an ordinary one is seldom taken.
+        dead = DEAD if actions_on_offer <= _CROWD else float(f"{DEAD * _CROWD / actions_on_offer:.1g}")
+        return Limits(must, dead if self.dead is None else self.dead)
 
 
 @dataclass(frozen=True)
@@ -56,9 +63,19 @@ class Cost:
 
     effect: Measured
     lead: Measured
+    share: Measured  # of the win, under the restriction
     free_share: float
     games: int  # of each of the equals
     example: Example
+    narrowed: float  # how often in a game the restriction took something away
+
+    @property
+    def is_bearable(self) -> bool | None:
+        """Whether a commitment bound its seat and cost it little, or None if the games cannot tell."""
+        effect, limit = self.effect.figure.estimate(), _BEARABLE * self.narrowed
+        if self.narrowed < _LEAST_TAKES or effect.low > limit / 2:
+            return False
+        return True if effect.high < limit else None
 
 
 @dataclass
@@ -75,6 +92,7 @@ class Action:
     tempts: float
     ban: Cost | None = None
     duty: Cost | None = None
+    commitment: Cost | None = None  # tried for an action that the players pass over
     verdict: str = UNCLEAR
     #: The players who do not share the verdict, and the figure in which they differ.
     dissent: Sequence[str] = ()
@@ -162,8 +180,10 @@ class RestrictedPlay:
             effect = self._panel.measured(lambda name: figures.effect(*pairs[name]))
             lead = self._panel.measured(lambda name: figures.lead_effect(*pairs[name]))
             free_share = self._panel.measured(lambda name: figures.share(pairs[name][0])).value
+            narrowed = figures.mean_of(pairs[main][1], "narrowed").value
             example = cells[restriction, main], _typical_game(*pairs[main])
-            return Cost(effect, lead, free_share, look * self._games, example)
+            share = self._panel.measured(lambda name: figures.share(pairs[name][1]))
+            return Cost(effect, lead, share, free_share, look * self._games, example, narrowed)
 
         return list(map(cost, restrictions))
 
@@ -201,6 +221,9 @@ def judge_all(
             action.duty = duty
         for action in actions:
             action.verdict = _verdict(action, limits, together)
+    unused = [one for one in tried if duties and one.verdict == UNUSED and one.offered]
+    for action, cost in zip(unused, play.costs([commitment(one.name) for one in unused]), strict=True):
+        action.commitment = cost
     for action in actions:
         action.dissent = _dissent(action, limits)
 

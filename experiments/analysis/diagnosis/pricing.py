@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import inf
+from math import inf, nan
 
 from boardlab.experiments.analysis.diagnosis.actions import UNCLEAR, Action, Limits, RestrictedPlay, Thresholds
 from boardlab.experiments.analysis.diagnosis.examination import FirstLook
@@ -10,7 +10,7 @@ from boardlab.experiments.analysis.diagnosis.ladder import COMPETENT, RANDOM
 from boardlab.experiments.analysis.diagnosis.panel import Panel
 from boardlab.experiments.analysis.diagnosis.tables import cost_columns
 from boardlab.experiments.analysis.tables import Record
-from boardlab.sim.probes.probe import Restriction
+from boardlab.sim.probes.probe import Restriction, commitment
 
 TOO_CHEAP, FAIR, TOO_DEAR = "too cheap", "fair", "too dear"
 _OTHER_AGENTS = ("greedy",)  # that the players must not be outclassed by
@@ -42,6 +42,9 @@ class _Priced:
         effect = action.ban.effect.figure.estimate()
         if effect.low < limits.must < effect.high:
             [action.ban] = play.costs([Restriction(name)], closer=True)
+        for closer in (False, True) if _is_dead(action, limits) and look.heeds_any_restriction() else ():
+            if not action.commitment or action.commitment.is_bearable is None:
+                [action.commitment] = play.costs([commitment(name)], closer)
         return cls(action, limits, ladder.standing() == COMPETENT)
 
     def _judged(self) -> tuple[str, list[str]]:
@@ -52,8 +55,11 @@ class _Priced:
         effect = worth.figure.estimate()
         if effect.low > must:
             return TOO_CHEAP, worth.dissent(least=must)
-        if action.taken < dead or rate.rate().high < dead:  # a card that can hardly ever be afforded is dead too
-            return TOO_DEAR, rate.dissent(most=dead if action.taken >= dead else inf)
+        if _is_dead(action, self.limits):
+            # Of two strategies that are equally good, self-play finds only one.
+            if action.commitment and (is_viable := action.commitment.is_bearable) is not False:
+                return FAIR if is_viable else UNCLEAR, []
+            return TOO_DEAR, rate.dissent(most=2 * dead if action.offered >= 1 else inf)
         if effect.high < must and rate.rate().low > dead:
             return FAIR, list(dict.fromkeys([*worth.dissent(most=must), *rate.dissent(least=dead)]))
         return UNCLEAR, []
@@ -68,9 +74,15 @@ class _Priced:
         rates = {**action.take_rate.equals, **action.take_rate.weaker}
         row = {"take_rate": rate.value, **cost_columns(action.ban, "effect", "ci", "lead"), "verdict": verdict}
         row |= {"take_low": rate.low, "take_high": rate.high, "offered": action.offered, "taken": action.taken}
+        row |= {"going_for_it": action.commitment.effect.value if action.commitment else nan}
         row |= {"must": self.limits.must, "dead": self.limits.dead, "competent": self.competent}
         row |= {"depends_on_players": bool(dissent) and self.competent, "games": action.ban.games}
         for name in effects if len(effects) > 1 else ():
             player = name.removeprefix("the ").replace(" ", "_")
             row |= {f"effect_{player}": effects[name].value, f"take_rate_{player}": rates[name].value}
         return row
+
+
+def _is_dead(action: Action, limits: Limits) -> bool:
+    """Return whether the players pass the action over. One that they can hardly ever afford is dead too."""
+    return action.taken < limits.dead or action.take_rate.rate().high < limits.dead

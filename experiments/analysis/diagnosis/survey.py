@@ -80,7 +80,7 @@ def affordable_games(cell: Cell, random: Tally, players: float, tried: int) -> i
         cost *= 1 + 2 * budget
     elif player.name == "greedy":
         cost += sum(counts_of(random, "offered").values()) / random.games
-    games = _DECISIONS / cost / (players * (2 * min(tried, MOST_TRIED) + 10))
+    games = _DECISIONS / cost / (players * (2.5 * min(tried, MOST_TRIED) + 10))
     return max(int(min(float(f"{games:.1g}"), _MOST_GAMES)), _LEAST_GAMES)
 
 

@@ -49,15 +49,20 @@ class _Actions:
         yield from musts
         yield from map(self._trap, self._of(verdicts.TRAP))
         yield from self._unused()
-        yield from (self._hidden_by(one) for one in self._actions if one.without)
+        hidden = {one.name: self._hidden_by(one) for one in self._actions if one.without}
+        # That a card of points hides nothing is no news.
+        yield from (
+            said
+            for one in self._actions
+            if (said := hidden.get(one.name)) and not (said.verdict == FINE and one.gives_points)
+        )
         yield from (self._overlooked(one) for one in self._actions if _beats_the_players(one))
         yield from self._sound()
         yield from self._untried()
 
     def _under(self, cost: Cost, rule: str) -> str:
         """Return the sentence on how a restricted seat fares."""
-        effect, lead = cost.effect.figure.estimate(), cost.lead.figure.estimate()
-        left = Estimate(*(min(max(cost.free_share - one, 0), 1) for one in (effect.value, effect.high, effect.low)))
+        left, lead = cost.share.rate(), cost.lead.figure.estimate()
         text = f"{self._who} that {rule} wins {roughly(left)} of its games, and a free one {share(cost.free_share)}."
         if lead.low > 0 or lead.high < 0:
             what = "lead over its best rival" if self._found.look.rivals else "score"
@@ -121,6 +126,8 @@ class _Actions:
         if first.duty and first.offered:
             text += f" {self._under(first.duty, f'always takes {first.name}')}"
             example, shows = first.duty.example, f"a game in which {self._who} always takes {first.name}"
+        if viable := [one for one in unused if one.commitment and one.commitment.is_bearable]:
+            text += f" It costs little to take {_names(viable)} a few times all the same, so other players may."
         if disputed := [one for one in unused if one.dissent]:
             rates = "; ".join(f"{one.name} at {by_player(one.take_rate, share)}" for one in disputed[:3])
             text += f" For {_names(disputed)} this depends on the players, who take {rates}."
@@ -173,15 +180,14 @@ class _Actions:
         useful, optional = self._of(verdicts.USEFUL), self._of(verdicts.OPTIONAL)
         text = []
         if useful:
-            costs = [f"{one.name} ({_of_the_games(one.ban.effect.value)})" for one in useful if one.ban]
-            text.append(f"Useful, and no must, {'are' if len(useful) > 1 else 'is'} {listed(costs, 12)}.")
-            text.append(f"That is what {self._who} loses by a ban.")
+            costs = [f"{_of_the_games(one.ban.effect.value)} for {one.name}" for one in useful if one.ban]
+            text.append(f"{_names(useful)} {'are' if len(useful) > 1 else 'is'} useful, and no must.")
+            text.append(f"A ban costs {listed(costs, 12)}.")
         if (strongest := self._strongest_without_points()) and strongest.verdict == verdicts.USEFUL:
             text.append(f"{strongest.name} is the strongest {_noun([strongest])} that gives no points.")
         if optional:
-            text.append(
-                f"{capitalized(self._who)} can do without {_names(optional)}, one at a time, at little or no cost."
-            )
+            which = f"any one of {_names(optional)}" if len(optional) > 1 else optional[0].name
+            text.append(f"{capitalized(self._who)} can do without {which} at little or no cost.")
         if disputed := [one for one in (*useful, *optional) if one.dissent]:
             costs = [f"{one.name} costs {by_player(one.disputed, _of_the_games)}" for one in disputed[:3]]
             text.append(f"For {_names(disputed)} this depends on the players: a ban on {'; on '.join(costs)}.")

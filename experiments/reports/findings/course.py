@@ -85,8 +85,11 @@ def lead(found: Diagnosis) -> Iterator[Finding]:
     if not rows:
         return
     if found.look.rivals:
-        said = [f"{share(row['win_rate'])} from {_deficit(row['above'], row['up_to'])} behind" for row in rows[-6:]]
-        text = f"A side that trails in the score at half time still wins {listed(said)}."
+        whole = all(margin.is_integer() for margin in distribution(found, "margin"))
+        said = [
+            f"{share(row['win_rate'])} from {_deficit(row['above'], row['up_to'], whole)} behind" for row in rows[-6:]
+        ]
+        text = f"A side that trails in the score at half time wins {listed(said)}."
     else:
         worst = rows[0]
         text = (
@@ -98,8 +101,10 @@ def lead(found: Diagnosis) -> Iterator[Finding]:
     yield Finding("comebacks", FINE, text, 0.2, example, f"the greatest comeback in the first {len(own)} games")
 
 
-def _deficit(above: float, most: float) -> str:
-    return f"up to {most:g}" if most <= 2 else f"over {above:g} to {most:g}"
+def _deficit(above: float, most: float, whole: bool) -> str:
+    if not whole:
+        return f"{above:g} to {most:g}"
+    return f"{most:g}" if most <= 2 else f"{above + 1:g} to {most:g}"
 
 
 def _race(found: Diagnosis) -> Finding:

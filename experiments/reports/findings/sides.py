@@ -60,7 +60,10 @@ def _evenness(topic: str, rates: Mapping[str, Measured]) -> Finding:
         finding = Finding(topic, FINE, f"The {topic} are {'nearly even' if is_clear else 'even'}. {evidence}", 0.25)
         dissent = edges[side].dissent(-limit, limit)
     else:
-        text = f"The {topic} may be uneven enough to matter, and these games cannot tell. {evidence}"
+        text = f"These games cannot tell whether the {topic} are even enough."
+        if edge.low > 0 or edge.high < 0:
+            text = f"{capitalized(side)} is {'ahead' if edge.value > 0 else 'behind'}, perhaps by enough to matter."
+        text += f" {evidence} A side counts as uneven outside {share(even - limit)} to {share(even + limit)}."
         finding, dissent = Finding(topic, UNCLEAR, text, 0.25), []
     return finding.disputed(f"{side} wins", rates[side], dissent, share)
 
