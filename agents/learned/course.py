@@ -28,6 +28,7 @@ SHARED_TERMS = 20
 STAGES = (1, 4, 8, 12, 16, 20, 24, 28, TERMS)
 #: Without a number of games, training ends at that many, or after this much work. A small decision is about 1.
 MOST_GAMES, MOST_WORK = 300_000, 17_000_000
+_RESTRICTED_WORK = 0.75  # of that, since a decision under a restriction takes longer
 _WORK_BYTES, _WORK_OF_MOVE = 250, 0.3
 _ROUND_DECISIONS, _ROUND_WORK, _LEAST_ROUNDS, _LEAST_GAMES = 4_096, 30_000, 30, 8  # the least rounds are a term's
 _STEP, _ANCHOR, _HASTE = 2e-3, 0.02, 0.01
@@ -122,17 +123,29 @@ class Course:
         self._begin_term()
         return self
 
+    @property
+    def _work(self) -> float:
+        return MOST_WORK * (_RESTRICTED_WORK if self.counts.restricted else 1)
+
+    def restrict(self, focus: str) -> Self:
+        """Let a course that has not begun teach play under restrictions too."""
+        self.counts.restricted, self.counts.focus = True, focus
+        self._begin_term()
+        return self
+
     def _begin_term(self) -> None:
         whole, term = MOST_GAMES if self.games is None else self.games, self.counts.term
         self._term_games = whole * (term + 1) // TERMS - whole * term // TERMS
-        self._games_left, self._work_left = self._term_games, MOST_WORK / TERMS if self.games is None else inf
+        self._games_left, self._work_left = self._term_games, self._work / TERMS if self.games is None else inf
 
     def games_to(self, term: int) -> int:
         """Return about how many games are still to be played before that term begins."""
         if self.games is not None:
             later = self.games * term // TERMS - self.games * (self.counts.term + 1) // TERMS
         else:
-            later = round(min(MOST_GAMES, MOST_WORK / max(self.counts.work, 1)) / TERMS * (term - self.counts.term - 1))
+            later = round(
+                min(MOST_GAMES, self._work / max(self.counts.work, 1)) / TERMS * (term - self.counts.term - 1)
+            )
         now = min(self._games_left, self._work_left / max(self.counts.work, 1))
         return round(max(now, 0)) + later if term > self.counts.term else 0
 

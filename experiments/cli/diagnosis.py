@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 MustOption = Annotated[
     str | None,
-    typer.Option(metavar="EFFECT", help="The lost win share that makes a must, as 0.15. Left out: 30% of a seat's."),
+    typer.Option(metavar="EFFECT", help="The lost win share that makes a must. Left out: about 15%."),
 ]
 DeadOption = Annotated[
     str | None, typer.Option(metavar="RATE", help="The take rate below which an action is dead. Left out: 2%.")

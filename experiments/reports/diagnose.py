@@ -112,7 +112,7 @@ def _course(table: pd.DataFrame) -> Sheet:
         headings |= {"chance_when_lost": "chance in\nlost games", "decided": "all but\ndecided"}
         first, note = (
             "won when\ngoing well",
-            "A game is going well when its chance of winning is above that at the start.",
+            "The share is of a usual game. One is going well when its chance of winning is above that at the start.",
         )
     shown = {name: heading for name, heading in headings.items() if table[name].notna().any()}
     figures = [rate_column(heading, table[name], 0) for name, heading in shown.items()]

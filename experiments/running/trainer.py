@@ -237,6 +237,4 @@ class Trainer:
 
 def _under(need: Need, course: Course) -> Course:
     """Return a new course, set to the need's regime."""
-    if need.regime:
-        course.counts.restricted, course.counts.focus = True, need.regime.focus
-    return course
+    return course.restrict(need.regime.focus) if need.regime else course

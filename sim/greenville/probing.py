@@ -28,8 +28,12 @@ class Onlooker(Chronicle):
     def added_to(self, outcomes: Outcomes, probe: Probe, numbers: Ints) -> Outcomes:
         """Return the finished block's outcomes with the probe's sums. The team counts as one seat."""
         kinds, won, rounds = np.column_stack(self._rounds), outcomes.won > 0, outcomes.rounds.astype(np.int64)
-        names, positions = np.unique(np.take_along_axis(kinds, sums.stage_marks(rounds), axis=1), return_inverse=True)
-        course = sums.Course(rounds, positions=positions.reshape(len(kinds), -1), kinds=list(map(str, names.tolist())))
+        names, positions = np.unique(
+            np.take_along_axis(kinds, sums.stage_marks(rounds, probe), axis=1), return_inverse=True
+        )
+        course = sums.Course(
+            rounds, rounds, positions=positions.reshape(len(kinds), -1), kinds=list(map(str, names.tolist()))
+        )
         running = np.arange(kinds.shape[1]) < rounds[:, None]
         survey = sums.position_counts(_counted(kinds[running]), _counted(kinds[running & won[:, None]]))
         nothing = np.zeros((len(numbers), 1), np.int64)

@@ -99,8 +99,8 @@ class _Onlooker:
 
     def course(self) -> tuple[sums.Course, dict[str, int]]:
         """Return how the games went, and for a survey of solo games the counts of each kind of position."""
-        marks = sums.stage_marks(np.array([self._rules.rounds]))[0]
-        course = sums.Course(self.outcomes.rounds, self._scores[:, marks])
+        marks = sums.stage_marks(np.array([self._rules.rounds]), self._probe)[0]
+        course = sums.Course(self.outcomes.rounds, self.outcomes.rounds, self._scores[:, marks])
         if self._rules.players > 1:
             return course, {}
         kinds = np.array(

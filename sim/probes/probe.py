@@ -40,6 +40,8 @@ class Probe:
     #: Without rivals: the chance of winning from each kind of position, and from any other.
     chances: tuple[tuple[str, float], ...] = ()
     usual_chance: float = 0.5
+    #: Without rivals: the marks of a usual game. Stages go by these, since a game's own length gives its end away.
+    usual_marks: int = 0
     #: Each deal is played twice, with other luck after the set-up, and with this share of random moves.
     twice: bool = False
     slips: float = 0

@@ -58,6 +58,7 @@ class Course:
     """How a block's games went."""
 
     lengths: Ints
+    marks: Ints  # the moments after the start at which a game could be looked at; the last is its end
     scores: Floats | None = None  # (games, stages, seats)
     values: Floats | None = None  # likewise, as the players judge them; NaN where they have not
     #: Without rivals: (games, stages) the kind of position, as an index into `kinds`.
@@ -77,9 +78,11 @@ class Choices:
     times: dict[str, Ints] = field(default_factory=dict)  # by part of the game
 
 
-def stage_marks(last: Ints) -> Ints:
+def stage_marks(last: Ints, probe: Probe) -> Ints:
     """Return as (games, stages) which of a game's marks, from 0 to its `last`, each stage looks at."""
-    return np.asarray(last[:, None] * np.arange(STAGES + 1) // STAGES)
+    marks = np.minimum((probe.usual_marks or last[:, None]) * np.arange(STAGES + 1) // STAGES, last[:, None])
+    marks[:, -1] = last
+    return np.asarray(marks)
 
 
 def with_sums(
@@ -92,7 +95,7 @@ def with_sums(
         sums |= {name: np.array([count]) for name, count in counts.items()}
     else:
         sums |= dict(_of_choices(ends, choices))
-    counted = {"moves": course.moves, "choices": course.choices, "narrowed": course.narrowed}
+    counted = {"marks": course.marks, "moves": course.moves, "choices": course.choices, "narrowed": course.narrowed}
     sums |= {name: by_lane(ends.games, one) for name, one in counted.items() if one is not None}
     if probe.course:
         sums |= dict(_histogram("length", course.lengths)) | {"first lengths": _of_first(ends.games, course.lengths)}
@@ -124,11 +127,12 @@ def _of_first(games: Ints, values: Any) -> Ints:
 
 
 def _of_watched(ends: Endings) -> Sums:
-    own = np.arange(len(ends.games)), ends.watched
-    results, leads = ends.results[own], np.rint(UNIT * ends.leads(ends.scores[:, None])[:, 0][own])
-    for name, values in (("results", results), ("leads", leads)):
-        yield name, by_lane(ends.games, values)
-        yield f"first {name}", _of_first(ends.games, values)
+    leads = np.rint(UNIT * ends.leads(ends.scores[:, None])[:, 0])
+    for name, values in (("results", ends.results), ("leads", leads)):
+        own = values[np.arange(len(ends.games)), ends.watched]
+        yield name, by_lane(ends.games, own)
+        yield f"seats' {name}", by_lane(ends.games, values)
+        yield f"first {name}", _of_first(ends.games, own)
 
 
 def _of_choices(ends: Endings, choices: Choices) -> Sums:
@@ -181,7 +185,8 @@ def _of_chances(ends: Endings, course: Course, probe: Probe) -> Sums:
     assert course.positions is not None
     games, known, won = ends.games, dict(probe.chances), ends.shares[:, :1] > 0
     chances = np.array([known.get(kind, probe.usual_chance) for kind in course.kinds])[course.positions]
-    chances[:, -1] = won[:, 0]
+    ended = stage_marks(course.marks, probe) == course.marks[:, None]
+    chances, running = np.where(ended, won, chances), ~ended[:, HALF_TIME]
     for name, among in (("leader", chances > probe.usual_chance), ("trailer", chances < probe.usual_chance)):
         yield f"{name} games", by_lane(games, among)
         yield f"{name} wins", by_lane(games, SHARE_UNIT * (among & won))
@@ -189,7 +194,8 @@ def _of_chances(ends: Endings, course: Course, probe: Probe) -> Sums:
     yield "chance when lost", by_lane(games, np.rint(UNIT * chances) * ~won)
     yield "settled", by_lane(games, settled := abs(chances - 0.5) >= 0.5 - SETTLED)
     yield "first settled", _of_first(games, settled.sum(axis=1))
-    yield from _comebacks(np.minimum(5 * chances[:, HALF_TIME], 4).astype(np.int64), SHARE_UNIT * won[:, 0])
+    steps = np.minimum(5 * chances[running, HALF_TIME], 4).astype(np.int64)
+    yield from _comebacks(steps, SHARE_UNIT * won[running, 0])
     yield "first comebacks", _of_first(games, np.rint(UNIT * (1 - chances[:, HALF_TIME])) * won[:, 0])
 
 

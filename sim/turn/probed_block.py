@@ -47,11 +47,12 @@ class ProbedBlock:
 
     def _course(self, outcomes: Outcomes) -> sums.Course:
         moves = np.array([sum(one.turns) for one in self.endings])
-        course = sums.Course(outcomes.rounds, moves=moves, choices=np.array([one.choices for one in self.drivers]))
+        marks, choices = [driver.marks for driver in self.drivers], np.array([one.choices for one in self.drivers])
+        last = np.array([max(len(own) - 1, 0) for own in marks])
+        course = sums.Course(outcomes.rounds, last, moves=moves, choices=choices)
         course.narrowed = np.array([sum(one.binding.narrowed.values()) if one.binding else 0 for one in self.drivers])
         if self.probe.course:
-            marks = [driver.marks for driver in self.drivers]
-            picked = sums.stage_marks(np.array([len(own) - 1 for own in marks])).tolist()
+            picked = sums.stage_marks(last, self.probe).tolist()
             stages = [[(at, own[at]) for at in places] for own, places in zip(marks, picked, strict=True)]
             course.scores = np.array([[mark.scores for _, mark in game] for game in stages], float)
             course.values = np.array([[mark.values for _, mark in game] for game in stages], float)

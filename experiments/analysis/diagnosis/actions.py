@@ -19,8 +19,8 @@ from boardlab.sim.probes.sums import PARTS
 ESSENTIAL, USEFUL, OPTIONAL, UNUSED, TRAP, UNCLEAR = "essential", "useful", "optional", "unused", "trap", "unclear"
 #: An effect that is surely within this counts as small.
 SMALL = 0.05
-#: The defaults of the thresholds: a part of a free seat's share of the win, and a take rate.
-MUST_PART, DEAD = 0.3, 0.02
+#: The thresholds' defaults. A must costs at most half of a free seat's wins, and at least `_MUST_PART` of them.
+MUST, DEAD, _MUST_PART = 0.15, 0.02, 0.3
 _NOTICEABLE = 0.02  # an effect; less may be one player's clumsiness under a restriction
 _TEMPTING, _RESISTED = 0.25, 0.2  # a share of the offers, and the part of that in which a trap is taken all the same
 _CROWD = 20  # actions on offer at once
@@ -43,7 +43,11 @@ class Thresholds:
 
     def settled(self, share: float, actions_on_offer: float) -> "Limits":
         """Return the thresholds for a free seat with this share, which has so many actions in a decision."""
-        must = max(round(MUST_PART * share, 2), SMALL) if self.must is None else self.must
+        must = (
+            round(max(min(MUST, share / 2), _MUST_PART * share, SMALL), 3 if share < 0.5 else 2)
+            if self.must is None
+            else self.must
+        )
         # Among very many actions, even an ordinary one is seldom taken.
         dead = DEAD if actions_on_offer <= _CROWD else float(f"{DEAD * _CROWD / actions_on_offer:.1g}")
         return Limits(must, dead if self.dead is None else self.dead)
@@ -162,11 +166,8 @@ class RestrictedPlay:
         offered, taken = (
             sum(figures.lanes(own, f"{what} {one}").sum() for one in names) for what in ("offered", "taken")
         )
-        share = self._panel.measured(lambda player: figures.share(self.free[player])).value
-        cell = self._panel.main[1]
-        # With rivals that share is known but for luck, which must not move a threshold.
-        even = 1 / max(round(1 / share), 1) if own.seats and cell.seats > 1 and share else share
-        return thresholds.settled(even, offered / max(taken, 1))
+        share = self._panel.measured(lambda player: figures.free_share(self.free[player])).value
+        return thresholds.settled(share, offered / max(taken, 1))
 
     def costs(self, restrictions: Sequence[Restriction], closer: bool = False) -> list[Cost]:
         """Play under each restriction. A `closer` look has more games."""
@@ -179,7 +180,7 @@ class RestrictedPlay:
             pairs = {name: (self._baselines[name, look], tallies[restriction, name]) for name in players}
             effect = self._panel.measured(lambda name: figures.effect(*pairs[name]))
             lead = self._panel.measured(lambda name: figures.lead_effect(*pairs[name]))
-            free_share = self._panel.measured(lambda name: figures.share(pairs[name][0])).value
+            free_share = self._panel.measured(lambda name: figures.free_share(pairs[name][0])).value
             narrowed = figures.mean_of(pairs[main][1], "narrowed").value
             example = cells[restriction, main], _typical_game(*pairs[main])
             share = self._panel.measured(lambda name: figures.share(pairs[name][1]))

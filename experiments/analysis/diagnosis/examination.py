@@ -112,7 +112,8 @@ def examine(look: FirstLook, panel: Panel, thresholds: Thresholds) -> Diagnosis:
             action.verdict, action.dissent = UNCLEAR, ()
     unused = [one.name for one in actions if one.verdict == UNUSED]
     essential = [one for one in tried if one.verdict == ESSENTIAL and unused and look.heeds_any_restriction()]
-    for action in sorted(essential, key=lambda one: bool(one.gives_points))[:_MOST_HIDING]:
+    # Without its way to score, a game is another one. So such actions come in only if there is no other must.
+    for action in [one for one in essential if not one.gives_points][:_MOST_HIDING] or essential[:1]:
         play.note_what_it_hides(action, unused)
     twice = Probe(twice=True, slips=look.traits.slips)
     pairs = look.cache.tallies([(cell.probed(twice), games) for cell in panel.equals.values()])

@@ -1,5 +1,7 @@
 """Single figures, from the sums of probed games."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from boardlab.experiments.stats.lanes import Figure, games_by_lane
@@ -24,14 +26,37 @@ def share(tally: Tally) -> Figure:
     return mean_of(tally, "results", SHARE_UNIT)
 
 
+def free_share(tally: Tally) -> Figure:
+    """Return the mean of all seats' shares, which the watched seat has too but for luck."""
+    return _of_all_seats(tally, "results", SHARE_UNIT)
+
+
 def effect(free: Tally, restricted: Tally) -> Figure:
     """Return the share of the win that a restriction costs."""
-    return share(free) - share(restricted)
+    return _loss(free, restricted, "results", SHARE_UNIT)
 
 
 def lead_effect(free: Tally, restricted: Tally) -> Figure:
     """Return the lead over the best rival that a restriction costs, or without rivals the score."""
-    return mean_of(free, "leads", UNIT) - mean_of(restricted, "leads", UNIT)
+    return _loss(free, restricted, "leads", UNIT)
+
+
+def _of_all_seats(tally: Tally, name: str, unit: int) -> Figure:
+    return Figure.ratio(lanes(tally, f"seats' {name}", unit).mean(axis=0), games_by_lane(tally.games))
+
+
+def _loss(free: Tally, restricted: Tally, name: str, unit: int) -> Figure:
+    """Return the watched seat's figure in the free games less that in the restricted ones.
+
+    Its luck beside the other seats is known to be 0 on average. As much of it is taken out as the two games do not
+    share, so that a ban which changes the whole game does not get the free games' noise on top of its own.
+    """
+    own = mean_of(free, name, unit)
+    loss, luck = own - mean_of(restricted, name, unit), own - _of_all_seats(free, name, unit)
+    if (spread := float(luck.errors @ luck.errors)) < 1e-18:
+        return loss
+    part = min(max(float(loss.errors @ luck.errors) / spread, 0), 1)
+    return replace(loss, value=loss.value - part * luck.value, errors=loss.errors - part * luck.errors)
 
 
 def take_rate(tally: Tally, name: str) -> Figure:

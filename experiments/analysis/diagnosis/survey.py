@@ -17,7 +17,7 @@ from boardlab.sim.probes.probe import Probe
 MOST_COUNTED, MOST_TRIED = 300, 40
 _RANDOM_GAMES, _OWN_GAMES = 128, 256
 _LEAST_GAMES, _MOST_GAMES = 48, 2_000
-_DECISIONS = 5_000_000  # of a learned player in one cell's games, which is about two minutes of two cores
+_DECISIONS = 4_000_000  # of a learned player in one cell's games, which is about two minutes of two cores
 _PLAYOUT_MOVES = 15  # that cost as much as one such decision
 _UNSEEN = 5  # games of the usual outcome that are added to each kind of position, so that a rare one says little
 
@@ -55,7 +55,11 @@ class Survey:
         seen, won = counts_of(tally, "at"), counts_of(tally, "won")
         usual = (tally.seats[0] if tally.seats else tally).win_rate
         chances = {kind: round((won[kind] + _UNSEEN * usual) / (seen[kind] + _UNSEEN), 4) for kind in sorted(seen)}
-        return Probe(names=self.names, course=True, chances=tuple(chances.items()), usual_chance=round(usual, 4))
+        probe = Probe(names=self.names, course=True)
+        if not chances:
+            return probe
+        marks = max(round(per_game(tally, "marks")), 1)
+        return replace(probe, chances=tuple(chances.items()), usual_chance=round(usual, 4), usual_marks=marks)
 
 
 def random_games(cache: TallyCache, cell: Cell, traits: Traits, games: int | None) -> Tally:
@@ -81,7 +85,7 @@ def affordable_games(cell: Cell, random: Tally, players: float, tried: int) -> i
     elif player.name == "greedy":
         cost += sum(counts_of(random, "offered").values()) / random.games
     games = _DECISIONS / cost / (players * (2.5 * min(tried, MOST_TRIED) + 10))
-    return max(int(min(float(f"{games:.1g}"), _MOST_GAMES)), _LEAST_GAMES)
+    return max(int(min(games // 100 * 100, _MOST_GAMES)), _LEAST_GAMES)
 
 
 def surveyed(

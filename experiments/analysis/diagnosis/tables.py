@@ -86,6 +86,7 @@ def _course(found: Diagnosis) -> Iterator[Record]:
         other = "favourite" if found.look.rivals else "trailer"
         row |= columns(f"{other}_wins", wins_from(found, other, stage).rate(), other)
         if found.look.rivals:
+            row |= columns("favourite_wins", _NONE, other) if stage == STAGES else {}  # nobody judges the end
             row["decided"] = share_at(found, "leader held", stage).value if stage < STAGES else 1
         else:
             won = figures.share(pooled).value

@@ -9,7 +9,7 @@ TRAITS = Traits(
         "planner of one turn": {"kind": "planner", "depth": 1, "width": 1},
         "planner of three turns": {"kind": "planner", "depth": 3, "width": 3},
     },
-    games=64,
+    games=100,
     bans=(),
     heeding=("random", "greedy", "mcts", "learned"),
     slips=0,  # a random move would upset the steps that the planner has in mind

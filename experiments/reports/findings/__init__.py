@@ -19,4 +19,4 @@ def findings_of(found: Diagnosis) -> list[Finding]:
         judged = [replace(one, verdict=UNCLEAR) for one in described]
     judged += actions.findings(found) if found.standing == COMPETENT else []
     left_out = [Finding(topic, UNCLEAR, text, applies=False) for topic, text in found.look.traits.left_out]
-    return [*first, *sorted(judged, key=lambda one: (_ORDER[one.verdict], -one.weight)), *left_out]
+    return [*first, *sorted(judged, key=lambda one: (not one.applies, _ORDER[one.verdict], -one.weight)), *left_out]

@@ -88,6 +88,12 @@ class _Actions:
             text.append("Taking it at every chance costs little or nothing, so it is hardly a decision.")
         elif action.duty and duty.low > 0 and duty.value >= verdicts.SMALL:
             text.append(f"When to take it is a real decision. {self._under(action.duty, 'always takes it')}")
+        first, *others = action.ban.effect.equals.values()
+        gaps = [(first - other).estimate() for other in others]
+        if not action.dissent and any(max(gap.low, -gap.high) > verdicts.SMALL for gap in gaps):
+            text.append(
+                f"How much the ban costs depends on the players: {by_player(action.ban.effect, _of_the_games)}."
+            )
         if is_fault and action.gives_points:
             text.append("It gives points, so this is no fault if it is meant to be the way to win.")
         weight = action.ban.effect.value / max(action.ban.free_share, 0.01) * (0.5 if action.gives_points else 1)

@@ -61,8 +61,11 @@ def _endings(found: Diagnosis) -> Finding:
     if "at the turn limit" in faults:
         text.append("Nobody wins those. Either the rules allow stalling, or `turn_limit` is too low.")
     for family in list(dict.fromkeys(kind for kind, _ in shares if kind))[:3]:
-        ways = [f"{name} in {share(part)}" for (kind, name), part in shares.items() if kind == family]
-        text.append(f"The games are {listed(ways)}." if family == "losses" else f'"{family}" is {listed(ways, 5)}.')
+        ways = {name: share(part) for (kind, name), part in shares.items() if kind == family and part}
+        if family != "losses":
+            text.append(f'At the end, "{family}" is {listed([f"{name} in {one}" for name, one in ways.items()], 5)}.')
+        elif ways:
+            text.append(f"{listed([f'{one} are {name}' for name, one in ways.items()])}.")
     weight = max((plain[name] for name in faults), default=0.05)
     if not faults:
         return Finding("endings", FINE, " ".join(text), weight)
@@ -89,13 +92,14 @@ def lead(found: Diagnosis) -> Iterator[Finding]:
         said = [
             f"{share(row['win_rate'])} from {_deficit(row['above'], row['up_to'], whole)} behind" for row in rows[-6:]
         ]
-        text = f"A side that trails in the score at half time wins {listed(said)}."
+        can = "can still win" if max(row["win_rate"] for row in rows) >= SETTLED else "hardly ever wins"
+        text = f"A side that trails in the score at half time {can}. It wins {listed(said)}."
     else:
         worst = rows[0]
+        can = "can still be won" if worst["win_rate"] >= SETTLED else "is hardly ever won"
         text = (
-            f"At half time, {share(worst['games'] / found.pooled.games)} of the games look like a chance of "
-            f"{share(worst['above'])} to {share(worst['up_to'])}, which is the worst that is common. "
-            f"Of those, {share(worst['win_rate'])} are won."
+            f"A game that looks bad at half time {can}. The {share(worst['games'] / found.pooled.games)} of the games "
+            f"that look worst then are won in {share(worst['win_rate'])}."
         )
     example = found.play.free_example(int(own.argmax())) if (own := _first(found, "comebacks")).any() else None
     yield Finding("comebacks", FINE, text, 0.2, example, f"the greatest comeback in the first {len(own)} games")

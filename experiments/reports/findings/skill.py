@@ -9,7 +9,7 @@ from boardlab.experiments.analysis.diagnosis.ladder import ALL_ALIKE, COMPETENT,
 from boardlab.experiments.analysis.diagnosis.panel import Measured
 from boardlab.experiments.reports.findings.finding import FINE, PROBLEM, UNCLEAR, Finding, roughly, share
 from boardlab.experiments.stats.intervals import Estimate
-from boardlab.experiments.text.numbers import capitalized, listed
+from boardlab.experiments.text.numbers import capitalized, counted, listed
 
 _NEARLY_ALWAYS = 0.95
 
@@ -20,8 +20,9 @@ def _met(found: Diagnosis, result: Result) -> str:
     agent, opponent = (name if name != RANDOM else "random play" for name in (result.agent, result.opponent))
     if not found.look.rivals:
         return f"{agent} wins {own}, and {opponent} {other}"
-    seat = "which wins" if found.look.cell.seats == 2 else "of whose seats each wins"
-    return f"{agent} wins {own} against {opponent}, {seat} {other}"
+    if found.look.cell.seats == 2:
+        return f"{agent} wins {own} against {opponent}, which wins {other}"
+    return f"{agent} wins {own} against {found.look.cell.seats - 1} seats of {opponent}, which win {other} each"
 
 
 def _margins(found: Diagnosis) -> Measured:
@@ -81,9 +82,9 @@ def ladder(found: Diagnosis) -> Iterator[Finding]:
     ladder, order = found.ladder, found.ladder.order
     steps = [ladder.between(upper, lower) for lower, upper in pairwise(order)]
     if clear := [one for one in steps if one.is_ahead]:
-        text = f"From the weakest up, the ladder of players is {listed(order)}."
-        text += f" {len(clear)} of its {len(steps)} steps {'are' if len(clear) > 1 else 'is'} clear:"
-        text += f" {'; '.join(_met(found, one) for one in clear)}."
+        text = f"The ladder of players has {counted(len(clear), 'clear step')} of {len(steps)}."
+        text += f" From the weakest up, it is {listed(order)}. "
+        text += " ".join(f"{capitalized(_met(found, one))}." for one in clear)
         yield Finding("skill", FINE, text, 0.35)
 
 

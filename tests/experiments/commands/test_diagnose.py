@@ -84,6 +84,7 @@ def test_restricted_play_and_the_leaders_chances_are_those_of_the_dice(tables):
     assert is_near(run, "effect", 0.5 - share_from(-10, 10))
     assert run["lead_effect"] == pytest.approx(10)
     assert (run["when"], run["always_effect"]) == (pytest.approx(0.5, abs=0.01), 0)
+    assert run["effect"] <= 0.5
     assert (walk["verdict"], walk["effect"], walk["always_effect"]) == ("unused", 0, run["effect"])
     for row in found["course"].to_dict("records")[1:]:
         gaps, chances = dice_gaps(rounds := round(10 * row["progress"]))
@@ -105,7 +106,7 @@ def test_a_team_leads_and_loses_as_one(tables):
     assert found["actions"]["lead_effect"].iloc[0] == pytest.approx(1)
 
 
-@pytest.mark.parametrize("agent", [learned(5000), {"kind": "mcts", "budget": 150}], ids=["learned", "mcts"])
+@pytest.mark.parametrize("agent", [learned(15_000), {"kind": "mcts", "budget": 150}], ids=["learned", "mcts"])
 def test_a_restricted_player_plans_for_its_restriction(agent, tables):
     actions = tables(study("Crossing", agent), games=400 if "training" in agent else 60)["actions"].set_index("action")
     assert is_near(actions.loc["ferry"], "effect", 0.3)
@@ -196,7 +197,8 @@ def test_a_game_in_which_no_choice_matters_seldom_has_a_false_finding():
     assert false <= 1
 
 
-def test_the_result_is_the_same_for_any_block_size_and_after_a_stop(folder, played, no_page):
+def test_the_result_is_the_same_for_any_block_size_and_after_a_stop(folder, played, no_page, monkeypatch):
+    monkeypatch.setattr("boardlab.experiments.running.saved_games._LOOKS", (1,))
     source, options = study("Loans", "greedy", interest=1, rounds=2), {"games": 40, "jobs": 1, "show": "actions"}
     whole = boardlab.diagnose(source, **options)
     in_all, played.stop_after = played.take(), 900
@@ -256,6 +258,9 @@ def test_greenville_gets_its_course_and_skill_from_the_games_of_a_sweep(tables):
     course, skill = found["course"], found["skill"]
     assert course["chance_when_won"].iloc[8] > won > course["chance_when_lost"].iloc[8]
     assert skill[skill["opponent"] == "random"]["win_rate"].is_monotonic_increasing
+    for row in found["comebacks"].to_dict("records"):
+        assert row["ci_low"] - 0.1 < row["up_to"]
+        assert row["ci_high"] + 0.1 > row["above"]
     assert found["actions"].empty
     assert "no actions to ban" in found["results"]["text"].iloc[-1]
 
