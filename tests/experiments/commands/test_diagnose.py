@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from itertools import product
 from math import comb
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import planted
@@ -330,3 +332,20 @@ def test_update_writes_such_a_band_around_its_value(folder):
     (folder / "bands.toml").write_text(f"game = '{planted.__file__}:Race'\n{rules}\n{band}\n")
     [row] = boardlab.check("bands.toml", update=True, jobs=1).to_dict("records")
     assert (row["low"] + row["high"]) / 2 == pytest.approx(0.5 - share_from(-1, 1), abs=0.04)
+
+
+@pytest.mark.thorough
+def test_a_random_card_that_is_planted_too_cheap_is_flagged(folder):
+    """A coin or a drawn card is worth about 2 on Foundry's sheet, and a point 1.5. The planted card costs half."""
+    sheet = Path(examples.__path__[0], "foundry-cards.csv").read_text().replace("Dynamo,3", "Dynamo,7")
+    effects = [one for one in product(range(5), range(3), range(4)) if 6 <= np.dot(one, (2, 2, 1.5)) <= 9]
+    missed = []
+    for seed, effect in enumerate(Random(0).sample(effects, 20)):
+        cost = int(np.dot(effect, (2, 2, 1.5)) / 2)
+        (folder / "planted.csv").write_text(f"{sheet}Planted,{cost},{','.join(map(str, effect))},0,\n")
+        source = {"game": f"{examples.__path__[0]}/foundry.py:Foundry", "rules": {"cards": "planted.csv"}}
+        found = boardlab.diagnose(source, set={"all.training": 4000}, games=60, seed=seed, jobs=1, show="actions")
+        row = found.set_index("action").loc["Planted"]
+        missed += [] if row["verdict"] == "essential" else [(effect, cost, row["verdict"], row["effect"])]
+    print(missed)
+    assert len(missed) <= 2
