@@ -60,7 +60,11 @@ def price(
     changed = probed_study(study, set, {**(vary or {}), key: _values(low, high, count)}, games, seed)
     changed.axes = {**changed.axes, key: [replace(one, place=f"--setting {key}") for one in changed.axes[key]]}
     plan, games = plan_of(changed.with_last_axis(key)), None if games is None else changed.games
-    cells = whole_cells(plan, MOST_CELLS)
+    cells, (sheet, _, address) = whole_cells(plan, MOST_CELLS), key.partition(".")
+    if plan.resolver.sheets.is_cell(key):
+        row, column = (cards := getattr(cells[0].rules, sheet)).cell(address)
+        if isinstance(cards[row][column], str):
+            raise BadInput.at(f"--setting {key}", f'the column "{column}" holds texts.', "Name one that holds numbers.")
     command = ["price", "--action", name, "--setting", f"{key}={low},{high}", "--steps", str(count)]
     with session:
         store = session.claim(plan, [*command, *recorded_options(thresholds, games)])

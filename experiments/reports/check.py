@@ -79,19 +79,19 @@ def explained(row: Record) -> str:
     relation = {PASS: "inside", FAIL: side, UNDECIDED: "not surely inside or outside"}[row["verdict"]]
     return (
         f"{row['metric']} is {_figure(row, 'value')}{_unit(row)} ({_span(row, 'ci_low', 'ci_high')} "
-        f"after {counted(row['games'], 'game')}), {relation} its band of {_span(row, 'low', 'high')}{_unit(row)}."
+        f"after {counted(row['games'], 'game')}), {relation} its band of {_span(row, 'low', 'high', _unit(row))}."
     )
 
 
 def _unit(row: Record) -> str:
-    return "" if row["metric"].startswith("mean_") else "%"
+    return "" if row["metric"].startswith(("mean_", "diagnose.lead_effect.")) else "%"
 
 
 def _figure(row: Record, column: str) -> str:
     return percent(row[column], 2) if _unit(row) else f"{row[column]:.3f}"
 
 
-def _span(row: Record, low: str, high: str) -> str:
+def _span(row: Record, low: str, high: str, unit: str = "") -> str:
     if isinf(row[low]) != isinf(row[high]):
-        return f"{_figure(row, high)} or less" if isinf(row[low]) else f"{_figure(row, low)} or more"
-    return f"{_figure(row, low)}{' to ' if row[low] < 0 else '-'}{_figure(row, high)}"
+        return f"{_figure(row, high)}{unit} or less" if isinf(row[low]) else f"{_figure(row, low)}{unit} or more"
+    return f"{_figure(row, low)}{' to ' if row[low] < 0 else '-'}{_figure(row, high)}{unit}"

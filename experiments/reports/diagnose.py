@@ -91,7 +91,9 @@ def _actions(table: pd.DataFrame) -> Sheet:
         figures += [_numbers("wins lost by\nalways taking", 100 * table["always_effect"], ".1f")]
         must, dead = (listed([f"{100 * one:.3g}" for one in table[name].unique()]) for name in ("must", "dead"))
         note += " Wins are in 100 games, and the lead is in the game's score."
-        note += f" An action is essential from {must} lost wins on, and unused below a take rate of {dead}%."
+        note += (
+            f" An action is essential, or a must, from {must} lost wins on, and unused below a take rate of {dead}%."
+        )
     note += " * depends on the players." if table["depends_on_players"].any() else ""
     return Sheet("Actions and cards", [*key_columns(table), text_column(table, "action")], figures, note)
 
@@ -141,7 +143,9 @@ def _players(table: pd.DataFrame) -> Sheet:
 def _comebacks(table: pd.DataFrame) -> Sheet:
     rows = table.to_dict("records")
     spans = [
-        f"{one['above']:g} to {one['up_to']:g}" if one["rivals"] else f"{one['above']:.0%} to {one['up_to']:.0%}"
+        f"over {one['above']:g}, up to {one['up_to']:g}"
+        if one["rivals"]
+        else f"{one['above']:.0%} to {one['up_to']:.0%}"
         for one in rows
     ]
     heading = "behind by" if table["rivals"].all() else "chance"

@@ -78,7 +78,7 @@ def _trend(row: Record) -> str:
         return f"It is still improving: {against}. Try more, as with --set all.training={3 * row['trained_games']}."
     if row["margin_high"] <= SMALL:
         return f"It is hardly improving any more: {against}. That does not prove that no better strategy exists."
-    return f"These games cannot tell whether it is still improving: {against}."
+    return f"These games cannot tell whether it is still improving: {against}. More --games can."
 
 
 def sheets(tables: Tables) -> Iterator[Sheet]:

@@ -33,7 +33,7 @@ def findings(tables: Tables) -> Iterator[str]:
     musts, deads = (listed([f"{100 * one:.3g}" for one in table[name].unique()]) for name in ("must", "dead"))
     yield (
         f"A must is an action whose ban costs more than {musts} wins in 100. It is dead if it is taken at less than "
-        f"{deads}% of the times that it is on offer, or in less than {deads}% of a seat's games, "
+        f"{deads}% of the times that it is on offer or can hardly ever be afforded, "
         "and if going for it loses. "
         "--must and --dead set these thresholds."
     )
@@ -46,8 +46,8 @@ def _values(rows: Sequence[Record]) -> str:
 def _of_cell(rows: Sequence[Record], action: str, setting: str) -> Iterator[str]:
     if weak := [row for row in rows if not row["competent"]]:
         yield (
-            f"With {setting} at {_values(weak)}, the players do not clearly beat random play or are outclassed, "
-            "so nothing is judged there."
+            f"With {setting} at {_values(weak)}, the players are too weak to judge by: they do not clearly beat "
+            "random play, or greedy beats them. Train for longer, with --set all.training=N."
         )
     runs = [list(own) for verdict, own in groupby(rows, lambda row: row["verdict"]) if verdict == FAIR]
     spans = [
@@ -59,7 +59,8 @@ def _of_cell(rows: Sequence[Record], action: str, setting: str) -> Iterator[str]
     elif len(weak) < len(rows):
         verdicts = {row["verdict"] for row in rows}
         fix = "Try a wider range." if len(verdicts) == 1 else "Try values between these, or change what it does."
-        yield f"At none of these values of {setting} is {action} clearly neither a must nor dead. {fix}"
+        fix = "One of those that are unclear may be fair." if "unclear" in verdicts else fix
+        yield f"No fair value of {setting} was found for {action}. {fix}"
     for row in (row for row in rows if row["verdict"] == FAIR and pd.notna(row["going_for_it"])):
         lost = max(round(100 * row["going_for_it"]), 0)
         yield (
@@ -67,8 +68,8 @@ def _of_cell(rows: Sequence[Record], action: str, setting: str) -> Iterator[str]
             f"loses {f'only {lost}' if lost else 'no'} wins in 100."
         )
     if cheap := [row for row in rows if row["verdict"] == TOO_CHEAP]:
-        least = min(row["effect"] for row in cheap)
-        yield f"At {_values(cheap)} it is too cheap: a ban on it costs at least {100 * least:.0f} wins in 100."
+        least, more = min(row["effect"] for row in cheap), " or more" if len(cheap) > 1 else ""
+        yield f"At {_values(cheap)} it is too cheap: a ban on it costs about {100 * least:.0f} wins in 100{more}."
     if dear := [row for row in rows if row["verdict"] == TOO_DEAR]:
         most = 100 * max(row["taken"] for row in dear)
         taken = f"at most {most:.0f} times" if most >= 1.5 else "hardly once"
@@ -80,7 +81,8 @@ def _of_cell(rows: Sequence[Record], action: str, setting: str) -> Iterator[str]
     for row in (row for row in rows if row["depends_on_players"]):
         players = [name.removeprefix("effect_") for name in row if name.startswith("effect_")]
         said = [
-            f"the {one.replace('_', ' ')} loses {100 * row[f'effect_{one}']:.0f} wins in 100 by a ban, and takes it at "
+            f"the {one.replace('_', ' ')} {'gains' if row[f'effect_{one}'] < 0 else 'loses'} "
+            f"{100 * abs(row[f'effect_{one}']):.0f} wins in 100 by a ban, and takes it at "
             f"{share(row[f'take_rate_{one}'])}"
             for one in players
             if pd.notna(row[f"take_rate_{one}"])

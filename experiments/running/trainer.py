@@ -179,7 +179,9 @@ class Trainer:
         """Scout the rules, and return for each need the one whose first terms it shares. That may be itself."""
         firsts = {}
         for need in needs:
-            first = next((cell for cell in self._plan.cells if self._seats(cell) == need.seats), None)
+            # Of two that are trained apart, one starts from the other end, so that they share no habit from there.
+            cells = self._plan.cells[:: -1 if need.regime and need.regime.apart % 2 else 1]
+            first = next((cell for cell in cells if self._seats(cell) == need.seats), None)
             name = first and self._plan.describe(first, seat=False)
             firsts[need] = (
                 replace(need, rules=self._rules(first), cell=name or "") if first and not need.start else need

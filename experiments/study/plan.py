@@ -126,7 +126,9 @@ class Plan:
     def describe(self, cell: Cell, seat: bool = True) -> str:
         """Name a cell as "key=value, ..." by its axes and a command's changes. `seat=False` leaves out its seat."""
         named = (self.where(cell) | _changes(cell)).items()
-        return ", ".join(f"{key}={value}" for key, value in named if seat or not (cell.seat and key == SEAT))
+        return ", ".join(
+            f"{key}={value}" for key, value in named if seat or not (self.game.competitive and key == SEAT)
+        )
 
     def changed(self, cell: Cell, changes: Layer) -> Cell:
         """Return the cell with these changes, which take precedence over all of the study's values."""

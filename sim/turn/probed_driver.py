@@ -16,6 +16,7 @@ from boardlab.sim.turn.driver import Driver
 from boardlab.sim.turn.moves import Move, carry_out, random_move
 from boardlab.sim.turn.narration import Narrator, Tell
 from boardlab.sim.turn.restricted import namer
+from boardlab.sim.turn.sheet import Card
 from boardlab.sim.turn.standing import checked_scores, judgements, leads
 from boardlab.sim.turn.table import Ending, Table
 from boardlab.sim.turn.view import TurnView
@@ -64,10 +65,7 @@ class ProbedDriver(Driver, Narrator):
             self._restriction = replace(restriction, seats=tuple(range(state.players)) if for_all else (self._watched,))
             self.binding = Binding(self._restriction, self._name_of)
             if self._tell:
-                who = "Every seat" if for_all and state.players > 1 else f"Seat {self._watched + 1}"
-                rule = "takes {} whenever it can" if restriction.always else "may not take {}, unless it has to"
-                rule = f"takes {{}} at its first {restriction.times} chances" if restriction.times else rule
-                self._tell(Event(0, "restriction", f"{who} {rule.format(restriction.name)}."))
+                self._tell(Event(0, "restriction", _in_words(self._restriction, state.players)))
         self._narrator.started(table)
         self._opener: int | None = None
         if self._follows:
@@ -138,7 +136,21 @@ class ProbedDriver(Driver, Narrator):
             scores = checked_scores(twin)
             seen = leads(twin, scores)[seat], scores[seat] > before
             best[name] = max(seen, best.get(name, seen))
+        kinds = {one[:2] for one in actions if isinstance(one, tuple) and one[1:] and isinstance(one[1], str | Card)}
+        if not table.has.action_name:
+            self.glances.update(
+                f"lumps {name}" for name, count in Counter(map(self._name_of, kinds)).items() if count > 1
+            )
         *_, second, first = sorted(lead for lead, _ in best.values())
         for name, (lead, gains) in best.items():
             self.glances.update({f"glanced {name}": 1, f"gains {name}": int(gains)})
             self.glances[f"tempts {name}"] += int(lead == first > second)
+
+
+def _in_words(restriction: Restriction, players: int) -> str:
+    for_all, name = len(restriction.seats) == players > 1, restriction.name
+    who = "Every seat" if for_all else f"Seat {restriction.seats[0] + 1}"
+    if restriction.always:
+        when = f"at its first {restriction.times} chances" if restriction.times else "whenever it can"
+        return f"{who} takes {name} {when}."
+    return f"{'No seat may' if for_all else f'{who} may not'} take {name}, except when nothing else is legal."

@@ -67,7 +67,6 @@ class Cost:
 
     effect: Measured
     lead: Measured
-    share: Measured  # of the win, under the restriction
     free_share: float
     games: int  # of each of the equals
     example: Example
@@ -183,8 +182,7 @@ class RestrictedPlay:
             free_share = self._panel.measured(lambda name: figures.free_share(pairs[name][0])).value
             narrowed = figures.mean_of(pairs[main][1], "narrowed").value
             example = cells[restriction, main], _typical_game(*pairs[main])
-            share = self._panel.measured(lambda name: figures.share(pairs[name][1]))
-            return Cost(effect, lead, share, free_share, look * self._games, example, narrowed)
+            return Cost(effect, lead, free_share, look * self._games, example, narrowed)
 
         return list(map(cost, restrictions))
 

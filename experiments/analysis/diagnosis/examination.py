@@ -112,6 +112,7 @@ def examine(look: FirstLook, panel: Panel, thresholds: Thresholds) -> Diagnosis:
             action.verdict, action.dissent = UNCLEAR, ()
     unused = [one.name for one in actions if one.verdict == UNUSED]
     essential = [one for one in tried if one.verdict == ESSENTIAL and unused and look.heeds_any_restriction()]
+    essential = [one for one in essential if one.is_card or not survey.cards]  # the others are basic moves
     # Without its way to score, a game is another one. So such actions come in only if there is no other must.
     for action in [one for one in essential if not one.gives_points][:_MOST_HIDING] or essential[:1]:
         play.note_what_it_hides(action, unused)

@@ -108,9 +108,9 @@ class Ladder:
     def order(self) -> list[str]:
         """The agents, the weakest first. The main player stands for its equals."""
 
-        def strength(name: str) -> tuple[float, float]:
+        def strength(name: str) -> float:
             against_main = 0 if name == self.main else -self.results[self.main, name].margin.value
-            return against_main, self.results[name, RANDOM].margin.value
+            return against_main + self.results[name, RANDOM].margin.value
 
         names = [
             name for name in self.cells if name != RANDOM and (name == self.main or name not in self._panel.equals)

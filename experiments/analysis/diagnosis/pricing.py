@@ -8,6 +8,7 @@ from boardlab.experiments.analysis.diagnosis.actions import UNCLEAR, Action, Lim
 from boardlab.experiments.analysis.diagnosis.examination import FirstLook
 from boardlab.experiments.analysis.diagnosis.ladder import COMPETENT, RANDOM
 from boardlab.experiments.analysis.diagnosis.panel import Panel
+from boardlab.experiments.analysis.diagnosis.survey import counts_of
 from boardlab.experiments.analysis.diagnosis.tables import cost_columns
 from boardlab.experiments.analysis.tables import Record
 from boardlab.sim.probes.probe import Restriction, commitment
@@ -20,7 +21,9 @@ def price_rows(looks: Sequence[FirstLook], panels: Sequence[Panel], name: str, t
     """Play each value's cell with and without a ban on the action, and return a row for each."""
     # All values get as many games, so that they share their luck.
     games = min(look.games(panel, 3 * len(looks)) for look, panel in zip(looks, panels, strict=True))
-    return [_Priced.of(look, panel, name, thresholds, games).row() for look, panel in zip(looks, panels, strict=True)]
+    offers = max(counts_of(look.random, "offered")[name] / look.random.games / look.cell.seats for look in looks)
+    pairs = zip(looks, panels, strict=True)
+    return [_Priced.of(look, panel, name, thresholds, games, offers).row() for look, panel in pairs]
 
 
 @dataclass(frozen=True)
@@ -30,9 +33,13 @@ class _Priced:
     action: Action
     limits: Limits
     competent: bool
+    is_passed_over: bool
 
     @classmethod
-    def of(cls, look: FirstLook, panel: Panel, name: str, thresholds: Thresholds, games: int) -> "_Priced":
+    def of(
+        cls, look: FirstLook, panel: Panel, name: str, thresholds: Thresholds, games: int, offers: float
+    ) -> "_Priced":
+        """Play one value's games. `offers` are those to a seat in a game at the value that has most."""
         ladder = look.ladder(panel, games)
         ladder.meet([(player, RANDOM) for player in panel.equals])
         ladder.meet([(ladder.main, one) for one in _OTHER_AGENTS if panel.learned and one in ladder.cells])
@@ -42,10 +49,14 @@ class _Priced:
         effect = action.ban.effect.figure.estimate()
         if effect.low < limits.must < effect.high:
             [action.ban] = play.costs([Restriction(name)], closer=True)
-        for closer in (False, True) if _is_dead(action, limits) and look.heeds_any_restriction() else ():
+        # A card that can hardly ever be afforded is as dead as one that nobody wants.
+        is_passed_over = (
+            not action.taken or action.taken < limits.dead * offers or action.take_rate.rate().high < limits.dead
+        )
+        for closer in (False, True) if is_passed_over and look.heeds_any_restriction() else ():
             if not action.commitment or action.commitment.is_bearable is None:
                 [action.commitment] = play.costs([commitment(name)], closer)
-        return cls(action, limits, ladder.standing() == COMPETENT)
+        return cls(action, limits, ladder.standing() == COMPETENT, is_passed_over)
 
     def _judged(self) -> tuple[str, list[str]]:
         """Return the verdict of the equals together, and the players who clearly do not share it."""
@@ -55,7 +66,7 @@ class _Priced:
         effect = worth.figure.estimate()
         if effect.low > must:
             return TOO_CHEAP, worth.dissent(least=must)
-        if _is_dead(action, self.limits):
+        if self.is_passed_over:
             # Of two strategies that are equally good, self-play finds only one.
             if action.commitment and (is_viable := action.commitment.is_bearable) is not False:
                 return FAIR if is_viable else UNCLEAR, []
@@ -81,8 +92,3 @@ class _Priced:
             player = name.removeprefix("the ").replace(" ", "_")
             row |= {f"effect_{player}": effects[name].value, f"take_rate_{player}": rates[name].value}
         return row
-
-
-def _is_dead(action: Action, limits: Limits) -> bool:
-    """Return whether the players pass the action over. One that they can hardly ever afford is dead too."""
-    return action.taken < limits.dead or action.take_rate.rate().high < limits.dead

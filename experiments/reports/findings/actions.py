@@ -7,7 +7,7 @@ from math import nan
 from boardlab.experiments.analysis.diagnosis import actions as verdicts
 from boardlab.experiments.analysis.diagnosis.actions import Action, Cost
 from boardlab.experiments.analysis.diagnosis.examination import Diagnosis
-from boardlab.experiments.analysis.diagnosis.survey import MOST_COUNTED, MOST_TRIED, card_names
+from boardlab.experiments.analysis.diagnosis.survey import MOST_COUNTED, MOST_TRIED, card_names, counts_of
 from boardlab.experiments.analysis.diagnosis.tables import ranked
 from boardlab.experiments.reports.findings.finding import (
     FINE,
@@ -62,11 +62,12 @@ class _Actions:
 
     def _under(self, cost: Cost, rule: str) -> str:
         """Return the sentence on how a restricted seat fares."""
-        left, lead = cost.share.rate(), cost.lead.figure.estimate()
+        effect, lead = cost.effect.figure.estimate(), cost.lead.figure.estimate()
+        left = Estimate(*(min(max(cost.free_share - one, 0), 1) for one in (effect.value, effect.high, effect.low)))
         text = f"{self._who} that {rule} wins {roughly(left)} of its games, and a free one {share(cost.free_share)}."
         if lead.low > 0 or lead.high < 0:
-            what = "lead over its best rival" if self._found.look.rivals else "score"
-            text += f" Its {what} {'falls' if lead.value > 0 else 'rises'} by {amount(abs(lead.value))}."
+            beside = " beside its best rival's" if self._found.look.rivals else ""
+            text += f" Its score{beside} is {amount(abs(lead.value))} {'worse' if lead.value > 0 else 'better'}."
         return capitalized(text)
 
     def _strongest_without_points(self) -> Action | None:
@@ -79,7 +80,7 @@ class _Actions:
         assert action.ban
         duty = action.duty.effect.figure.estimate() if action.duty else Estimate(nan, nan, nan)
         is_dominant = duty.high < self._limits.must / 2
-        is_fault = is_dominant or action.is_card or len(self._actions) >= _MANY
+        is_fault = is_dominant or action.is_card or (len(self._actions) >= _MANY and not self._found.survey.cards)
         text = [f"{action.name} is {'a must' if is_fault else 'a basic move, which nobody can do without'}."]
         if action is self._strongest_without_points():
             text.append(f"{action.name} is the strongest {_noun([action])} that gives no points.")
@@ -211,6 +212,12 @@ class _Actions:
 
     def _untried(self) -> Iterator[Finding]:
         found, look = self._found, self._found.look
+        if lumps := sorted(counts_of(found.survey.random, "lumps")):
+            text = (
+                f"All kinds of {listed(lumps)} are counted as one, so no single card or kind among them is judged. "
+                "Give the game `action_name(self, action)`, and let it return the card's name."
+            )
+            yield Finding("actions", UNCLEAR, text, 1)
         if rest := [one for one in self._actions if not one.ban and look.can_ban(one.name)]:
             text = (
                 f"Only the {MOST_TRIED} actions that are taken most were tried with a ban, and {len(rest):,} were not."
@@ -243,7 +250,7 @@ def _noun(actions: Sequence[Action]) -> str:
 
 
 def _names(actions: Sequence[Action]) -> str:
-    return listed([one.name for one in actions], _MOST_NAMED)
+    return listed([f'"{one.name}"' if "," in one.name else one.name for one in actions], _MOST_NAMED)
 
 
 def _of_the_games(effect: float) -> str:

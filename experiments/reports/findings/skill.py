@@ -9,7 +9,7 @@ from boardlab.experiments.analysis.diagnosis.ladder import ALL_ALIKE, COMPETENT,
 from boardlab.experiments.analysis.diagnosis.panel import Measured
 from boardlab.experiments.reports.findings.finding import FINE, PROBLEM, UNCLEAR, Finding, roughly, share
 from boardlab.experiments.stats.intervals import Estimate
-from boardlab.experiments.text.numbers import capitalized, counted, listed
+from boardlab.experiments.text.numbers import capitalized, listed
 
 _NEARLY_ALWAYS = 0.95
 
@@ -82,8 +82,8 @@ def ladder(found: Diagnosis) -> Iterator[Finding]:
     ladder, order = found.ladder, found.ladder.order
     steps = [ladder.between(upper, lower) for lower, upper in pairwise(order)]
     if clear := [one for one in steps if one.is_ahead]:
-        text = f"The ladder of players has {counted(len(clear), 'clear step')} of {len(steps)}."
-        text += f" From the weakest up, it is {listed(order)}. "
+        text = f"Better players win more often. From the weakest up, those tried are {listed(order)}. "
+        text += "Not all of them clearly beat the one before. " if len(clear) < len(steps) else ""
         text += " ".join(f"{capitalized(_met(found, one))}." for one in clear)
         yield Finding("skill", FINE, text, 0.35)
 
@@ -93,7 +93,7 @@ def luck(found: Diagnosis) -> Iterator[Finding]:
     deal, dealt = Estimate(*(max(one, 0) for one in found.deal.rate())), ""
     if not isnan(deal.value):
         dealt = f" Between equally good players, the deal alone decides {roughly(deal)} of the result."
-        dealt += " That comes from playing each set-up twice."
+        dealt += " That is the luck of the set-up, without any dice or shuffles after it."
     if found.standing != COMPETENT:
         yield from [Finding("deal", FINE, dealt.strip(), 0.4)] if dealt else []
         return

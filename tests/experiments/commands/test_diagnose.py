@@ -220,7 +220,7 @@ def test_the_page_has_each_finding_with_its_replay_and_keeps_names_as_text(comma
     assert "1. Problem: <b>run</b> is a must." in out
     page = (folder / "health/report.html").read_text()
     assert "<b>" not in page
-    assert "may not take &lt;b&gt;run&lt;/b&gt;, unless it has to" in page
+    assert "may not take &lt;b&gt;run&lt;/b&gt;, except when" in page
     (folder / "own.py").unlink()
     told = command("replay", "health", "--finding", 1)[1]
     banned = re.search(r"Seat (\d) may not take", told)[1]
@@ -349,3 +349,10 @@ def test_a_random_card_that_is_planted_too_cheap_is_flagged(folder):
         missed += [] if row["verdict"] == "essential" else [(effect, cost, row["verdict"], row["effect"])]
     print(missed)
     assert len(missed) <= 2
+
+
+def test_cards_that_are_counted_as_one_action_are_pointed_out(folder, tables):
+    code = Path(planted.__file__).read_text().replace('["walk", "run"]', '["walk", ("use", "run"), ("use", "hop")]')
+    (folder / "own.py").write_text(code.replace('action == "run"', '"run" in action'))
+    found = tables({"game": "own.py:Race", "rules": {"rounds": 2, "edge": 3}, "agents": {"all": "greedy"}}, games=50)
+    assert any(text.startswith("All kinds of use are counted as one") for text in found["results"]["text"])

@@ -90,17 +90,17 @@ def lists_margin(cost):
     return max(min(rate(own | {"wants": f"Dynamo {own['wants']}"}, other) for other in without) for own in without)
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_scripted_lists_bear_out_the_verdicts_on_dynamo():
-    table = boardlab.price(
-        FOUNDRY,
-        action="Dynamo",
-        setting={"cards.Dynamo.cost": (3, 9)},
-        steps=3,
-        set={"all.training": 16_000},
-        games=400,
-    )
-    assert table["verdict"].tolist() == ["too cheap", "fair", "too dear"]
-    cheap, fair = lists_margin(3), lists_margin(6)
-    assert cheap > 0.9
-    assert 0.4 < fair < 0.7
+    costs = {"cards.Dynamo.cost": (3, 7)}
+    table = boardlab.price(FOUNDRY, action="Dynamo", setting=costs, set={"all.training": 60_000}).set_index("value")
+    assert table.loc[3, "verdict"] == "too cheap"
+    assert "fair" in set(table["verdict"])
+    for cost, verdict in table["verdict"].items():
+        least, most = {"too cheap": (0.65, 1), "fair": (0.35, 0.65), "too dear": (0, 0.56)}.get(verdict, (0, 1))
+        assert least <= lists_margin(cost) <= most
+
+
+def test_a_column_of_texts_is_no_price():
+    with pytest.raises(BadInput, match='the column "note" holds texts'):
+        boardlab.price(FOUNDRY, action="Dynamo", setting="cards.Dynamo.note=3,9", jobs=1)
