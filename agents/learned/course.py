@@ -164,9 +164,7 @@ class Course:
             0 if self.learner.manner.mixes or counts.repeats < _REPEATS else min(_OPENING * counts.repeats, _OPENED)
         )
         lottery = Lottery({counts.focus: 1} if counts.focus else counts.taken) if counts.restricted else None
-        return Round(
-            self.learner.network(), earlier, self.seed, (opened, max(int(0.7 * counts.moves), 1)), lottery
-        ), games
+        return Round(self.learner.network(), earlier, self.seed, (opened, int(0.7 * counts.moves)), lottery), games
 
     def learn(self, experience: Experience) -> None:
         """Learn from the oldest round that has not been learnt from."""

@@ -100,7 +100,7 @@ class SelfPlay:
         moves, at_once, luck = 0, further_methods(state.__class__).together, rng.random
         data, noted, learning, first = self._data, self._choices, self._policy, len(self._data)
         (opened, longest), lottery = self._round.openings, self._round.lottery
-        opening = rng.randint(1, longest) if opened and luck() < opened else 0
+        opening = rng.randint(1, longest) if opened and longest and luck() < opened else 0
         restriction, name_of = lottery.draw(state, rng) if lottery else None, namer(state)
         told = [told_seat(seat, restriction) for seat in range(state.players)]
         binding = Binding(restriction, name_of) if restriction else None

@@ -214,7 +214,7 @@ def test_the_result_is_the_same_for_any_block_size_and_after_a_stop(folder, play
 def test_the_page_has_each_finding_with_its_replay_and_keeps_names_as_text(command, folder):
     code = Path(planted.__file__).read_text()
     (folder / "own.py").write_text(code.replace('"run"', '"<b>run</b>"'))
-    words = ["diagnose", "own.py:Race", "--set", "all=greedy", "--games", 60, "--jobs", 1, "--out", "health"]
+    words = ["diagnose", "own.py:Race", "--set", "all=greedy", "--games", 120, "--jobs", 1, "--out", "health"]
     status, out, err = command(*words)
     assert (status, "health/report.html" in err) == (0, True)
     assert "1. Problem: <b>run</b> is a must." in out

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 import boardlab
+from boardlab.experiments.analysis.meetings import GENERAL_AGENTS
 from boardlab.experiments.benchmarks import learning
 from boardlab.experiments.running import classroom
 from boardlab.sim import examples
@@ -118,7 +119,7 @@ def test_overwriting_with_another_seed_trains_another_player(folder):
 
 @pytest.fixture
 def few_playouts(monkeypatch):
-    monkeypatch.setattr("boardlab.experiments.analysis.learning_curve._PLAYOUTS", 3)
+    monkeypatch.setitem(GENERAL_AGENTS["mcts"], "budget", 3)
 
 
 @pytest.mark.usefixtures("few_playouts")
