@@ -78,6 +78,8 @@ def _asks(seat: int, one: TurnGame, other: TurnGame) -> bool:
 
 
 def _look_alike(one: TurnGame, other: TurnGame, seat: int) -> bool:
+    if one.seat != other.seat:  # every agent knows whose move it is
+        return False
     return equal(one.observe(seat), other.observe(seat)) and actions_of(one, seat) == actions_of(other, seat)
 
 

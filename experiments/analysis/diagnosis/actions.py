@@ -128,6 +128,7 @@ class RestrictedPlay:
         self._cache, self._panel, self._survey, self._games = cache, panel, survey, games
         self._free = {name: cell.probed(survey.free_play(name)) for name, cell in panel.everyone.items()}
         self._baselines: dict[tuple[str, int], Tally] = {}
+        self.learned = panel.learned
         #: Each player's games without any restriction.
         self.free = self._play_freely()
 
@@ -219,7 +220,7 @@ def judge_all(
         for action, duty in zip(now, play.costs([Restriction(one.name, True) for one in now]), strict=True):
             action.duty = duty
         for action in actions:
-            action.verdict = _verdict(action, limits, together)
+            action.verdict = _verdict(action, limits, together, play.learned)
     unused = [one for one in tried if duties and one.verdict == UNUSED and one.offered]
     for action, cost in zip(unused, play.costs([commitment(one.name) for one in unused]), strict=True):
         action.commitment = cost
@@ -233,7 +234,7 @@ def _wants_closer_look(action: Action, limits: Limits) -> bool:
     return action.verdict == UNCLEAR or effect.low < limits.must < effect.high
 
 
-def _verdict(action: Action, limits: Limits, together: int) -> str:
+def _verdict(action: Action, limits: Limits, together: int, learned: bool) -> str:
     rate = action.take_rate.rate()
     is_dead = not action.offered or (rate.value < limits.dead and rate.high < 2 * limits.dead)
     if not action.ban:
@@ -243,7 +244,8 @@ def _verdict(action: Action, limits: Limits, together: int) -> str:
     if effect.value >= limits.must and effect.low > limits.must / 2:
         return ESSENTIAL
     if effect.high < 0 and effect.value <= -SMALL:
-        return TRAP
+        # A learner that does better under a ban has not finished learning, which says nothing of the game.
+        return UNCLEAR if learned else TRAP
     if action.tempts >= _TEMPTING and rate.high < _RESISTED * action.tempts and duty.low > 0 and duty.value >= SMALL:
         return TRAP if effect.value < SMALL else USEFUL if effect.low > 0 else UNCLEAR
     helps = effect.low > 0 and effect.value >= _NOTICEABLE

@@ -201,8 +201,13 @@ class _Actions:
         if text:
             yield Finding("actions", FINE, " ".join(text), 0.5, depends=bool(disputed))
         if open_ones := [one for one in tried if one.verdict == verdicts.UNCLEAR]:
+            fix = f"Play more, as with --games {4 * self._found.games}."
+            if self._found.panel.learned and any(
+                one.ban.effect.figure.estimate().high < 0 for one in open_ones if one.ban
+            ):
+                fix = "The learners do better under some of these bans, so train for longer with --set all.training=N."
             text = [f"These games cannot tell what {_names(open_ones)} {'are' if len(open_ones) > 1 else 'is'} worth."]
-            yield Finding("actions", UNCLEAR, " ".join([*text, f"Play more, as with --games {4 * self._found.games}."]))
+            yield Finding("actions", UNCLEAR, " ".join([*text, fix]))
         if not tried:
             most = sorted((one for one in self._actions if one.offered >= 0.2), key=lambda one: -one.take_rate.value)[
                 :5

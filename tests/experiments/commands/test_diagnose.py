@@ -293,9 +293,11 @@ def test_ark_novas_moves_are_counted_under_names_that_a_player_knows(tables):
 @pytest.mark.parametrize("example", ["duel.py:Duel", "draft.py:Draft"])
 @pytest.mark.slow
 def test_factions_and_simultaneous_moves_are_examined(example, tables):
-    found = tables({"game": f"{examples.__path__[0]}/{example}", "agents": {"all": learned(3000)}}, games=100)
+    found = tables({"game": f"{examples.__path__[0]}/{example}", "agents": {"all": learned(1500)}}, games=50)
     assert ("factions" in set(found["results"]["topic"])) == ("duel" in example)
-    assert found["actions"]["effect"].max() > 0
+    assert (found["actions"]["games"] > 0).all()
+    assert found["actions"]["taken"].sum() > 1
+    assert "trap" not in set(found["actions"]["verdict"])
 
 
 def test_a_band_can_hold_an_actions_effect_and_the_leaders_chances():

@@ -63,7 +63,8 @@ def test_random_play_agrees_with_openspiels_own(name):
         pairs.append((table["draw_rate"][0], [len(set(returns)) == 1 for returns, _ in own]))
     assert not table["unfinished"].any()
     for ours, theirs in pairs:
-        spread = math.sqrt(2 * (statistics.pvariance(theirs) + 1 / games) / games)  # a rare event may not have come
+        rare = max(statistics.mean(theirs) ** 2, 1) / games  # such as a game that ends at once, which may not have come
+        spread = math.sqrt(2 * (statistics.pvariance(theirs) + rare) / games)
         assert abs(ours - statistics.mean(theirs)) < Z * spread
 
 

@@ -119,7 +119,7 @@ def test_tune_finds_the_fair_rule_at_every_player_count(each, folder):
 
 @pytest.mark.slow
 def test_solving_aims_the_first_seat_and_warns_of_a_jump():
-    with pytest.warns(boardlab.StudyWarning, match=r"jumps from .*% to .*% at edge=1 "):
+    with pytest.warns(boardlab.StudyWarning, match=r"jumps from .*% to .*% around edge=1 "):
         table = boardlab.tune({"game": Dice}, target=0.74, solve={"edge": (0.5, 1.4)}, games=700, jobs=1)
     assert table[["seat", "estimate"]].to_numpy().tolist() == [[1, 1]]
 
