@@ -55,7 +55,12 @@ def _of_cell(rows: Sequence[Record], action: str, setting: str) -> Iterator[str]
         for run in runs
     ]
     if spans:
-        yield f"{action} is neither a must nor dead with {setting} {listed(spans)}."
+        doubt = (
+            ", though the players differ on that"
+            if any(row["depends_on_players"] for run in runs for row in run)
+            else ""
+        )
+        yield f"{action} is neither a must nor dead with {setting} {listed(spans)}{doubt}."
     elif len(weak) < len(rows):
         verdicts = {row["verdict"] for row in rows}
         fix = "Try a wider range." if len(verdicts) == 1 else "Try values between these, or change what it does."

@@ -78,8 +78,6 @@ def _asks(seat: int, one: TurnGame, other: TurnGame) -> bool:
 
 
 def _look_alike(one: TurnGame, other: TurnGame, seat: int) -> bool:
-    if one.seat != other.seat:  # every agent knows whose move it is
-        return False
     return equal(one.observe(seat), other.observe(seat)) and actions_of(one, seat) == actions_of(other, seat)
 
 
@@ -127,6 +125,8 @@ def _differs(state: TurnGame, other: TurnGame, part: Part) -> bool:
 
 
 def _is_hidden(state: TurnGame, other: TurnGame, part: Part, seat: int) -> bool:
+    if part.steps == ("seat",):  # every agent knows whose move it is
+        return False
     with suppress(Exception):  # a game that is patched together may make no sense
         patched = part.replaced(state, part.of(other))
         if seat == state.seat and set(patched.actions()) != set(state.actions()):

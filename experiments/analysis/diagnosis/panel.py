@@ -111,8 +111,9 @@ def _trained(
             with_player(cells[at], trainees[at].equipped(one))
             for one in (weights[own[0]][0], weights[own[1]][0], weights[own[0]][1])
         )
-        # A file's player has no early stage.
-        found[at] = Panel(
-            dict(zip(LEARNERS, (first, second), strict=True)), {} if own[0].start else {BEGINNER: beginner}, True
-        )
+        # Only the first rules have an early stage of their own, and a file's player has none.
+        trunk = next(one[0] for one in needs.values() if one[0].seats == own[0].seats)
+        has_beginner = own[0] == trunk and not (own[0].start or focus)
+        equals = dict(zip(LEARNERS, (first, second), strict=True))
+        found[at] = Panel(equals, {BEGINNER: beginner} if has_beginner else {}, True)
     return found

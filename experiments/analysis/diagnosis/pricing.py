@@ -79,7 +79,7 @@ class _Priced:
         """Return the value's figures."""
         action, (verdict, dissent) = self.action, self._judged()
         assert action.ban
-        if not self.competent or any(name in action.take_rate.equals for name in dissent):
+        if not self.competent:
             verdict = UNCLEAR
         rate, effects = action.take_rate.rate(), {**action.ban.effect.equals, **action.ban.effect.weaker}
         rates = {**action.take_rate.equals, **action.take_rate.weaker}
