@@ -39,7 +39,7 @@ if TYPE_CHECKING:
         tune,
         verify,
     )
-    from boardlab.sim import Sheet, TurnGame
+    from boardlab.sim import Sheet, TurnGame, compiled, state
 
 __version__ = "0.1.0"
 __all__ = [
@@ -60,6 +60,7 @@ __all__ = [
     "charts",
     "check",
     "compare",
+    "compiled",
     "diagnose",
     "environment",
     "exact",
@@ -71,11 +72,12 @@ __all__ = [
     "price",
     "replay",
     "report",
+    "state",
     "sweep",
     "tournament",
     "tune",
     "verify",
 ]
 __getattr__ = lazy_names(
-    __name__, dict.fromkeys(__all__, "boardlab.experiments") | dict.fromkeys(["Sheet", "TurnGame"], "boardlab.sim")
+    __name__, dict.fromkeys(__all__, "boardlab.experiments") | dict.fromkeys(["Sheet", "TurnGame", "compiled", "state"], "boardlab.sim")
 )

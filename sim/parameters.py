@@ -37,7 +37,7 @@ def annotations_of(owner: Any) -> dict[str, Any]:
 
 def settings_model(made: Any, base: type[Model]) -> type[Model]:
     """Return a strict pydantic model, derived from `base`, with a field for each public parameter of `made`."""
-    hints = _hints(made)
+    hints = type_hints(made)
     factories = {
         part.name: part.default_factory()
         for part in (dataclasses.fields(made) if dataclasses.is_dataclass(made) else ())
@@ -55,7 +55,7 @@ def settings_model(made: Any, base: type[Model]) -> type[Model]:
     return create_model(made.__name__, __base__=type(base.__name__, (base,), {"model_config": config}), **fields)
 
 
-def _hints(made: Any) -> dict[str, Any]:
+def type_hints(made: Any) -> dict[str, Any]:
     """Return the types of the constructor's parameters by name, without those that cannot be resolved."""
     annotated = made if dataclasses.is_dataclass(made) else made.__init__
     with suppress(*_UNRESOLVED):

@@ -17,7 +17,7 @@ from boardlab.agents.turn.simple import TurnAgent
 from boardlab.sim.turn.view import TurnView
 
 # An action with less than this part of the best one's chance is left out. Training keeps those alive only to try them.
-_MIXING, _VARYING, _BEST = 0.02, 0.25, 1.0
+MIXING, VARYING, BEST = 0.02, 0.25, 1.0
 
 
 @dataclass
@@ -35,13 +35,15 @@ class Learned(TurnAgent):
         "training: another seed gives other players, and may give other results."
     )
     _learns = True
+    _kernel = "boardlab.agents.native.learned"
 
     def __post_init__(self) -> None:
         self._thinks_ahead = self.budget > 0
 
     def take(self, weights: bytes) -> None:
         """Take the network to play with."""
-        self._policy = Policy(_network(weights))
+        self._network = _network(weights)
+        self._policy = Policy(self._network)
 
     def act(self, view: TurnView, rng: Random) -> Hashable:
         if len(view.actions) == 1:
@@ -58,7 +60,7 @@ class Learned(TurnAgent):
                 chances = searched_chances(self._policy, view, chances, self.budget, rng)
         if view.turn <= manner.patience:
             # Without luck, the best actions alone would make all games one and the same.
-            least = max(chances) * (_MIXING if manner.mixes else _BEST if manner.has_luck else _VARYING)
+            least = max(chances) * (MIXING if manner.mixes else BEST if manner.has_luck else VARYING)
             chances = [chance if chance >= least else 0 for chance in chances]
         return rng.choices(view.actions, chances)[0]
 

@@ -98,7 +98,7 @@ class Policy:
             check_size(data, len(actions))
             self._room = min(2 * len(data), MOST_BYTES)
             self._arguments = (*self._network, *scratch(self._room, self._rows), NO_NEWS)
-        judged: tuple[int, float, float] = _judge(np.frombuffer(data, np.uint8), int(seat), luck, *self._arguments)
+        judged: tuple[int, float, float] = judge_decision(np.frombuffer(data, np.uint8), int(seat), luck, *self._arguments)
         if judged[0] == NOT_PLAIN:
             assert not self._has_objects
             self._has_objects = True
@@ -119,11 +119,11 @@ class Policy:
     def finisher(self, actions: int) -> int | None:
         """Return the one of the last decision's actions that is all but sure to win at once, if there is one."""
         *_, weights, _, whole, real, _ = self._arguments
-        return action if (action := _finisher(weights, actions, whole, real)) >= 0 else None
+        return action if (action := finishing_action(weights, actions, whole, real)) >= 0 else None
 
 
 @kernel
-def _judge(
+def judge_decision(
     data: Bytes,
     seat: int,
     luck: float,
@@ -147,7 +147,7 @@ def _judge(
 
 
 @kernel
-def _finisher(weights: Floats, actions: int, whole: Ints, real: Floats) -> int:
+def finishing_action(weights: Floats, actions: int, whole: Ints, real: Floats) -> int:
     best, most, second = -1, _SURE_ODDS, real[layers.SECOND]
     for action in range(actions):
         if real[CHANCES, action] >= _TRIED:

@@ -11,9 +11,9 @@ from boardlab.agents.learned.features import RESTRICTION_BITS, SEAT_BITS
 from boardlab.sim.probes.probe import Restriction, commitment
 from boardlab.sim.turn.state import TurnGame
 
-_RESTRICTED = 0.5  # the share of the training's games
+RESTRICTED = 0.5  # the share of the training's games
 # The shares of those with a duty, with a commitment, and with a ban for every seat. The rest ban it for one.
-_ALWAYS, _COMMITTED, _FOR_ALL = 0.1, 0.35, 0.1
+ALWAYS, COMMITTED, FOR_ALL = 0.1, 0.35, 0.1
 _MOST_NAMES, _FADING, _RARE = 60, 0.95, 0.03
 
 
@@ -37,18 +37,24 @@ class Lottery:
 
     taken: Mapping[str, float]
 
+    @property
+    def weights(self) -> list[float]:
+        """How readily each name is drawn."""
+        total = sum(self.taken.values())
+        return [sqrt(count / total) + _RARE for count in self.taken.values()]
+
     def draw(self, state: TurnGame, rng: Random) -> Restriction | None:
         """Return the restriction for a game of training, if it gets one."""
-        if not self.taken or rng.random() >= _RESTRICTED:
+        if not self.taken or rng.random() >= RESTRICTED:
             return None
-        total, lot = sum(self.taken.values()), rng.random()
-        [name] = rng.choices(list(self.taken), [sqrt(count / total) + _RARE for count in self.taken.values()])
-        for_all = state.cooperative or lot > 1 - _FOR_ALL
+        lot = rng.random()
+        [name] = rng.choices(list(self.taken), self.weights)
+        for_all = state.cooperative or lot > 1 - FOR_ALL
         seats = tuple(range(state.players)) if for_all else (rng.randrange(state.players),)
         return (
             commitment(name, seats)
-            if _ALWAYS <= lot < _ALWAYS + _COMMITTED
-            else Restriction(name, lot < _ALWAYS, seats)
+            if ALWAYS <= lot < ALWAYS + COMMITTED
+            else Restriction(name, lot < ALWAYS, seats)
         )
 
 

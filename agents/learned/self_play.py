@@ -24,8 +24,8 @@ from boardlab.sim.turn.moves import Turn, legal_actions, seats_together
 from boardlab.sim.turn.restricted import namer
 from boardlab.sim.turn.state import TurnGame, teams_of
 
-_AGAINST_EARLIER = 0.15  # the share of games in which one side meets an earlier self
-_NAMED_EVERY, _LEAST_LIMIT = 4, 50
+AGAINST_EARLIER = 0.15  # the share of games in which one side meets an earlier self
+NAMED_EVERY, LEAST_LIMIT = 4, 50
 
 
 @dataclass(frozen=True)
@@ -104,9 +104,9 @@ class SelfPlay:
         restriction, name_of = lottery.draw(state, rng) if lottery else None, namer(state)
         told = [told_seat(seat, restriction) for seat in range(state.players)]
         binding = Binding(restriction, name_of) if restriction else None
-        names = self._names if lottery and not restriction and not number % _NAMED_EVERY else None
+        names = self._names if lottery and not restriction and not number % NAMED_EVERY else None
         # A ban may leave no way to end the game, and such games must not use up the training.
-        most_moves = max(learning.manner.patience, _LEAST_LIMIT) if restriction else inf
+        most_moves = max(learning.manner.patience, LEAST_LIMIT) if restriction else inf
 
         def choose(seat: int, actions: tuple[Hashable, ...]) -> Hashable:
             if binding:
@@ -139,7 +139,7 @@ class SelfPlay:
 
     def _seated(self, state: TurnGame, rng: Random) -> list[Policy]:
         """Return each seat's policy. Now and then only one seat learns, with its team."""
-        if not self._earlier or rng.random() >= _AGAINST_EARLIER:
+        if not self._earlier or rng.random() >= AGAINST_EARLIER:
             return [self._policy] * state.players
         try:
             teams = teams_of(state) or range(state.players)

@@ -20,6 +20,7 @@ class Greedy(TurnAgent):
 
     assumption = UNFITTED
     _thinks_ahead = True
+    _kernel = "boardlab.agents.native.greedy"
 
     def act(self, view: TurnView, rng: Random) -> Hashable:
         if len(view.actions) == 1:

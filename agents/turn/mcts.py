@@ -31,6 +31,7 @@ class Mcts(TurnAgent):
 
     assumption = UNFITTED
     _thinks_ahead = True
+    _kernel = "boardlab.agents.native.mcts"
 
     def act(self, view: TurnView, rng: Random) -> Hashable:
         if len(view.actions) == 1:

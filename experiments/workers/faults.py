@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 CALLERS = (
     "sim/batch/seat.py",
     *(f"sim/turn/{name}.py" for name in ("driver", "table", "moves", "standing", "narration", "probed_driver")),
+    *(f"sim/turn/compiled/{name}.py" for name in ("side_by_side", "seating")),
     *(f"agents/turn/{name}.py" for name in ("greedy", "mcts", "search", "judging")),
     *(f"agents/learned/{name}.py" for name in ("agent", "search", "scouting", "self_play", "rewards")),
     "experiments/workers/blocks.py",

@@ -18,6 +18,7 @@ from boardlab.experiments.workers.compiling import CompilerWatch
 from boardlab.experiments.workers.faults import Fault, users_trace
 from boardlab.experiments.workers.orders import Reply, Task
 from boardlab.sim.errors import BrokenGame
+from boardlab.sim.turn.compiled.declaring import is_compiled
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,13 @@ class Practice(_Lesson):
     games: range
 
     def _play(self, new_state: NewState) -> Any:
-        players = SelfPlay(new_state, pickle.loads(self.pickled))
+        played, game = pickle.loads(self.pickled), load_game(self.match.game)()
+        if is_compiled(game.state):
+            from boardlab.agents.native.self_play import experience  # it loads the compiler
+
+            if (found := experience(partial(game.numbered_machine, self.match.setup), played, self.games)) is not None:
+                return found
+        players = SelfPlay(new_state, played)
         for number in self.games:
             players.play(number)
         return players.experience()

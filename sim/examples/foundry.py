@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from random import Random
 
-from boardlab.sim import Sheet, TurnGame
+from boardlab.sim import Sheet, TurnGame, compiled, state
 
 FIRST_DECK = ["Copper"] * 7 + ["Hut"] * 3
 HAND = 5
@@ -12,6 +12,7 @@ COIN_WORTH = 0.5  # a guess at the points that one more coin in each hand buys i
 ENOUGH = 9  # coins in a hand, beyond which more are of no use
 
 
+@compiled  # the same games, many times as fast; it needs the `state` lines below
 @dataclass
 class Foundry(TurnGame):
     """Your hand plays itself, and you buy one card with its coins. The most points after the last round win."""
@@ -22,6 +23,13 @@ class Foundry(TurnGame):
     cards: Sheet = Sheet("foundry-cards.csv")  # a study can change any cell, as in cards.Dynamo.cost
     gifts: tuple[str | None, ...] = ()  # for each seat, one more card in its first deck
 
+    supply: dict[str, int] = state(100)  # at most 100 kinds of cards
+    decks: list[list[str]] = state(8, 60)  # at most 8 seats with 60 cards each
+    discards: list[list[str]] = state(8, 60)
+    totals: list[dict[str, int]] = state(8, 4)
+    coins: int = state()
+    turn: int = state()
+
     seat_settings = ("gifts",)  # a gift moves with its player when the seats are rotated
 
     def components(self) -> dict[str, dict[str, list[str]]]:  # type: ignore[override]
@@ -30,8 +38,8 @@ class Foundry(TurnGame):
 
     def start(self, rng: Random) -> None:
         self.supply = {name: self.pile for name in self.cards if name not in FIRST_DECK}
-        self.decks: list[list[str]] = [[] for _ in range(self.players)]
-        self.discards: list[list[str]] = [[] for _ in range(self.players)]
+        self.decks = [[] for _ in range(self.players)]
+        self.discards = [[] for _ in range(self.players)]
         # Sums over each seat's cards are kept up to date, since agents ask for `heuristic` very often.
         self.totals = [{"coins": 0, "draw": 0, "points": 0, "cards": 0} for _ in range(self.players)]
         for seat in range(self.players):
@@ -42,9 +50,11 @@ class Foundry(TurnGame):
         self.play_hand(rng)
 
     def count(self, seat: int, name: str, change: int) -> None:
-        self.totals[seat]["cards"] += change
-        for column in ("coins", "draw", "points"):
-            self.totals[seat][column] += change * self.cards[name][column]
+        card, own = self.cards[name], self.totals[seat]
+        own["coins"] += change * card.coins
+        own["draw"] += change * card.draw
+        own["points"] += change * card.points
+        own["cards"] += change
 
     def play_hand(self, rng: Random) -> None:
         """Draw a hand and all that its cards draw, count its coins, scrap, and discard the rest."""

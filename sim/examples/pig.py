@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from random import Random
 
-from boardlab.sim import TurnGame
+from boardlab.sim import TurnGame, compiled, state
 
 ENOUGH = 20  # with more at stake, a roll loses more than it gains: 1/6 of 20 against 5/6 of 4
 
 
+@compiled  # the same games, many times as fast; it needs the `state` lines below
 @dataclass
 class Pig(TurnGame):
     """Roll as often as you dare, and then bank the sum. A 1 loses it. The first to the goal wins."""
@@ -15,6 +16,10 @@ class Pig(TurnGame):
     players: int = 2
     goal: int = 100
     head_start: int = 0  # points for each seat before yours
+
+    banked: list[int] = state(8)  # at most 8 items
+    at_stake: int = state()
+    round: int = state()
 
     turn_limit = 10_000  # moves; a large table needs more than the usual 1,000
 

@@ -13,6 +13,7 @@ from pydantic import Field, create_model
 from boardlab.sim.errors import BadInput, suggest
 from boardlab.sim.game import Components, Metric, Role, Settings, SettingsClash
 from boardlab.sim.parameters import annotations_of, identity, parameters_of, settings_model
+from boardlab.sim.turn.compiled.declaring import is_compiled
 from boardlab.sim.turn.components import check_components, component_kinds
 from boardlab.sim.turn.driver import MAX_SEATS
 from boardlab.sim.turn.further_methods import PARAMETERS, further_methods, unused_methods
@@ -160,6 +161,10 @@ def adapted(state: type[TurnGame]) -> type[TurnAdapter]:
         else component_kinds(state.components, (), "").get("components"),
         "__doc__": state.__doc__,
     }
+    if is_compiled(state):
+        from boardlab.sim.turn.compiled.adapter import CompiledAdapter  # it builds on this module
+
+        return type(state.__name__, (CompiledAdapter,), declared)
     return type(state.__name__, (TurnAdapter,), declared)
 
 

@@ -20,16 +20,17 @@ from boardlab.sim.turn.view import TurnView
 MAX_SEATS = 8
 SEAT_ROLES = tuple(f"seat{seat + 1}" for seat in range(MAX_SEATS))
 # Which games are checked goes by their numbers, so that a replay meets the same check.
-_FIRST_CHECKED, _THEN_EVERY, _TRIAL_EVERY = 4, 32, 512
+FIRST_CHECKED, _THEN_EVERY, _TRIAL_EVERY = 4, 32, 512
 
 
 class Driver:
     """Plays one game with an agent in each seat. `roles` names them for errors and signals."""
 
     def __init__(self, agents: Sequence[Any], number: int, seed: int, roles: Sequence[str] = SEAT_ROLES) -> None:
-        self._agents, self._number, self._seed, self._roles = agents, number, seed, roles
+        self.agents, self._number, self._seed, self.roles = agents, number, seed, roles
         self._luck = [Random(stream_key(seed, "agent", seat, number)) for seat in range(len(agents))]
         self._thought = False
+        self.new_table: Callable[[TurnGame, int, int], Table] = Table
         self.signals: Counter[str] = Counter()
 
     def play(
@@ -37,13 +38,13 @@ class Driver:
     ) -> Ending:
         """Play the game that `make` gives. With `checked`, some games also try whether its copies can be trusted."""
         number, narrator, table, ending = self._number, None, None, None
-        course: Course | None = [] if checked and (number < _FIRST_CHECKED or not number % _THEN_EVERY) else None
+        course: Course | None = [] if checked and (number < FIRST_CHECKED or not number % _THEN_EVERY) else None
         heartbeat.mark("", number)
         try:
             try:
                 state = make()
                 narrator = narrate(state) if narrate else None
-                table = Table(state, number, self._seed)
+                table = self.new_table(state, number, self._seed)
                 ending = self._play_out(table, narrator, course)
             except Exception as error:
                 if checked and self._thought and not isinstance(error, BrokenCopy):
@@ -92,7 +93,7 @@ class Driver:
 
     def _ask(self, table: Table, actions: tuple[Hashable, ...]) -> Hashable:
         seat = table.state.seat
-        agent, role = self._agents[seat], self._roles[seat]
+        agent, role = self.agents[seat], self.roles[seat]
         view = self._view(table, actions, agent.peeks)
         heartbeat.mark(role, table.number)
         try:
@@ -120,7 +121,7 @@ class Driver:
         number, seed = self._number, self._seed
         if self._thought:
             check_course(make, number, seed, course, ending)
-        if number < _FIRST_CHECKED or not number % _TRIAL_EVERY:
+        if number < FIRST_CHECKED or not number % _TRIAL_EVERY:
             if self._thought:
                 check_copies(make, number, seed)
             if has_secret_picks(make, number, seed):

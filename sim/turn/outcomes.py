@@ -3,16 +3,17 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import permutations
+from itertools import chain, permutations
 from typing import Any
 
 import numpy as np
 
 from boardlab.sim.game import SHARE_UNIT, Metric, Outcomes
+from boardlab.sim.kernels.arrays import Floats, Ints
 from boardlab.sim.turn import signals
+from boardlab.sim.turn.endings import Endings
 from boardlab.sim.turn.metric_values import Value, metric_values
-from boardlab.sim.turn.table import Ending
+from boardlab.sim.turn.standing import MAX_SCORE
 
 #: What stands for 1 in a score or a metric, which so has four decimals.
 DECIMAL_UNIT = 10_000
@@ -23,22 +24,6 @@ FACTION_WINS, TEAM_WINS, ACTIONS, MATCHUPS = "wins by faction", "wins by team", 
 ALL_SHARES = "all shares"
 # A metric with such a name would take the place of one of the lab's columns.
 _TAKEN = {"score", "turns", "rounds"}
-
-
-@dataclass(frozen=True)
-class Seated:
-    """One game's ending, and by how many seats its agents were moved."""
-
-    ending: Ending
-    shift: int
-
-    def seat_of(self, row: int) -> int:
-        """Return the seat in which a row's agent sat."""
-        return (row + self.shift) % len(self.ending.scores)
-
-    def share(self, seat: int) -> int:
-        """Return a seat's share of the win, in `SHARE_UNIT`."""
-        return self.ending.share if seat in self.ending.winners else 0
 
 
 def matchup_name(seat: int | None, faction: str, opponent: str | None) -> str:
@@ -82,12 +67,17 @@ class _Findings:
             self._arrays(f"{name}_{text}", text, 0, False, group=group, family=name, of_table=of_table)[0][game] = True
         self._detail(name, game, "+".join(texts))
 
-    def taken(self, game: int, counts: Mapping[str, int]) -> None:
-        """Count how often each action was taken."""
-        for action, count in counts.items():
-            name, group = f"mean_{action}_actions", "Actions taken, on average"
-            self._arrays(name, action, 1, False, kind="mean", group=group, family=ACTIONS)[0][game] = count
-            self._detail(name, game, count)
+    def numbers(self, name: str, values: Floats, of_table: bool) -> None:
+        """Count a number that every game gives."""
+        self.number(0, name, 0, of_table)
+        _, of, per = self._counts[f"mean_{name}"]
+        of[:], per[:], self.details[f"mean_{name}"] = np.rint(values * DECIMAL_UNIT), 1, values.tolist()
+
+    def taken(self, action: str, counts: Ints) -> None:
+        """Count how often an action was taken in each game."""
+        name, group = f"mean_{action}_actions", "Actions taken, on average"
+        self._arrays(name, action, 1, False, kind="mean", group=group, family=ACTIONS)[0][:] = counts
+        self.details[name] = [count or None for count in counts.tolist()]
 
     def wins(self, game: int, name: str, heading: str, share: int, family: str) -> None:
         """Count one appearance of a faction or a team, with its share of the win."""
@@ -103,18 +93,39 @@ class _Findings:
 
 
 class BlockOutcomes:
-    """Makes the outcomes of a block. The metrics in `declared` are whole numbers that every game gives."""
+    """Makes the outcomes of a block. The metrics in `declared` are whole numbers that every game gives.
 
-    def __init__(self, games: Sequence[Seated], competitive: bool, declared: Collection[str], score_unit: int) -> None:
-        self._games, self._competitive, self._declared, self._score_unit = games, competitive, declared, score_unit
-        self._players = len(games[0].ending.scores)
-        self._signals: Counter[str] = Counter()
-        self._values = [self._metric_values(game.ending) for game in games]
+    `shifts` says for each game by how many seats its agents were moved.
+    """
 
-    def _metric_values(self, ending: Ending) -> dict[str, Value | list[Value]]:
-        values, remarks = metric_values(ending.metrics, self._players)
-        taken = _TAKEN | {name for name, used in ((FACTION, ending.factions), (TEAM, ending.teams)) if used}
-        for name in (values.keys() & taken).difference(self._declared):
+    def __init__(
+        self, endings: Endings, shifts: Ints, competitive: bool, declared: Collection[str], score_unit: int
+    ) -> None:
+        self._ends, self._competitive, self._declared, self._score_unit = endings, competitive, declared, score_unit
+        self._games, self._players = endings.scores.shape
+        self._shifts, self._signals = shifts, Counter[str]()
+        self._taken = _TAKEN | {name for name, used in ((FACTION, endings.factions), (TEAM, endings.teams)) if used}
+        self._numbers = self._plain_numbers()
+        self._values = list(map(self._metric_values, endings.metrics)) if self._numbers is None else []
+
+    def _plain_numbers(self) -> dict[str, Floats] | None:
+        """Return the metrics as arrays, if all games give the same ones and those are all numbers."""
+        metrics = self._ends.metrics
+        if not metrics or set(map(type, metrics)) != {dict} or len(set(map(len, metrics))) > 1:
+            return None if metrics else {}
+        found = {}
+        for name in metrics[0]:
+            values = [one.get(name) for one in metrics]
+            by_seat = set(map(type, values)) == {list} and set(map(len, values)) == {self._players}
+            values = list(chain.from_iterable(values)) if by_seat else values
+            if type(name) is not str or name in self._taken or not set(map(type, values)) <= {int, float, bool}:
+                return None
+            found[name] = np.array(values, float).reshape((self._games, -1) if by_seat else -1)
+        return found if all((abs(own) <= MAX_SCORE).all() for own in found.values()) else None
+
+    def _metric_values(self, given: Any) -> dict[str, Value | list[Value]]:
+        values, remarks = metric_values(given, self._players)
+        for name in (values.keys() & self._taken).difference(self._declared):
             values[f"own_{name}"] = values.pop(name)
             remarks.append(f'the metric "{name}" is shown as "own_{name}", since boardlab has a column of that name.')
         self._signals.update(map(signals.remark, remarks))
@@ -122,40 +133,36 @@ class BlockOutcomes:
 
     def outcomes(self, seen: Mapping[str, int], with_draws: bool) -> Outcomes:
         """Return the whole table's outcomes, with each seat's in a competitive game. `seen` are the games' signals."""
-        endings, all_signals = [game.ending for game in self._games], self._signals + Counter(seen)
-        rounds = self._counts(0).get("rounds", np.array([one.rounds for one in endings], np.int64))
-        common = {"unfinished": np.array([one.unfinished for one in endings])}
+        ends, all_signals = self._ends, self._signals + Counter(seen)
+        rounds, won = self._counts(0).get("rounds", ends.rounds), np.asarray(ends.won.any(axis=1))
+        common = {"unfinished": ends.unfinished}
         if with_draws:
-            common["draws"] = np.array([not (one.winners or one.unfinished) and self._players > 1 for one in endings])
+            common["draws"] = ~(won | ends.unfinished) & (self._players > 1)
         seats = [self._of_row(row, rounds, common) for row in range(self._players if self._competitive else 0)]
-        scores = np.array([one.scores for one in endings], float).mean(axis=1)
-        counts = {"score": self._whole(scores), "turns": np.array([sum(one.turns) for one in endings]), **common}
+        counts = {"score": self._whole(ends.scores.mean(axis=1)), "turns": ends.turns.sum(axis=1), **common}
         if self._declared:  # the lab sums a game's declared metrics for the whole table too
             counts = dict(Outcomes.of_table(seats).counts)
         found = self._matchups() if self._competitive else self._findings(None)
-        return Outcomes(
-            np.array([bool(one.winners) for one in endings]),
-            rounds,
-            counts,
-            self._units(found),
-            seats,
-            found=found.found,
-            details=found.details,
-            signals=all_signals,
-        )
+        units = self._units(found)
+        return Outcomes(won, rounds, counts, units, seats, found=found.found, details=found.details, signals=all_signals)
+
+    def _seats_of(self, row: int) -> Ints:
+        """Return the seat in which a row's agent sat in each game."""
+        return (row + self._shifts) % self._players
+
+    def _own(self, by_seat: Any, row: int) -> Any:
+        return by_seat[np.arange(self._games), self._seats_of(row)]
 
     def _of_row(self, row: int, rounds: Any, common: Mapping[str, Any]) -> Outcomes:
-        seated = [(game, game.seat_of(row)) for game in self._games]
+        ends, found = self._ends, self._findings(row)
         counts = {
-            "score": self._whole(np.array([game.ending.scores[seat] for game, seat in seated], float)),
-            "turns": np.array([game.ending.turns[seat] for game, seat in seated], np.int64),
+            "score": self._whole(self._own(ends.scores, row)),
+            "turns": self._own(ends.turns, row),
             **{name: count for name, count in self._counts(row).items() if name != "rounds"},
             **common,
         }
-        shares, found = np.array([game.share(seat) for game, seat in seated], np.int64), self._findings(row)
-        in_all = sum(game.ending.share * len(game.ending.winners) for game in self._games)
-        sums = {ALL_SHARES: np.array([in_all])} if self._games[0].ending.teams else {}
-        units = {"wins": SHARE_UNIT, **self._units(found)}
+        sums = {ALL_SHARES: np.array([ends.shares.sum()])} if ends.teams else {}
+        shares, units = self._own(ends.shares, row), {"wins": SHARE_UNIT, **self._units(found)}
         return Outcomes(shares, rounds, counts, units, sums=sums, found=found.found, details=found.details)
 
     def _whole(self, scores: Any) -> Any:
@@ -168,41 +175,45 @@ class BlockOutcomes:
         """Return the declared metrics of a row. They take the place of the lab's own counts of the same names."""
         counts = {}
         for name in self._declared:
-            given = [(game.ending.metrics[name], game.seat_of(row)) for game in self._games]
+            given = zip((one[name] for one in self._ends.metrics), self._seats_of(row).tolist(), strict=True)
             counts[name] = np.array([value[seat] if isinstance(value, list) else value for value, seat in given])
         return counts
 
     def _findings(self, row: int | None) -> _Findings:
         """Return the metrics of one row, or with None those of a cooperative game's whole table."""
-        found = _Findings(len(self._games))
-        for at, (game, values) in enumerate(zip(self._games, self._values, strict=True)):
-            ending = game.ending
-            seats = range(self._players) if row is None else [game.seat_of(row)]
-            for name, value in values.items():
+        ends, found = self._ends, _Findings(self._games)
+        for name, given in (self._numbers or {}).items():
+            if name not in self._declared:
+                own = given if given.ndim == 1 else given.mean(axis=1) if row is None else self._own(given, row)
+                found.numbers(name, own, given.ndim == 1)
+        for at, seat in enumerate(self._seats_of(row or 0).tolist() if self._values or ends.factions or ends.teams else ()):
+            seats = range(self._players) if row is None else [seat]
+            for name, value in self._values[at].items() if self._values else ():
                 if name not in self._declared:
                     _count(found, at, name, value, seats)
-            if ending.factions:
-                _count(found, at, FACTION, list(ending.factions), seats)
-            if ending.teams and row is not None:
-                _count(found, at, TEAM, list(ending.teams), seats)
-            if ending.taken:
-                found.taken(at, sum((Counter(ending.taken[seat]) for seat in seats), Counter()))
-            for name, heading, share, family in _sides(game):
+            if ends.factions:
+                _count(found, at, FACTION, list(ends.factions[at]), seats)
+            if ends.teams and row is not None:
+                _count(found, at, TEAM, list(ends.teams[at]), seats)
+            for name, heading, share, family in _sides(ends, at):
                 found.wins(at, name, heading, share, family)
+        for action, counts in ends.taken.items():
+            if (own := counts.sum(axis=1) if row is None else self._own(counts, row)).any():
+                found.taken(action, own)
         return found
 
     def _matchups(self) -> _Findings:
         """Return each faction's wins by seat and by opponent, for a tournament. With two seats, by both at once."""
-        found, duel = _Findings(len(self._games)), self._players == 2
-        for at, game in enumerate(self._games):
-            seated = [(seat, one) for seat, one in enumerate(game.ending.factions) if one is not None]
+        found, duel = _Findings(self._games), self._players == 2
+        for at, factions in enumerate(self._ends.factions):
+            seated = [(seat, one) for seat, one in enumerate(factions) if one is not None]
             keys = {(seat, own, None if not duel else other) for (seat, own), (_, other) in permutations(seated, 2)}
             names = [(matchup_name(*key), key[0]) for key in keys]
             if not duel:
                 pairs = {(seat, own, other) for (seat, own), (_, other) in permutations(seated, 2)}
                 names += [(matchup_name(None, own, other), seat) for seat, own, other in pairs]
             for name, seat in names:
-                found.wins(at, name, "", game.share(seat), MATCHUPS)
+                found.wins(at, name, "", self._ends.shares[at, seat], MATCHUPS)
         return found
 
 
@@ -215,10 +226,11 @@ def _count(found: _Findings, game: int, name: str, value: Value | list[Value], s
         found.texts(game, name, texts, not isinstance(value, list))
 
 
-def _sides(game: Seated) -> Iterator[tuple[str, str, int, str]]:
+def _sides(ends: Endings, game: int) -> Iterator[tuple[str, str, int, str]]:
     """Yield each faction and each team of a game: its metric's name, its label, its share and the metric's family."""
-    for seat, faction in enumerate(game.ending.factions):
+    for seat, faction in enumerate(ends.factions[game] if ends.factions else ()):
         if faction is not None:
-            yield f"win_rate_{faction}", faction, game.share(seat), FACTION_WINS
-    for team, seat in {team: seat for seat, team in enumerate(game.ending.teams) if team is not None}.items():
-        yield f"win_rate_team_{team}", team, game.share(seat), TEAM_WINS
+            yield f"win_rate_{faction}", faction, ends.shares[game, seat], FACTION_WINS
+    teams = ends.teams[game] if ends.teams else ()
+    for team, seat in {team: seat for seat, team in enumerate(teams) if team is not None}.items():
+        yield f"win_rate_team_{team}", team, ends.shares[game, seat], TEAM_WINS

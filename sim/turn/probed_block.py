@@ -11,46 +11,42 @@ from boardlab.sim.game import Outcomes
 from boardlab.sim.kernels.arrays import Ints
 from boardlab.sim.probes import sums
 from boardlab.sim.probes.probe import Probe
-from boardlab.sim.turn.probed_driver import Mark, ProbedDriver
-from boardlab.sim.turn.table import Ending
+from boardlab.sim.turn.endings import Endings
+from boardlab.sim.turn.probed_driver import Mark, Notes
 
 _VALUE_STEPS = 40
 
 
 @dataclass(frozen=True)
 class ProbedBlock:
-    """Some games with the drivers that played them."""
+    """Some games with what was noted of each."""
 
     probe: Probe
     games: Ints
     watched: Ints
-    drivers: Sequence[ProbedDriver]
-    endings: Sequence[Ending]
+    notes: Sequence[Notes]
+    endings: Endings
     rivals: bool
 
     @property
     def ends(self) -> sums.Endings:
         """How the games ended."""
-        seats = range(len(self.endings[0].scores))
-        shares = [[one.share * (seat in one.winners) for seat in seats] for one in self.endings]
-        sides = [
-            [one.teams.index(one.teams[seat]) if one.teams and one.teams[seat] else seat for seat in seats]
-            for one in self.endings
-        ]
-        scores = np.array([one.scores for one in self.endings], float)
-        finished = np.array([not one.unfinished for one in self.endings])
-        return sums.Endings(self.games, self.watched, finished, np.array(shares), scores, np.array(sides), self.rivals)
+        ends = self.endings
+        sides = np.tile(np.arange(ends.scores.shape[1]), (len(self.games), 1))
+        for game, teams in enumerate(ends.teams):
+            sides[game] = [teams.index(team) if team else seat for seat, team in enumerate(teams)]
+        return sums.Endings(self.games, self.watched, ~ends.unfinished, ends.shares, ends.scores, sides, self.rivals)
 
     def added_to(self, outcomes: Outcomes) -> Outcomes:
         """Return the block's outcomes with the probe's sums."""
         return sums.with_sums(outcomes, self.probe, self.ends, self._course(outcomes), self._choices(), self._survey())
 
     def _course(self, outcomes: Outcomes) -> sums.Course:
-        moves = np.array([sum(one.turns) for one in self.endings])
-        marks, choices = [driver.marks for driver in self.drivers], np.array([one.choices for one in self.drivers])
+        moves = self.endings.turns.sum(axis=1)
+        marks, choices = [noted.marks for noted in self.notes], np.array([one.choices for one in self.notes])
         last = np.array([max(len(own) - 1, 0) for own in marks])
         course = sums.Course(outcomes.rounds, last, moves=moves, choices=choices)
-        course.narrowed = np.array([sum(one.binding.narrowed.values()) if one.binding else 0 for one in self.drivers])
+        course.narrowed = np.array([one.narrowed for one in self.notes])
         if self.probe.course:
             picked = sums.stage_marks(last, self.probe).tolist()
             stages = [[(at, own[at]) for at in places] for own, places in zip(marks, picked, strict=True)]
@@ -65,14 +61,13 @@ class ProbedBlock:
         return course
 
     def _choices(self) -> sums.Choices:
-        found = {name for driver in self.drivers for name in driver.offered} - {""}
+        found = {name for noted in self.notes for name in noted.offered} - {""}
         choices = sums.Choices()
         for name in sorted(found if self.probe.survey else found.intersection(self.probe.names)):
-            choices.offered[name] = np.array([driver.offered[name] for driver in self.drivers])
+            choices.offered[name] = np.array([noted.offered[name] for noted in self.notes])
             choices.taken[name], choices.times[name] = np.zeros_like(self.games), np.zeros(sums.PARTS, np.int64)
-        for row, (driver, ending) in enumerate(zip(self.drivers, self.endings, strict=True)):
-            moves = sum(ending.turns)
-            for name, before in driver.taken:
+        for row, (noted, moves) in enumerate(zip(self.notes, self.endings.turns.sum(axis=1).tolist(), strict=True)):
+            for name, before in noted.taken:
                 if name in choices.taken:
                     choices.taken[name][row] += 1
                     choices.times[name][sums.PARTS * (2 * before + 1) // (2 * moves)] += 1
@@ -80,11 +75,11 @@ class ProbedBlock:
 
     def _survey(self) -> dict[str, int]:
         glances, kinds, won = Counter[str](), Counter[str](), Counter[str]()
-        for driver, ending in zip(self.drivers, self.endings, strict=True) if self.probe.survey else ():
-            glances.update(driver.glances)
-            own = [] if self.rivals else [_kind(*one) for one in enumerate(driver.marks[:-1])]
+        for noted, winners in zip(self.notes, self.endings.won, strict=True) if self.probe.survey else ():
+            glances.update(noted.glances)
+            own = [] if self.rivals else [_kind(*one) for one in enumerate(noted.marks[:-1])]
             kinds.update(own)
-            won.update(own if ending.winners else ())
+            won.update(own if winners.any() else ())
         return {**glances, **sums.position_counts(kinds, won)}
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import nan
 from random import Random
 from typing import Any
@@ -21,7 +21,7 @@ from boardlab.sim.turn.standing import checked_scores, judgements, leads
 from boardlab.sim.turn.table import Ending, Table
 from boardlab.sim.turn.view import TurnView
 
-_GLANCED_GAMES, _MOST_GLANCES, _MOST_TRIED = 64, 400, 60  # the last two are actions: of one game, and of one move
+GLANCED_GAMES, _MOST_GLANCES, _MOST_TRIED = 64, 400, 60  # the last two are actions: of one game, and of one move
 _LEAST_ROUNDS = 4  # of a game with fewer, the turns round the table are the steps of its course
 
 
@@ -35,6 +35,30 @@ class Mark:
     begins_round: bool
 
 
+@dataclass
+class Notes:
+    """What a probe has noted of one game."""
+
+    moments: list[Mark] = field(default_factory=list)
+    choices: int = 0
+    narrowed: int = 0  # choices, by the restriction
+    offered: Counter[str] = field(default_factory=Counter)
+    taken: list[tuple[str, int]] = field(default_factory=list)  # each with the moves before it
+    glances: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def marks(self) -> list[Mark]:
+        """The start, the end, and the moments between: the rounds' ends if there are enough of those."""
+        rounds = [mark for mark in self.moments if mark.begins_round]
+        return rounds if len(rounds) > _LEAST_ROUNDS else self.moments
+
+
+def restriction_in(probe: Probe, watched: int, players: int, cooperative: bool) -> Restriction | None:
+    """Return the probe's restriction with the seats that it binds in one game."""
+    seats = tuple(range(players)) if probe.for_all or cooperative else (watched,)
+    return probe.restriction and replace(probe.restriction, seats=seats)
+
+
 class ProbedDriver(Driver, Narrator):
     """Plays one game, and looks on. With `again`, all luck after the set-up is another."""
 
@@ -45,12 +69,10 @@ class ProbedDriver(Driver, Narrator):
         self._probe, self._watched, self._again, self._tell, self._seed = probe, watched, again, tell, seed
         self._counts, self._follows = bool(probe.names or probe.survey), probe.course or probe.survey
         self._own_luck = Random(stream_key(seed, "probe", again, number))
-        self._glances_left = _MOST_GLANCES if probe.glance and number < _GLANCED_GAMES else 0
+        self._glances_left = _MOST_GLANCES if probe.glance and number < GLANCED_GAMES else 0
         self._restriction: Restriction | None = None
-        self.binding: Binding | None = None
-        self._values, self._marks = [nan] * len(agents), list[Mark]()
-        self.offered, self.glances, self.choices = Counter[str](), Counter[str](), 0
-        self.taken: list[tuple[str, int]] = []  # each with the moves before it
+        self._binding: Binding | None = None
+        self._values, self.notes = [nan] * len(agents), Notes()
 
     def _play_out(self, table: Table, narrator: Narrator | None, course: Course | None) -> Ending:
         self._narrator, self._name_of = narrator or Narrator(), namer(table.state)
@@ -59,11 +81,10 @@ class ProbedDriver(Driver, Narrator):
     def started(self, table: Table) -> None:
         state = table.state
         if self._again:
-            table.luck.seed(stream_key(self._seed, "later luck", table.number))
-        if restriction := self._probe.restriction:
-            for_all = self._probe.for_all or state.cooperative
-            self._restriction = replace(restriction, seats=tuple(range(state.players)) if for_all else (self._watched,))
-            self.binding = Binding(self._restriction, self._name_of)
+            table.reseed(stream_key(self._seed, "later luck", table.number))
+        self._restriction = restriction_in(self._probe, self._watched, state.players, state.cooperative)
+        if self._restriction:
+            self._binding = Binding(self._restriction, self._name_of)
             if self._tell:
                 self._tell(Event(0, "restriction", _in_words(self._restriction, state.players)))
         self._narrator.started(table)
@@ -94,26 +115,21 @@ class ProbedDriver(Driver, Narrator):
         scores = standings = list(checked_scores(state))
         if (state.cooperative or state.players == 1) and table.has.heuristic and table.running:
             standings = judgements(state)
-        self._marks.append(Mark(scores, self._values, sum(standings) / len(standings), begins_round))
-
-    @property
-    def marks(self) -> list[Mark]:
-        """The start, the end, and the moments between: the rounds' ends if there are enough of those."""
-        rounds = [mark for mark in self._marks if mark.begins_round]
-        return rounds if len(rounds) > _LEAST_ROUNDS else self._marks
+        self.notes.moments.append(Mark(scores, self._values, sum(standings) / len(standings), begins_round))
 
     def _ask(self, table: Table, actions: tuple[Hashable, ...]) -> Hashable:
         if len(actions) == 1:
             return super()._ask(table, actions)
-        self.choices += 1
-        if self.binding:
-            actions = self.binding.allowed(table.state.seat, actions)
+        self.notes.choices += 1
+        if self._binding:
+            actions = self._binding.allowed(table.state.seat, actions)
+            self.notes.narrowed = sum(self._binding.narrowed.values())
         if self._probe.slips and self._own_luck.random() < self._probe.slips:
             actions = (self._own_luck.choice(actions),)
         action = super()._ask(table, actions)
         if self._counts and len(names := set(map(self._name_of, actions))) > 1:
-            self.offered.update(names)
-            self.taken.append((self._name_of(action), table.moves))
+            self.notes.offered.update(names)
+            self.notes.taken.append((self._name_of(action), table.moves))
             if len(actions) <= min(self._glances_left, _MOST_TRIED):
                 self._glances_left -= len(actions)
                 with suppress(Exception):  # a game that no agent searches need not be fit for copies
@@ -138,13 +154,13 @@ class ProbedDriver(Driver, Narrator):
             best[name] = max(seen, best.get(name, seen))
         kinds = {one[:2] for one in actions if isinstance(one, tuple) and one[1:] and isinstance(one[1], str | Card)}
         if not table.has.action_name:
-            self.glances.update(
+            self.notes.glances.update(
                 f"lumps {name}" for name, count in Counter(map(self._name_of, kinds)).items() if count > 1
             )
         *_, second, first = sorted(lead for lead, _ in best.values())
         for name, (lead, gains) in best.items():
-            self.glances.update({f"glanced {name}": 1, f"gains {name}": int(gains)})
-            self.glances[f"tempts {name}"] += int(lead == first > second)
+            self.notes.glances.update({f"glanced {name}": 1, f"gains {name}": int(gains)})
+            self.notes.glances[f"tempts {name}"] += int(lead == first > second)
 
 
 def _in_words(restriction: Restriction, players: int) -> str:

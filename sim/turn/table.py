@@ -75,6 +75,10 @@ class Table:
         """Whether the game is neither over nor at its turn limit."""
         return not self.state.over() and self.moves < self.state.turn_limit
 
+    def reseed(self, key: int) -> None:
+        """Give the rest of the game other luck."""
+        self.luck.seed(key)
+
     def together(self) -> list[int]:
         """Return the seats that now choose at once, or none."""
         return seats_together(self.state) if self.has.together else []

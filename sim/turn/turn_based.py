@@ -2,19 +2,24 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
+
+import numpy as np
 
 from boardlab.sim.errors import BadInput
 from boardlab.sim.game import Game, Outcomes, Role, Rules, Setup, first_seats
 from boardlab.sim.kernels.arrays import Ints
 from boardlab.sim.probes.probe import Probe
 from boardlab.sim.probes.sums import with_pairs
+from boardlab.sim.turn.block import Block, Played
+from boardlab.sim.turn.endings import Endings
 from boardlab.sim.turn.driver import SEAT_ROLES, Driver
 from boardlab.sim.turn.further_methods import further_methods
 from boardlab.sim.turn.narration import MoveNarrator, Narrator, Tell
-from boardlab.sim.turn.outcomes import DECIMAL_UNIT, BlockOutcomes, Seated
+from boardlab.sim.turn.outcomes import DECIMAL_UNIT, BlockOutcomes
 from boardlab.sim.turn.probed_block import ProbedBlock
 from boardlab.sim.turn.probed_driver import ProbedDriver
 from boardlab.sim.turn.signals import cautions
@@ -71,41 +76,47 @@ class TurnBased(Game[Rules, Setup]):
     def play(
         self, setup: Setup, agents: Mapping[str, Any], games: Ints, seed: int, tell: Tell | None = None
     ) -> Outcomes:
-        players, played, seen = self.seats(setup), [], Counter[str]()
-        shifts = first_seats(games, players).tolist() if self.rotates(setup) else [0] * len(games)
-        for number, shift in zip(games.tolist(), shifts, strict=True):
-            moved = shift if self.moves_agents else 0
-            roles = [SEAT_ROLES[(seat - moved) % players] for seat in range(players)]
-            driver = Driver([agents[role] for role in roles], number, seed, roles)
-            narrate = partial(self.narrator, tell=tell, roles=roles) if tell else None
-            played.append(Seated(driver.play(partial(self.new_state, setup, shift), narrate, self.checked), moved))
-            seen.update(driver.signals)
-        return self._outcomes(played, seen)
+        shifts = first_seats(games, self.seats(setup)) if self.rotates(setup) else np.zeros_like(games)
+        block = Block(games, shifts, shifts * self.moves_agents, agents, seed, tell)
+        return self._outcomes(self.played(setup, block), block)
 
     def play_probed(
         self, probe: Probe, setup: Setup, agents: Mapping[str, Any], games: Ints, seed: int, tell: Tell | None = None
     ) -> Outcomes:
-        players = self.seats(setup)
-        roles, watched = SEAT_ROLES[:players], first_seats(games, players)
-        narrate = partial(self.narrator, tell=tell, roles=roles) if tell else None
+        players, unmoved = self.seats(setup), np.zeros_like(games)
+        watched, rivals = first_seats(games, players), self.competitive and players > 1
+        block = Block(games, unmoved, unmoved, agents, seed, tell, probe, watched)
 
-        def block(again: bool) -> ProbedBlock:
-            drivers, endings = [], []
-            for number, seat in zip(games.tolist(), watched.tolist(), strict=True):
-                drivers.append(ProbedDriver(probe, [agents[role] for role in roles], number, seed, seat, again, tell))
-                endings.append(drivers[-1].play(partial(self.new_state, setup), narrate, self.checked and probe.survey))
-            return ProbedBlock(probe, games, watched, drivers, endings, self.competitive and players > 1)
+        def probed(played: Played) -> ProbedBlock:
+            return ProbedBlock(probe, games, watched, played.notes, played.endings, rivals)
 
-        first = block(False)
-        seen = sum((driver.signals for driver in first.drivers), Counter[str]())
-        outcomes = self._outcomes([Seated(ending, 0) for ending in first.endings], seen)
+        outcomes = self._outcomes(first := self.played(setup, block), block)
         if probe.twice:
-            return with_pairs(outcomes, games, first.ends.results, block(True).ends.results)
-        return first.added_to(outcomes)
+            second = self.played(setup, replace(block, again=True))
+            return with_pairs(outcomes, games, probed(first).ends.results, probed(second).ends.results)
+        return probed(first).added_to(outcomes)
 
-    def _outcomes(self, played: Sequence[Seated], seen: Mapping[str, int]) -> Outcomes:
+    def played(self, setup: Setup, block: Block) -> Played:
+        """Play a block's games."""
+        return self.played_in_python(setup, block, lambda driver, place: None)
+
+    def played_in_python(self, setup: Setup, block: Block, prepare: Callable[[Driver, int], None]) -> Played:
+        """Play a block's games one by one. `prepare` gets each one's driver, and its place in the block."""
+        endings, notes, seen = [], [], Counter[str]()
+        checked = self.checked and (not block.probe or block.probe.survey)
+        for place, shift in enumerate(block.shifts.tolist()):
+            prepare(driver := block.driver(place, self.seats(setup)), place)
+            narrate = partial(self.narrator, tell=block.tell, roles=driver.roles) if block.tell else None
+            endings.append(driver.play(partial(self.new_state, setup, shift), narrate, checked))
+            seen.update(driver.signals)
+            if isinstance(driver, ProbedDriver):
+                notes.append(driver.notes)
+        return Played(Endings.of(endings), seen, notes)
+
+    def _outcomes(self, played: Played, block: Block) -> Outcomes:
         with_draws = any(metric.of == "draws" for metric in self.metrics)
-        return BlockOutcomes(played, self.competitive, self.declared_counts, self.score_unit).outcomes(seen, with_draws)
+        made = BlockOutcomes(played.endings, block.moved, self.competitive, self.declared_counts, self.score_unit)
+        return made.outcomes(played.signals, with_draws)
 
     def refusal(self, agent: object) -> BadInput | None:
         if getattr(agent, "_thinks_ahead", False) and not can_be_imagined(self.state):

@@ -32,7 +32,7 @@ class Prefers(TurnAgent):
 def quick(monkeypatch):
     monkeypatch.setitem(GENERAL_AGENTS["mcts"], "budget", 3)
     monkeypatch.setattr("boardlab.experiments.analysis.diagnosis.ladder._MCTS_MOVES", 0)
-    monkeypatch.setattr("boardlab.sim.turn.probed_driver._GLANCED_GAMES", 8)
+    monkeypatch.setattr("boardlab.sim.turn.probed_driver.GLANCED_GAMES", 8)
     monkeypatch.setattr("boardlab.experiments.analysis.diagnosis.survey._RANDOM_GAMES", 16)
 
 

@@ -1,0 +1,122 @@
+"""A learned network as data for a kernel, and its judgement of a compiled game's decision."""
+
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+import numba
+import numpy as np
+from numba.extending import intrinsic
+
+from boardlab.agents.learned.layers import CHANCES, SECOND, VALUE_ROW, dot
+from boardlab.agents.learned.network import (
+    MOST_ACTIONS,
+    MOST_BYTES,
+    NO_NEWS,
+    Network,
+    aligned,
+    finishing_action,
+    judge_decision,
+    scratch,
+)
+from boardlab.agents.learned.packing import packed_plainly
+from boardlab.sim.kernels.jit import helper, routine
+from boardlab.sim.native import memory as m
+from boardlab.sim.native.memory import NativeFault, NeedsRoom, ask, octets, singles, words
+from boardlab.sim.native.position import action_at, unpack_bytes
+from boardlab.sim.turn.compiled.machine import Machine
+from boardlab.sim.turn.compiled.side_by_side import TwinTable
+from boardlab.sim.turn.moves import Turn, legal_actions, random_move
+
+# The data has the address and the two sizes of each array, and then the size of the last decision's bytes.
+_LAYOUT, _TABLE, _SCALES, _WEIGHTS, _STACK, _WHOLE, _REAL, _NEWS, BYTES, SIZE, POLICY_WORDS = range(0, 33, 3)
+_TRIAL_GAMES, _TRIAL_MOVES = 3, 200
+
+
+def observes_alike(machine: Machine) -> bool:
+    """Return whether compiled code packs decisions to the very bytes that Python does, as some random games show.
+
+    It does not where, say, a list holds both floats and whole numbers. A learner then has to see the Python game.
+    """
+    if machine.observes_alike is None:
+        machine.observes_alike = False
+        with suppress(Exception):  # the same games in Python then tell what is wrong
+            machine.observes_alike = all(_packs_alike(machine, number) for number in range(_TRIAL_GAMES))
+    return machine.observes_alike
+
+
+def _packs_alike(machine: Machine, number: int) -> bool:
+    table, rng = TwinTable(machine, True, machine.unstarted.copy(), number, 0), Random(number)
+    while table.running and table.moves < _TRIAL_MOVES:
+        for seat in table.together() or [table.state.seat]:
+            with Turn(table.state, seat):
+                if packed_plainly(table.state.observe(seat), legal_actions(table.state)) != table.packed_decision(seat):
+                    return False
+        table.play(random_move(table.state, rng))
+    return True
+
+
+def policy_data(network: Network, room: int) -> tuple[list[int], list[Any]]:
+    """Return a network's words for a kernel, and the arrays that they refer to."""
+    most_bytes = min(room // 128, MOST_BYTES)
+    arrays = [*network.tables(), network.scales.copy(), aligned(network.weights)]
+    arrays += [*scratch(most_bytes, len(network.weights)), NO_NEWS, np.zeros((most_bytes + 64, 1), np.uint8)]
+    return [*(word for array in arrays for word in (array.ctypes.data, *array.shape)), 0, 0, 0], arrays
+
+
+@helper
+def _whole(policy: Any, at: Any) -> Any:
+    return numba.carray(words(words(policy)[at]), (words(policy)[at + 1], words(policy)[at + 2]))
+
+
+@helper
+def _real(policy: Any, at: Any) -> Any:
+    return numba.carray(singles(words(policy)[at]), (words(policy)[at + 1], words(policy)[at + 2]))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _read_only(context: Any, array: Any) -> Any:
+    """Return an array as the kind that Python passes, so that the network's kernel is not compiled a second time."""
+    return array.copy(readonly=True)(array), lambda _, __, ___, values: values[0]
+
+
+@routine
+def judge(space: int, policy: int, told: int, lot: float) -> tuple[int, float]:
+    """Pack the decision at `OFFER`, and return the place of the action that a lot draws, and its chance."""
+    own, game = words(policy), words(space)
+    start, count = own[BYTES], game[m.OFFERED]
+    end = start + own[BYTES + 1] - 32
+    words(start)[0] = 2 << 8 | ord("(")
+    stop = unpack_bytes(space, ask(space, m.OBSERVE, game[m.SEAT], 0), start + 5, end)
+    words(stop)[0], stop = count << 8 | ord("("), stop + 5
+    for at in range(count):
+        stop = unpack_bytes(space, ask(space, m.PACKED_ACTION, action_at(space, game[m.OFFER], at), 0), stop, end)
+    own[SIZE] = stop - start
+    if count > MOST_ACTIONS:
+        raise NativeFault(m.WRONG, "")
+    if own[SIZE] > own[BYTES + 1] - 64:
+        raise NeedsRoom
+    data, network = _read_only(numba.carray(octets(start), own[SIZE])), (_whole(policy, _LAYOUT), _whole(policy, _TABLE))
+    spare = _whole(policy, _STACK), _whole(policy, _WHOLE), _real(policy, _REAL), _whole(policy, _NEWS)
+    place, chance, _ = judge_decision(data, told, lot, *network, _real(policy, _SCALES), _real(policy, _WEIGHTS), *spare)
+    if place < 0:
+        raise NativeFault(m.WRONG, "")
+    return place, chance
+
+
+@helper
+def chances_of(policy: Any) -> Any:
+    """Return the chances of the last decision's actions."""
+    return _real(policy, _REAL)[CHANCES]
+
+
+@helper
+def value_of(policy: Any, turned: Any) -> Any:
+    """Return the last decision's value for the seat that comes so many after the deciding one."""
+    return dot(_real(policy, _WEIGHTS), VALUE_ROW + turned, _real(policy, _REAL)[SECOND])
+
+
+@helper
+def finisher(policy: Any, count: Any) -> Any:
+    """Return the place of the action that is all but sure to win at once, or -1."""
+    return finishing_action(_real(policy, _WEIGHTS), count, _whole(policy, _WHOLE), _real(policy, _REAL))
