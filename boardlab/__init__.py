@@ -79,5 +79,7 @@ __all__ = [
     "verify",
 ]
 __getattr__ = lazy_names(
-    __name__, dict.fromkeys(__all__, "boardlab.experiments") | dict.fromkeys(["Sheet", "TurnGame", "compiled", "state"], "boardlab.sim")
+    __name__,
+    dict.fromkeys(__all__, "boardlab.experiments")
+    | dict.fromkeys(["Sheet", "TurnGame", "compiled", "state"], "boardlab.sim"),
 )

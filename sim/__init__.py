@@ -11,8 +11,20 @@ if TYPE_CHECKING:
     from boardlab.sim.turn.sheet import Sheet
     from boardlab.sim.turn.state import TurnGame
 
-__all__ = ["BadInput", "IllegalMove", "Rng", "RunFailed", "Sheet", "Stopped", "StudyWarning", "TurnGame", "compiled", "state"]
+__all__ = [
+    "BadInput",
+    "IllegalMove",
+    "Rng",
+    "RunFailed",
+    "Sheet",
+    "Stopped",
+    "StudyWarning",
+    "TurnGame",
+    "compiled",
+    "state",
+]
 __getattr__ = lazy_names(
-    __name__, {"Rng": "boardlab.sim.rng", "Sheet": "boardlab.sim.turn.sheet", "TurnGame": "boardlab.sim.turn.state"}
-    | dict.fromkeys(["compiled", "state"], "boardlab.sim.turn.compiled.declaring")
+    __name__,
+    {"Rng": "boardlab.sim.rng", "Sheet": "boardlab.sim.turn.sheet", "TurnGame": "boardlab.sim.turn.state"}
+    | dict.fromkeys(["compiled", "state"], "boardlab.sim.turn.compiled.declaring"),
 )

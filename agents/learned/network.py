@@ -98,7 +98,9 @@ class Policy:
             check_size(data, len(actions))
             self._room = min(2 * len(data), MOST_BYTES)
             self._arguments = (*self._network, *scratch(self._room, self._rows), NO_NEWS)
-        judged: tuple[int, float, float] = judge_decision(np.frombuffer(data, np.uint8), int(seat), luck, *self._arguments)
+        judged: tuple[int, float, float] = judge_decision(
+            np.frombuffer(data, np.uint8), int(seat), luck, *self._arguments
+        )
         if judged[0] == NOT_PLAIN:
             assert not self._has_objects
             self._has_objects = True

@@ -51,11 +51,7 @@ class Lottery:
         [name] = rng.choices(list(self.taken), self.weights)
         for_all = state.cooperative or lot > 1 - FOR_ALL
         seats = tuple(range(state.players)) if for_all else (rng.randrange(state.players),)
-        return (
-            commitment(name, seats)
-            if ALWAYS <= lot < ALWAYS + COMMITTED
-            else Restriction(name, lot < ALWAYS, seats)
-        )
+        return commitment(name, seats) if ALWAYS <= lot < ALWAYS + COMMITTED else Restriction(name, lot < ALWAYS, seats)
 
 
 def faded(taken: Mapping[str, float], names: Iterable[str]) -> dict[str, float]:

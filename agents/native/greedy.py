@@ -1,15 +1,13 @@
 """The `greedy` agent as a kernel."""
 
-from typing import Any
-
 import numpy as np
 
 from boardlab.agents.native.judging import outlook_after, sample
 from boardlab.sim.kernels.jit import kernel, routine
 from boardlab.sim.native import memory as m
+from boardlab.sim.native.games import Seated
 from boardlab.sim.native.luck import draw_seed, fraction, seed
 from boardlab.sim.native.memory import NeedsRoom, reals, words
-from boardlab.sim.native.games import Seated
 from boardlab.sim.native.position import action_at, keep, random_choices, restore, together
 
 _SAMPLES = 8

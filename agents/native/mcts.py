@@ -12,9 +12,9 @@ from boardlab.agents.native.sure_wins import sure_win
 from boardlab.agents.native.tree import EDGES, PROOF, VISITS, exact, take, worth
 from boardlab.sim.kernels.jit import kernel, routine
 from boardlab.sim.native import memory as m
+from boardlab.sim.native.games import Seated
 from boardlab.sim.native.luck import draw_seed, seed
 from boardlab.sim.native.memory import MOST_SEATS, reals, words
-from boardlab.sim.native.games import Seated
 from boardlab.sim.native.position import action_at, is_same, keep, random_choices, restore, together
 
 _SURE_AFTER, _PLAYOUTS_EACH, _FEW, _CLEARLY_BETTER, _HASTE = 32, 3, 12, 0.1, 0.04

@@ -96,9 +96,14 @@ def judge(space: int, policy: int, told: int, lot: float) -> tuple[int, float]:
         raise NativeFault(m.WRONG, "")
     if own[SIZE] > own[BYTES + 1] - 64:
         raise NeedsRoom
-    data, network = _read_only(numba.carray(octets(start), own[SIZE])), (_whole(policy, _LAYOUT), _whole(policy, _TABLE))
+    data, network = (
+        _read_only(numba.carray(octets(start), own[SIZE])),
+        (_whole(policy, _LAYOUT), _whole(policy, _TABLE)),
+    )
     spare = _whole(policy, _STACK), _whole(policy, _WHOLE), _real(policy, _REAL), _whole(policy, _NEWS)
-    place, chance, _ = judge_decision(data, told, lot, *network, _real(policy, _SCALES), _real(policy, _WEIGHTS), *spare)
+    place, chance, _ = judge_decision(
+        data, told, lot, *network, _real(policy, _SCALES), _real(policy, _WEIGHTS), *spare
+    )
     if place < 0:
         raise NativeFault(m.WRONG, "")
     return place, chance

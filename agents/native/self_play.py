@@ -60,7 +60,10 @@ def _played(machines: list[Machine], played: Round, games: range, logs: Logs, ro
     own[_PATIENCE], own[_NAMES_WANTED] = max(played.network.manner.patience, LEAST_LIMIT), lottery is not None
     own[_NAME_COUNT], own[_WEIGHTS], own[_LOTS] = len(lots), weights.ctypes.data, lots.ctypes.data
     numbers, lengths = np.array(games), np.zeros((2, len(games)), np.int64)
-    spaces, endings = np.resize([one.space for one in machines], len(games)), np.zeros((len(games), 2, machines[0].players))
+    spaces, endings = (
+        np.resize([one.space for one in machines], len(games)),
+        np.zeros((len(games), 2, machines[0].players)),
+    )
     logs.in_slices(numbers, lambda stop: _play(logs.address, own.ctypes.data, stop, numbers, spaces, lengths, endings))
     sizes, told, actions, chances, names = logs.written(g.EVENTS).reshape(-1, g.EVENT_WORDS).T.copy()
     data = logs.written(g.MARKS).view(np.uint8)[: sizes.sum()].copy()

@@ -74,7 +74,9 @@ def search_speeds(scale: float) -> None:
     for name, (game, peer, games) in PEERS.items():
         our_playouts(game, 1, 0)
         count = max(1, round(scale * games))
-        passes = [(our_playouts(game, count, seed), their_playouts(peer, count, seed)) for seed in range(1, _PASSES + 1)]
+        passes = [
+            (our_playouts(game, count, seed), their_playouts(peer, count, seed)) for seed in range(1, _PASSES + 1)
+        ]
         ours, theirs = (median(own) for own in zip(*passes, strict=True))
         ratio = median(one / other for one, other in passes)
         print(f"{name}: {ours:,.0f} playouts a second, and OpenSpiel {theirs:,.0f}: {ratio:.1f} times", flush=True)
@@ -105,9 +107,14 @@ def game_speeds(scale: float) -> None:
 
         for agent, sizes in {"random": (200_000, 5_000), "greedy": (10_000, 400), "mcts": (400, 8)}.items():
             speed(forms[0], agent, 1)
-            passes = [[speed(form, agent, size) for form, size in zip(forms, sizes, strict=True)] for _ in range(_PASSES)]
+            passes = [
+                [speed(form, agent, size) for form, size in zip(forms, sizes, strict=True)] for _ in range(_PASSES)
+            ]
             fast, slow = (median(own) for own in zip(*passes, strict=True))
-            print(f"Foundry, {agent}: {fast:,.0f} games a second, and in Python {slow:,.1f}: {fast / slow:.1f} times", flush=True)
+            print(
+                f"Foundry, {agent}: {fast:,.0f} games a second, and in Python {slow:,.1f}: {fast / slow:.1f} times",
+                flush=True,
+            )
 
 
 def _command(*words: str, cache: str) -> float:
@@ -120,7 +127,11 @@ def compile_times(scale: float) -> None:
     games = {"pig": "Pig", "connect_four": "ConnectFour", "hearts": "Hearts", "foundry": "Foundry"}
     with tempfile.TemporaryDirectory() as cache:
         runs = [(name, "random", "with the kernel that all games share" * (name == "pig")) for name in games]
-        for name, agent, what in [*runs, ("pig", "greedy", "only greedy's kernel"), ("pig", "mcts", "only that of mcts")]:
+        for name, agent, what in [
+            *runs,
+            ("pig", "greedy", "only greedy's kernel"),
+            ("pig", "mcts", "only that of mcts"),
+        ]:
             words = "sweep", f"{_EXAMPLES / name}.py:{games[name]}", "--games=1", "--jobs=1", f"--set=all={agent}"
             seconds = _command(*words, cache=cache) - _command(*words, cache=cache)
             print(f"{name}, {agent}: compiles for {seconds:.1f} s {what}".rstrip(), flush=True)

@@ -38,7 +38,9 @@ class ConnectFour(TurnGame):
         self.board[column][row] = self.seat
         self.heights[column] += 1
         self.discs += 1
-        if any(1 + self.run(column, row, dx, dy) + self.run(column, row, -dx, -dy) >= self.line for dx, dy in DIRECTIONS):
+        if any(
+            1 + self.run(column, row, dx, dy) + self.run(column, row, -dx, -dy) >= self.line for dx, dy in DIRECTIONS
+        ):
             self.winner = self.seat
         self.seat = 1 - self.seat
 

@@ -57,7 +57,9 @@ class Endings:
 
     def game(self, at: int) -> dict[str, Any]:
         """Return one game's figures as plain values, by name."""
-        arrays = {name: getattr(self, name)[at].tolist() for name in ("shares", "scores", "turns", "rounds", "unfinished")}
+        arrays = {
+            name: getattr(self, name)[at].tolist() for name in ("shares", "scores", "turns", "rounds", "unfinished")
+        }
         taken = {name: counts[at].tolist() for name, counts in self.taken.items() if counts[at].any()}
         labels = {name: list(own[at]) for name in ("factions", "teams") if (own := getattr(self, name))}
         return {**arrays, **labels, "actions taken": taken}

@@ -144,7 +144,9 @@ class BlockOutcomes:
             counts = dict(Outcomes.of_table(seats).counts)
         found = self._matchups() if self._competitive else self._findings(None)
         units = self._units(found)
-        return Outcomes(won, rounds, counts, units, seats, found=found.found, details=found.details, signals=all_signals)
+        return Outcomes(
+            won, rounds, counts, units, seats, found=found.found, details=found.details, signals=all_signals
+        )
 
     def _seats_of(self, row: int) -> Ints:
         """Return the seat in which a row's agent sat in each game."""
@@ -186,7 +188,9 @@ class BlockOutcomes:
             if name not in self._declared:
                 own = given if given.ndim == 1 else given.mean(axis=1) if row is None else self._own(given, row)
                 found.numbers(name, own, given.ndim == 1)
-        for at, seat in enumerate(self._seats_of(row or 0).tolist() if self._values or ends.factions or ends.teams else ()):
+        for at, seat in enumerate(
+            self._seats_of(row or 0).tolist() if self._values or ends.factions or ends.teams else ()
+        ):
             seats = range(self._players) if row is None else [seat]
             for name, value in self._values[at].items() if self._values else ():
                 if name not in self._declared:

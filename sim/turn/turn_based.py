@@ -15,8 +15,8 @@ from boardlab.sim.kernels.arrays import Ints
 from boardlab.sim.probes.probe import Probe
 from boardlab.sim.probes.sums import with_pairs
 from boardlab.sim.turn.block import Block, Played
-from boardlab.sim.turn.endings import Endings
 from boardlab.sim.turn.driver import SEAT_ROLES, Driver
+from boardlab.sim.turn.endings import Endings
 from boardlab.sim.turn.further_methods import further_methods
 from boardlab.sim.turn.narration import MoveNarrator, Narrator, Tell
 from boardlab.sim.turn.outcomes import DECIMAL_UNIT, BlockOutcomes

@@ -44,7 +44,10 @@ class CompiledAdapter(TurnAdapter):
     def warnings(self, rules: Settings) -> list[str]:
         left_out = self.machine(self.set_up(rules)).program.left_out
         is_needed = [one for method, one in left_out.items() if method != m.NAME or self._has_names]
-        slow = [f"{self.title} is played in Python, which is slow, because of {place}: {cause} {fix}" for place, cause, fix in is_needed]
+        slow = [
+            f"{self.title} is played in Python, which is slow, because of {place}: {cause} {fix}"
+            for place, cause, fix in is_needed
+        ]
         return [*super().warnings(rules), *slow[:1]]
 
     @property
@@ -79,7 +82,12 @@ class CompiledAdapter(TurnAdapter):
         return self._side_by_side(setup, block)
 
     def _in_kernel(
-        self, setup: TurnSetup, block: Block, machines: Mapping[int, Machine], kernels: Mapping[str, Seated | None], room: int
+        self,
+        setup: TurnSetup,
+        block: Block,
+        machines: Mapping[int, Machine],
+        kernels: Mapping[str, Seated | None],
+        room: int,
     ) -> Played:
         """Play all games in the kernel, and some side by side as well."""
         is_glanced = (block.games < GLANCED_GAMES) & bool(block.probe and block.probe.glance)
@@ -101,7 +109,9 @@ class CompiledAdapter(TurnAdapter):
                 notes[place].glances = own.notes[at].glances
         if endings.metrics and endings.unfinished.any():  # Python asks a game that is not over for its metrics too
             metrics, stopped = list(endings.metrics), np.flatnonzero(endings.unfinished).tolist()
-            for place, given in zip(stopped, self._side_by_side(setup, block.part(stopped)).endings.metrics, strict=True):
+            for place, given in zip(
+                stopped, self._side_by_side(setup, block.part(stopped)).endings.metrics, strict=True
+            ):
                 metrics[place] = given
             endings = replace(endings, metrics=metrics)
         return Played(endings, Counter(own.signals if own else {}) | Counter(played.signals), notes)
@@ -115,7 +125,8 @@ class CompiledAdapter(TurnAdapter):
             can_bind = m.NAME not in machine.program.left_out or not block.probe
             kernels = [seated(agent, machine, FIRST_ROOM) if can_bind else None for agent in driver.agents]
             driver.agents = [
-                KernelAgent(agent, machine, own) if own else agent for agent, own in zip(driver.agents, kernels, strict=True)
+                KernelAgent(agent, machine, own) if own else agent
+                for agent, own in zip(driver.agents, kernels, strict=True)
             ]
 
             def new_table(state: TurnGame, number: int, seed: int) -> TwinTable:

@@ -40,7 +40,9 @@ from boardlab.sim.turn.state import TurnGame
 
 _SHORT = 4  # items of a tuple that is taken for a record, and not for a table
 _MOST_SYMBOLS = 100_000
-_FIX = "Use numbers, texts, enums, frozen dataclasses, a Sheet, and lists, tuples and dicts whose items are of one kind."
+_FIX = (
+    "Use numbers, texts, enums, frozen dataclasses, a Sheet, and lists, tuples and dicts whose items are of one kind."
+)
 
 
 def kind_of(value: Any, loose: bool = False) -> Kind:

@@ -152,8 +152,12 @@ BUILTINS: dict[object, Callable[..., Node]] = {
     dict: _one("_.new_dict(A)", "{}"),
     divmod: lambda at, one, other: expression("_.quotient_and_rest(A, B)", at, A=one, B=other),
     range: lambda at, *values: ast.copy_location(ast.Call(expression("_.counted", at), list(values), []), at),
-    enumerate: lambda at, items, start=None: expression("_.numbered(_.iterable(A), B)", at, A=items, B=_or(start, 0, at)),
-    sum: lambda at, items, start=None: expression("_.total(_.listed(_.members(A)), B)", at, A=items, B=_or(start, 0, at)),
+    enumerate: lambda at, items, start=None: expression(
+        "_.numbered(_.iterable(A), B)", at, A=items, B=_or(start, 0, at)
+    ),
+    sum: lambda at, items, start=None: expression(
+        "_.total(_.listed(_.members(A)), B)", at, A=items, B=_or(start, 0, at)
+    ),
     zip: _zip,
     min: _extreme("least", "smaller"),
     max: _extreme("most", "larger"),

@@ -94,7 +94,8 @@ def listed(site: Site, kind: Kind) -> Any:
             raise refused("Going through the items", kind, fix="Give the tuple items of one kind.")
         plan = filled(List(item, TUPLE), *kind)
         return Plan(
-            plan.result, lambda e, own: e.run(plan, *((e.builder.extract_value(own, at), k) for at, k in enumerate(kind)))
+            plan.result,
+            lambda e, own: e.run(plan, *((e.builder.extract_value(own, at), k) for at, k in enumerate(kind))),
         )
     return library.new_list
 
@@ -103,7 +104,9 @@ def listed(site: Site, kind: Kind) -> Any:
 def iterable(site: Site, kind: Kind) -> Any:
     """What a loop goes through."""
     if has_form(kind, SET):
-        raise Refusal("a set's order is not the same in compiled code.", "Go through `sorted(...)` of it, or use a list.")
+        raise Refusal(
+            "a set's order is not the same in compiled code.", "Go through `sorted(...)` of it, or use a list."
+        )
     if has_form(kind, DICT):
         return library.keys
     if has_form(kind, LIST, TUPLE):
@@ -126,7 +129,9 @@ def some_items(site: Site, kind: Kind) -> Any:
     """The items or pairs, of a list that may never be filled too."""
     if not isinstance(kind, List):
         return listed
-    return _same(List((types.UniTuple(INT, 2) if kind.form == DICT else INT) if isinstance(kind.item, Unknown) else kind.item))
+    return _same(
+        List((types.UniTuple(INT, 2) if kind.form == DICT else INT) if isinstance(kind.item, Unknown) else kind.item)
+    )
 
 
 @primitive
@@ -317,7 +322,11 @@ def method(site: Site, kind: Kind, *others: Kind) -> Any:
     """`value.name(...)`, where the detail is the name."""
     owner = kind.form if isinstance(kind, List) else TUPLE if is_tuple(kind) else INT if is_whole(kind) else kind
     if (site.detail, len(others)) not in (own := METHODS.get(owner, {})):
-        fix = f"These can: {', '.join(sorted({name for name, _ in own}))}." if own else "Move it into a method of the game."
+        fix = (
+            f"These can: {', '.join(sorted({name for name, _ in own}))}."
+            if own
+            else "Move it into a method of the game."
+        )
         raise refused(f"`.{site.detail}` with these arguments", kind, fix=fix)
     if site.detail == "add" and isinstance(kind.item, Unknown):
         kind.item.found = others[0]

@@ -30,7 +30,9 @@ _BEAT_SECONDS = 0.05  # about how long the kernel plays before the watchdog and 
 def stream_keys(games: Ints, parent: int, *name: object) -> Ints:
     """Return the bits of `stream_key(parent, *name, game)` for each game."""
     start = "".join(f"{part}/" for part in (parent, *name)).encode()
-    return np.frombuffer(b"".join([blake2b(b"%b%d" % (start, game), digest_size=8).digest() for game in games.tolist()]), "<i8")
+    return np.frombuffer(
+        b"".join([blake2b(b"%b%d" % (start, game), digest_size=8).digest() for game in games.tolist()]), "<i8"
+    )
 
 
 class Logs:
@@ -56,7 +58,9 @@ class Logs:
     def texts(self, starts: Ints, stops: Ints) -> list[bytes]:
         """Return the bytes between pairs of addresses in the log of texts."""
         data, first = self.written(g.TEXTS).tobytes(), self._logs[g.TEXTS].ctypes.data
-        return [data[start:stop] for start, stop in zip((starts - first).tolist(), (stops - first).tolist(), strict=True)]
+        return [
+            data[start:stop] for start, stop in zip((starts - first).tolist(), (stops - first).tolist(), strict=True)
+        ]
 
     def names(self) -> list[str]:
         """Return the actions' names, by their numbers."""
@@ -77,7 +81,9 @@ class Logs:
 class KernelBlock:
     """One try at a block. `machines` are by shift, and `kernels` by role, with None for random play."""
 
-    def __init__(self, block: Block, machines: Mapping[int, Machine], kernels: Mapping[str, Seated | None], room: int) -> None:
+    def __init__(
+        self, block: Block, machines: Mapping[int, Machine], kernels: Mapping[str, Seated | None], room: int
+    ) -> None:
         self._block, self._machine = block, next(iter(machines.values()))
         self._players, count = self._machine.players, len(block.games)
         self._logs = Logs(room, self._players + 2)
@@ -106,7 +112,10 @@ class KernelBlock:
         if probe.slips:
             self._seeds.append(stream_keys(block.games, block.seed, "probe", block.again))
         if block.again:
-            self._games[:, g.RESEEDS], self._games[:, g.LATER_SEED] = 1, stream_keys(block.games, block.seed, "later luck")
+            self._games[:, g.RESEEDS], self._games[:, g.LATER_SEED] = (
+                1,
+                stream_keys(block.games, block.seed, "later luck"),
+            )
         for watched in range(self._players):
             if bound := restriction_in(probe, watched, self._players, self._machine.source.game.cooperative):
                 own[g.NAME], own[g.ALWAYS], own[g.TIMES] = name_key(bound.name), bound.always, bound.times

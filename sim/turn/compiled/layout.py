@@ -84,7 +84,9 @@ class Layout:
         self.sizes.pop("seat", None)
         for name in self.sizes:
             if (kind := kind_of_hint(hints.get(name))) is None or not _is_flat(kind):
-                fix = "Use int, float, bool, str, an enum, tuples of those, and lists, sets and dicts such as list[int]."
+                fix = (
+                    "Use int, float, bool, str, an enum, tuples of those, and lists, sets and dicts such as list[int]."
+                )
                 raise Refusal(f"the annotation of `{name}` cannot be compiled.", fix, name)
             self.fields[name] = Slot(kind, m.SEAT + len(self.words))
             self.words += [0] * width(kind)

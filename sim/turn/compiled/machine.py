@@ -146,7 +146,10 @@ class Machine:
 
 
 _STOPS = {
-    m.WRONG: ("the compiled game fails where the Python one goes on", "Write that line more plainly, or remove @compiled."),
+    m.WRONG: (
+        "the compiled game fails where the Python one goes on",
+        "Write that line more plainly, or remove @compiled.",
+    ),
     m.OVERFLOW: ("a whole number overflows the 64 bits of compiled code", "Keep it below 9 * 10^18, or use a float."),
     m.CONSTANT: ("a setting's or a constant's list is changed", "Change a copy, as `list(...)` makes it."),
     m.NO_ROOM: (

@@ -65,7 +65,9 @@ class Source:
         shown = [name for name in dict.fromkeys([*vars(example), "seat"]) if not name.startswith("_")]
         parts = {name: f"self.{name}" if self._is_data(example, name) else "None" for name in shown}
         self.survey.add_method("observe", "{" + ", ".join(f"{name!r}: {part}" for name, part in parts.items()) + "}")
-        self.survey.add_method("all_fields_packed", "{" + ", ".join(f"{n!r}: self.{n}" for n in self.layout.fields) + "}")
+        self.survey.add_method(
+            "all_fields_packed", "{" + ", ".join(f"{n!r}: self.{n}" for n in self.layout.fields) + "}"
+        )
         wanted = {
             m.ACTIONS: entries.actions,
             m.START: entries.start,

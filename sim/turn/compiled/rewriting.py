@@ -117,7 +117,9 @@ class _Rewriter(ast.NodeTransformer):
         self._routine.operations[name] = target, detail, place
         called = getattr(target, "rule", target)
         which = getattr(called, "__code__", called)
-        self._survey.texts.append(f"{getattr(which, 'co_firstlineno', '')}{getattr(target, 'name', '')} {detail} {place}")
+        self._survey.texts.append(
+            f"{getattr(which, 'co_firstlineno', '')}{getattr(target, 'name', '')} {detail} {place}"
+        )
         return ast.copy_location(ast.Call(ast.Name(name, ast.Load()), list(values), []), at)
 
     def _as(self, template: str, at: Node, **parts: Node) -> Node:
@@ -197,7 +199,9 @@ class _Rewriter(ast.NodeTransformer):
     def visit_BoolOp(self, node: ast.BoolOp) -> Node:
         first, *others = node.values
         rest, own = ast.copy_location(ast.BoolOp(node.op, others), node) if others[1:] else others[0], self._temporary()
-        template = f"_.some({own}) if ({own} := A) else B" if isinstance(node.op, ast.Or) else f"B if ({own} := A) else {own}"
+        template = (
+            f"_.some({own}) if ({own} := A) else B" if isinstance(node.op, ast.Or) else f"B if ({own} := A) else {own}"
+        )
         return self._as(template, node, A=first, B=rest)
 
     def visit_IfExp(self, node: ast.IfExp) -> Node:
@@ -212,7 +216,10 @@ class _Rewriter(ast.NodeTransformer):
         for number, (sign, right) in enumerate(zip(node.ops, node.comparators, strict=True), 1):
             following = right
             if number < len(node.ops):
-                right, following = expression(f"({(own := self._temporary())} := A)", node, A=right), expression(own, node)
+                right, following = (
+                    expression(f"({(own := self._temporary())} := A)", node, A=right),
+                    expression(own, node),
+                )
             if isinstance(sign, ast.In | ast.NotIn) and isinstance(right, ast.Set | ast.List):
                 right = ast.copy_location(ast.Tuple(right.elts, ast.Load()), right)
             template = _TESTS.get(type(sign)) or f"_.ordered['{_ORDERS[type(sign)]}'](A, B)"
@@ -225,7 +232,9 @@ class _Rewriter(ast.NodeTransformer):
         if part.step and "STEP" not in template:
             raise Refusal("a slice with a step cannot be changed.", "Write a loop over `range`.")
         ends = {"START": part.lower, "STOP": part.upper, "STEP": part.step}
-        return self._as(template, node, A=node.value, **{k: v or expression("None", node) for k, v in ends.items()}, **more)
+        return self._as(
+            template, node, A=node.value, **{k: v or expression("None", node) for k, v in ends.items()}, **more
+        )
 
     def visit_Subscript(self, node: ast.Subscript) -> Node:
         if isinstance(node.slice, ast.Slice):
@@ -239,7 +248,9 @@ class _Rewriter(ast.NodeTransformer):
     def _display(self, form: str, items: list[Node], at: Node) -> Node:
         if starred := [number for number, one in enumerate(items) if isinstance(one, ast.Starred)]:
             before, (star, *after) = items[: starred[0]], items[starred[0] :]
-            ends = {name: ast.copy_location(ast.List(own, ast.Load()), at) for name, own in (("A", before), ("C", after))}
+            ends = {
+                name: ast.copy_location(ast.List(own, ast.Load()), at) for name, own in (("A", before), ("C", after))
+            }
             joined = " + ".join(["A"] * bool(before) + ["_.new_list(B)"] + ["C"] * bool(after))
             return self._as(f"_.rows['{form}']({joined})", at, B=star.value, **ends)
         return self._operation(dispatch.display, (form, self._function.__name__ in _HANDED_OUT), at, *self._all(items))
@@ -265,8 +276,12 @@ class _Rewriter(ast.NodeTransformer):
         text = expression("_.text('')", node)
         for part in node.values:
             if isinstance(part, ast.FormattedValue) and (part.format_spec or part.conversion != -1):
-                raise Refusal("a format in an f-string cannot be compiled.", "Put in the whole number or the text alone.")
-            text = expression("A + _.text(B)", node, A=text, B=part.value if isinstance(part, ast.FormattedValue) else part)
+                raise Refusal(
+                    "a format in an f-string cannot be compiled.", "Put in the whole number or the text alone."
+                )
+            text = expression(
+                "A + _.text(B)", node, A=text, B=part.value if isinstance(part, ast.FormattedValue) else part
+            )
         return self.visit(text)
 
     # Generators and inner functions
@@ -318,7 +333,9 @@ class _Rewriter(ast.NodeTransformer):
             return self._operation(target, ast.literal_eval(callee.slice), node, *self._all(node.args))
         if isinstance(callee, ast.Name) and callee.id in self._inner:
             routine, _, captured = self._inner[callee.id]
-            return self._operation(routine, None, node, *self._all([*node.args, *(expression(n, node) for n in captured)]))
+            return self._operation(
+                routine, None, node, *self._all([*node.args, *(expression(n, node) for n in captured)])
+            )
         if (target := self._static(callee)) is _UNKNOWN and isinstance(callee, ast.Attribute):
             return self._method_call(node, callee.value, callee.attr)
         if isinstance(target, Primitive):
@@ -335,7 +352,8 @@ class _Rewriter(ast.NodeTransformer):
         fix = "Use the `rng` that the method is given." if "andom" in repr(target) else ""
         raise Refusal(
             f"`{ast.unparse(callee):.40}(...)` cannot be compiled.",
-            fix or f"Use the game's own methods and functions, tuples in place of objects, and these: {builtin_names()}.",
+            fix
+            or f"Use the game's own methods and functions, tuples in place of objects, and these: {builtin_names()}.",
         )
 
     def _written_out(self, writer: Callable[..., Node], node: ast.Call, first: list[Node]) -> Node:
@@ -350,7 +368,10 @@ class _Rewriter(ast.NodeTransformer):
     def _method_call(self, node: ast.Call, owner: Node, name: str) -> Node:
         after = None
         if isinstance(owner, ast.Call) and self._static(owner.func) is super:
-            after, owner = self._static(expression("__class__", node)), expression(self._function.__code__.co_varnames[0], node)
+            after, owner = (
+                self._static(expression("__class__", node)),
+                expression(self._function.__code__.co_varnames[0], node),
+            )
         is_game = isinstance(owner, ast.Name) and owner.id in ("self", "game")
         member = self._survey.method(name, after) if is_game or name not in _LIST_METHODS else None
         if isinstance(member, staticmethod):
@@ -373,7 +394,10 @@ class _Rewriter(ast.NodeTransformer):
         except TypeError as error:
             raise Refusal(f"the call of `{function.__name__}` is wrong: {error}.", "Mend it.") from None
         bound.apply_defaults()
-        values = [self.visit(one) if isinstance(one, ast.AST) else self._constant(one, node) for one in bound.arguments.values()]
+        values = [
+            self.visit(one) if isinstance(one, ast.AST) else self._constant(one, node)
+            for one in bound.arguments.values()
+        ]
         return self._operation(function, None, node, *values)
 
     # Statements

@@ -50,7 +50,11 @@ class KernelAgent:
         """Return the kernel's action. If the game stops it, the agent thinks again in Python, to show the line."""
         if len(view.actions) == 1:
             return view.actions[0]
-        offer, machine, values = self.table.words_of(view.seat, view.actions), self._machine, np.full(m.MOST_SEATS, np.nan)
+        offer, machine, values = (
+            self.table.words_of(view.seat, view.actions),
+            self._machine,
+            np.full(m.MOST_SEATS, np.nan),
+        )
         words, restriction = machine.words, view._restriction
         before, words[m.SEAT] = words[m.SEAT], view.seat
         machine.keep()
@@ -77,7 +81,9 @@ class KernelAgent:
     def _thought(self, rng: Random) -> int:
         while True:
             try:
-                return int(self._seat.kernel(self._machine.space, self._seat.data.ctypes.data, self._generators.take(rng)))
+                return int(
+                    self._seat.kernel(self._machine.space, self._seat.data.ctypes.data, self._generators.take(rng))
+                )
             except m.NeedsRoom:
                 if self._room >= MOST_ROOM:
                     raise MemoryError("the agent's tree needs more than 4 GB; give it a smaller budget") from None

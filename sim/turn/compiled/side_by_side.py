@@ -102,7 +102,9 @@ class TwinTable(Table):
                 key = next(key for key in python if python[key] != compiled[key])
                 self._same(f"{what}[{key!r}]" if what else f"`{key}`", python[key], compiled[key])
             when = f"after move {self.moves}" if self.moves else "after `start`"
-            raise BrokenGame(f"{DIFFERS}: {when}, {what} is {python!r:.80} in Python and {compiled!r:.80} compiled", _FIX)
+            raise BrokenGame(
+                f"{DIFFERS}: {when}, {what} is {python!r:.80} in Python and {compiled!r:.80} compiled", _FIX
+            )
 
     def _given(self, method: int, first: int = 0) -> Any:
         with self.blaming_the_compiler():

@@ -80,7 +80,11 @@ class Survey:
 
     def key_of(self, value: object) -> tuple[str, int]:
         """Return the key of a constant in the code."""
-        same = (at for at, one in enumerate(self.constants) if one is value or (type(value) is type(one) is str and one == value))
+        same = (
+            at
+            for at, one in enumerate(self.constants)
+            if one is value or (type(value) is type(one) is str and one == value)
+        )
         if (at := next(same, len(self.constants))) == len(self.constants):
             self.constants.append(value)
         return GLOBAL, at

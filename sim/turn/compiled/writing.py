@@ -73,7 +73,8 @@ def packed_display(site: Site, form: str, kinds: tuple[Kind, ...]) -> Plan:
         return Plan(PACKED_KIND, lambda e, *values: frame(e, allocate(e, _ROOM), values))
     frame = _framed(site, form, tuple(part for pair in kinds for part in pair))
     return Plan(
-        PACKED_KIND, lambda e, *pairs: frame(e, allocate(e, _ROOM), [one for pair in pairs for one in _items(e, pair, 2)])
+        PACKED_KIND,
+        lambda e, *pairs: frame(e, allocate(e, _ROOM), [one for pair in pairs for one in _items(e, pair, 2)]),
     )
 
 
@@ -159,7 +160,9 @@ def _word_at(e: Emitter, address: Any) -> Any:
 
 
 def _is_crowded(e: Emitter) -> Any:
-    return e.builder.icmp_signed(">", e.builder.shl(e.get(m.TOP), WORD(1)), e.builder.add(e.get(m.BASE), e.get(m.LIMIT)))
+    return e.builder.icmp_signed(
+        ">", e.builder.shl(e.get(m.TOP), WORD(1)), e.builder.add(e.get(m.BASE), e.get(m.LIMIT))
+    )
 
 
 the_game = primitive(lambda site: Plan(GAME, lambda _: WORD(0)))
