@@ -87,7 +87,7 @@ def judge(space: int, policy: int, told: int, lot: float) -> tuple[int, float]:
     start, count = own[BYTES], game[m.OFFERED]
     end = start + own[BYTES + 1] - 32
     words(start)[0] = 2 << 8 | ord("(")
-    stop = unpack_bytes(space, ask(space, m.OBSERVE, game[m.SEAT], 0), start + 5, end)
+    stop = unpack_bytes(space, ask(space, m.OBSERVE, game[m.SEAT], m.PLAINLY), start + 5, end)
     words(stop)[0], stop = count << 8 | ord("("), stop + 5
     for at in range(count):
         stop = unpack_bytes(space, ask(space, m.PACKED_ACTION, action_at(space, game[m.OFFER], at), 0), stop, end)

@@ -42,7 +42,7 @@ def _node(search: int, parent: int, count: int, steps: int) -> int:
         return own[t.ROOT]  # type: ignore[no-any-return]
     key = hashed(game[m.SEAT] + 8 * count << 40, game[m.IMAGINED_OFFER], count * game[m.ACTION_WORDS])
     if not steps or not _step(search, steps - 1)[_CERTAIN]:
-        seen, size = items_of(space, ask(space, m.OBSERVE, game[m.SEAT], 0))
+        seen, size = items_of(space, ask(space, m.OBSERVE, game[m.SEAT], m.AS_KEY))
         key = hashed(key, seen, size)
     place = words(t.filed_at(parent + 8 * t.CHILDREN, key))
     if not place[0]:

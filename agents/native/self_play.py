@@ -17,7 +17,7 @@ from boardlab.sim.native.luck import below, fraction, seed, weighted
 from boardlab.sim.native.memory import NativeFault, NeedsRoom, copy_words, reals, words
 from boardlab.sim.native.position import action_at, carry_out, is_over, set_choice, settle, together
 from boardlab.sim.probes.probe import Restriction, commitment
-from boardlab.sim.turn.compiled.kernel_block import Logs
+from boardlab.sim.turn.compiled.logs import Logs
 from boardlab.sim.turn.compiled.machine import Machine
 from boardlab.sim.turn.compiled.seating import FIRST_ROOM, MOST_ROOM, name_key
 from boardlab.sim.turn.compiled.side_by_side import STOPS

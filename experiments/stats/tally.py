@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations_with_replacement
+from math import prod
 from operator import mul
 
 import numpy as np
@@ -182,10 +183,20 @@ def _by_lane(count: np.ndarray, games: Ints) -> Ints:
 def _total(count: np.ndarray) -> int:
     if count.dtype == np.bool_:
         return int(np.count_nonzero(count))
-    return sum(count.tolist()) if count.dtype == np.int64 else int(count.sum(dtype=np.int64))
+    return sum(count.tolist()) if _may_overflow(count) else int(count.sum(dtype=np.int64))
 
 
 def _product(one: np.ndarray, other: np.ndarray) -> int:
-    if np.int64 in (one.dtype, other.dtype):  # numbers that need 64 bits would overflow them here
+    if _may_overflow(one, other):
         return sum(map(mul, one.tolist(), other.tolist()))
     return int(np.einsum("i,i", one, other, dtype=np.int64))
+
+
+def _may_overflow(*factors: np.ndarray) -> bool:
+    """Return whether the sum of these arrays' products could need more than 64 bits."""
+    if all(one.dtype != np.int64 for one in factors):
+        return False
+    return (
+        prod((max(int(one.max(initial=0)), -int(one.min(initial=0))) for one in factors), start=len(factors[0]))
+        >= 2**63
+    )

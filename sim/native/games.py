@@ -228,7 +228,7 @@ def _play_out(space: int, block: int, row: int, seats: int) -> None:
 def _report(space: int, block: int, row: int) -> None:
     """Log the game's metrics, factions and teams, as a packed tuple."""
     own, game = words(block), words(space)
-    words(row)[REPORT], game[m.AS_NAMES] = own[TEXTS], 1
+    words(row)[REPORT] = own[TEXTS]
     if own[TEXTS] + 32 > own[TEXTS_END]:
         raise NeedsRoom
     words(own[TEXTS])[0] = 3 << 8 | ord("(")
@@ -239,7 +239,7 @@ def _report(space: int, block: int, row: int) -> None:
         else:
             m.octets(own[TEXTS])[0] = ord("N")
             own[TEXTS] += 1
-    words(row)[REPORT_END], game[m.AS_NAMES] = own[TEXTS], 0
+    words(row)[REPORT_END] = own[TEXTS]
 
 
 @routine
@@ -247,7 +247,7 @@ def begin(space: int, block: int) -> None:
     """Start a game with the block's first generator."""
     own, game = words(block), words(space)
     restore(space, game[m.BLANK])
-    game[m.MOVES], game[m.AS_NAMES], game[m.BOUND_SEATS], own[LAST_MARK] = 0, 0, 0, 0
+    game[m.MOVES], game[m.BOUND_SEATS], own[LAST_MARK] = 0, 0, 0
     for seat in range(MOST_SEATS):
         own[NARROWED + seat], reals(block)[VALUES + seat] = 0, np.nan
     ask(space, m.START, own[LUCK], 0)

@@ -13,7 +13,7 @@ from numba.extending import intrinsic
 from boardlab.sim.kernels.jit import helper, kernel, lowest_bit, routine
 from boardlab.sim.native.memory import call, halves, reals, words
 
-SIZE, LANES = 624, 16
+SIZE, LANES = 624, 32
 #: The header: the next number's place, how often the numbers were renewed or -1 before seeding, the seed's low and
 #: high word, and the address of `renew`.
 PLACE, RENEWALS, SEED, HIGH_SEED, RENEW = range(5)

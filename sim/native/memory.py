@@ -21,7 +21,7 @@ from boardlab.sim.kernels.jit import helper
 #: A list's header: its items, the words that it has room for, and the word at which they start.
 LENGTH, ROOM, DATA, HEADER = range(4)
 
-BASE, FLOOR, TOP, LIMIT, KEPT, FUEL, AS_NAMES = range(3, 10)
+BASE, FLOOR, TOP, LIMIT, KEPT, FUEL, PACKING = range(3, 10)
 # What the game is like.
 PLAYERS, TURN_LIMIT, COOPERATIVE, HIDDEN, PLAYS_TO_WIN, STATE_WORDS, ACTION_WORDS, LIST_COUNT = range(10, 18)
 # Addresses: the table of the state's lists, a state before `start`, and scratch space.
@@ -35,6 +35,9 @@ START, OVER, ACTIONS, PLAY, SCORES, WINNERS, ROLL_OUT, REDEAL, OBSERVE, TOGETHER
 SIDES, HEURISTIC, ROUND, NAME, PACKED_ACTION, METRICS, FACTIONS, TEAMS, PACKED_STATE = range(46, 55)
 SEAT = 56
 
+#: How values are packed: as Python would, with an IntEnum's name for its number, or only to be told apart.
+PLAINLY, WITH_NAMES, AS_KEY = range(3)
+
 MOST_SEATS = 8
 MOST_ACTION_WORDS = 2**18  # of all actions on offer together
 #: A row in the table of lists, which has parents first: the parent's row or -1, the place in the parent and the word
@@ -43,6 +46,7 @@ PARENT, PLACE, REFERENCE, HOME, MOST, STRIDE, FIELD, LIST_ROW = range(8)
 
 #: Why compiled code stops. With WRONG, the same step in Python should raise an error of its own.
 WRONG, OVERFLOW, CONSTANT, NO_ROOM, ENDLESS, FULL, SHARED = range(7)
+_GOLDEN = -0x61C8864680B583EB
 
 
 class NativeFault(Exception):
@@ -110,10 +114,26 @@ def items_of(space: Any, header: Any) -> Any:
     return space + 8 * words(space)[header + DATA], words(space)[header + LENGTH]
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _scrambled(context: Any, word: Any) -> Any:
+    """Return a word's bits well mixed: the two halves of a product of 128 bits, folded together."""
+
+    def emit(target: Any, builder: Any, _: Any, values: Any) -> Any:
+        """Generate the one multiplication."""
+        wide, narrow = ir.IntType(128), ir.IntType(64)
+        other = builder.xor(values[0], narrow(0x5851F42D4C957F2D))
+        product = builder.mul(builder.zext(values[0], wide), builder.zext(other, wide))
+        return builder.xor(builder.trunc(product, narrow), builder.trunc(builder.lshr(product, wide(64)), narrow))
+
+    return numba.int64(numba.int64), emit
+
+
 @helper
 def hashed(key: Any, address: Any, count: Any) -> Any:
-    """Return the key of some words that follow what `key` stands for."""
+    """Return the key of some words that follow what `key` stands for. No word waits for the one before it."""
+    offset = _GOLDEN
+    found = _scrambled(key + offset)
     for at in range(count):
-        key = (key ^ words(address)[at]) * -0x61C8864680B583EB + 1
-        key ^= key >> 32 & 0xFFFFFFFF
-    return key
+        offset += _GOLDEN
+        found += _scrambled(words(address)[at] + offset)
+    return found

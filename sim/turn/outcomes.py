@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import chain, permutations
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from boardlab.sim.game import SHARE_UNIT, Metric, Outcomes
 from boardlab.sim.kernels.arrays import Floats, Ints
 from boardlab.sim.turn import signals
 from boardlab.sim.turn.endings import Endings
+from boardlab.sim.turn.metric_columns import number_columns
 from boardlab.sim.turn.metric_values import Value, metric_values
 from boardlab.sim.turn.standing import MAX_SCORE
 
@@ -77,7 +78,7 @@ class _Findings:
         """Count how often an action was taken in each game."""
         name, group = f"mean_{action}_actions", "Actions taken, on average"
         self._arrays(name, action, 1, False, kind="mean", group=group, family=ACTIONS)[0][:] = counts
-        self.details[name] = [count or None for count in counts.tolist()]
+        self.details[name] = np.array([None, *range(1, counts.max() + 1)], object)[counts].tolist()
 
     def wins(self, game: int, name: str, heading: str, share: int, family: str) -> None:
         """Count one appearance of a faction or a team, with its share of the win."""
@@ -110,17 +111,9 @@ class BlockOutcomes:
 
     def _plain_numbers(self) -> dict[str, Floats] | None:
         """Return the metrics as arrays, if all games give the same ones and those are all numbers."""
-        metrics = self._ends.metrics
-        if not metrics or set(map(type, metrics)) != {dict} or len(set(map(len, metrics))) > 1:
-            return None if metrics else {}
-        found = {}
-        for name in metrics[0]:
-            values = [one.get(name) for one in metrics]
-            by_seat = set(map(type, values)) == {list} and set(map(len, values)) == {self._players}
-            values = list(chain.from_iterable(values)) if by_seat else values
-            if type(name) is not str or name in self._taken or not set(map(type, values)) <= {int, float, bool}:
-                return None
-            found[name] = np.array(values, float).reshape((self._games, -1) if by_seat else -1)
+        found = number_columns(self._ends.metrics, self._players) if self._ends.metrics else {}
+        if found is None or any(type(name) is not str or name in self._taken for name in found):
+            return None
         return found if all((abs(own) <= MAX_SCORE).all() for own in found.values()) else None
 
     def _metric_values(self, given: Any) -> dict[str, Value | list[Value]]:

@@ -6,10 +6,12 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import lower_cast
 
 from boardlab.sim.native.memory import LENGTH, OVERFLOW, WRONG
 from boardlab.sim.turn.compiled import library
+from boardlab.sim.turn.compiled.emitter import Emitter, Plan
 from boardlab.sim.turn.compiled.kinds import (
     BOOL,
     FLOAT,
@@ -29,10 +31,10 @@ from boardlab.sim.turn.compiled.kinds import (
     is_tuple,
     is_whole,
 )
-from boardlab.sim.turn.compiled.operations import Emitter, Plan, Refusal, Site, numbas_own, primitive, with_none
+from boardlab.sim.turn.compiled.operations import Refusal, Site, numbas_own, primitive, with_none
 from boardlab.sim.turn.compiled.slots import column
 
-_BIT = ir.IntType(1)
+_BIT, _HALF = ir.IntType(1), ir.IntType(32)
 _OF_FLOATS = {"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow"}
 _CHECKED = {"+": "sadd_with_overflow", "-": "ssub_with_overflow", "*": "smul_with_overflow"}
 _OF_BITS = {"&": "and_", "|": "or_", "^": "xor"}
@@ -110,13 +112,20 @@ def _shifted(e: Emitter, sign: str, value: Any, places: Any) -> Any:
 
 def _divided(e: Emitter, sign: str, value: Any, divisor: Any) -> Any:
     b = e.builder
-    e.fail_if(b.icmp_signed("==", divisor, WORD(0)), WRONG)
-    e.fail_if(b.and_(b.icmp_signed("==", divisor, WORD(-1)), b.icmp_signed("==", value, WORD(-(2**63)))), OVERFLOW)
-    rest = b.srem(value, divisor)
-    rounded_up = b.and_(b.icmp_signed("!=", rest, WORD(0)), b.icmp_signed("<", b.xor(rest, divisor), WORD(0)))
-    if sign == "%":
-        return b.select(rounded_up, b.add(rest, divisor), rest)
-    return b.sub(b.sdiv(value, divisor), b.zext(rounded_up, WORD))
+    quotient = cgutils.alloca_once(b, WORD)
+    # The usual operands are small and not negative, and those need no rounding.
+    is_small = b.icmp_unsigned("<", b.or_(value, b.sub(divisor, WORD(1))), WORD(2**31))
+    with b.if_else(is_small, likely=True) as (small, other):
+        with small:
+            b.store(b.zext(b.udiv(b.trunc(value, _HALF), b.trunc(divisor, _HALF)), WORD), quotient)
+        with other:
+            e.fail_if(b.icmp_signed("==", divisor, WORD(0)), WRONG)
+            is_least = b.icmp_signed("==", value, WORD(-(2**63)))
+            e.fail_if(b.and_(b.icmp_signed("==", divisor, WORD(-1)), is_least), OVERFLOW)
+            rest = b.srem(value, divisor)
+            rounded_up = b.and_(b.icmp_signed("!=", rest, WORD(0)), b.icmp_signed("<", b.xor(rest, divisor), WORD(0)))
+            b.store(b.sub(b.sdiv(value, divisor), b.zext(rounded_up, WORD)), quotient)
+    return b.sub(value, b.mul(b.load(quotient), divisor)) if sign == "%" else b.load(quotient)
 
 
 @primitive

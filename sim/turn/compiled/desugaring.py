@@ -58,12 +58,20 @@ def loops(use: str, generator: Node) -> list[Node]:
     """Return the body of the function for a generator. Its first iterable is the parameter `_items`."""
     whole, step = FOLDS[use]
     body = written(step, generator, ITEM=generator.elt)
+    tests = [list(clause.ifs) for clause in generator.generators]
+    if use == "list" and tests[-1] and _cannot_fail(generator.elt):  # a filter without a branch
+        step = "_fits = not not TEST\n_.append(_found, ITEM, _fits)"
+        body = written(step, generator, ITEM=generator.elt, TEST=tests[-1].pop())
     for number, clause in reversed(list(enumerate(generator.generators))):
-        for test in reversed(clause.ifs):
+        for test in reversed(tests[number]):
             body = written("if TEST:\n    BODY", test, TEST=test, BODY=body)
         items = clause.iter if number else expression("_items", generator)
         body = written("for TARGET in ITEMS:\n    BODY", generator, TARGET=clause.target, ITEMS=items, BODY=body)
     return written(whole, generator, LOOPS=body)
+
+
+def _cannot_fail(item: Node) -> bool:
+    return all(isinstance(node, ast.Name | ast.Constant | ast.Tuple | ast.Load) for node in ast.walk(item))
 
 
 def _applied(function: Node, template: str, items: Node) -> Node:

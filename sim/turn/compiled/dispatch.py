@@ -11,6 +11,7 @@ from boardlab.sim.native import luck
 from boardlab.sim.native import memory as m
 from boardlab.sim.turn.compiled import dice, library, lists
 from boardlab.sim.turn.compiled.arithmetic import refused
+from boardlab.sim.turn.compiled.emitter import Emitter, Plan
 from boardlab.sim.turn.compiled.kinds import (
     BOOL,
     DICT,
@@ -41,8 +42,9 @@ from boardlab.sim.turn.compiled.kinds import (
     without_none,
 )
 from boardlab.sim.turn.compiled.lists import allocate, filled, known
-from boardlab.sim.turn.compiled.operations import Emitter, Plan, Refusal, Site, Unit, numbas_own, primitive, with_none
+from boardlab.sim.turn.compiled.operations import Refusal, Site, numbas_own, primitive, with_none
 from boardlab.sim.turn.compiled.slots import NAMES, SETTING, column, constant_plan
+from boardlab.sim.turn.compiled.unit import Unit
 from boardlab.sim.turn.compiled.writing import packed_display, packing
 
 _MOST_TURNS = 10**8  # of the `while` loops in one call of a method

@@ -5,6 +5,8 @@ Each has two whole numbers as parameters, and `game` stands for the game. `progr
 
 from typing import Any
 
+from boardlab.sim.native.memory import PLAINLY, WITH_NAMES
+
 _: Any = None
 game: Any = None
 
@@ -124,13 +126,15 @@ def redeal(seat: int, luck: int) -> int:
     return 0
 
 
-def observe(seat: int, unused: int) -> Any:
+def observe(seat: int, packing: int) -> Any:
     _.release()
+    _.pack_so(packing)
     return _.packed(game.observe(seat))
 
 
 def packed_action(action: int, unused: int) -> Any:
     _.release()
+    _.pack_so(PLAINLY)
     return _.packed(_.action_at(action, 0))
 
 
@@ -146,19 +150,23 @@ def usual_name(action: int, unused: int) -> Any:
 
 def metrics(first: int, second: int) -> Any:
     _.release()
+    _.pack_so(WITH_NAMES)
     return _.packed(game.metrics())
 
 
 def factions(first: int, second: int) -> Any:
     _.release()
+    _.pack_so(WITH_NAMES)
     return _.packed([game.faction_of(seat) for seat in range(game.players)])
 
 
 def teams(first: int, second: int) -> Any:
     _.release()
+    _.pack_so(WITH_NAMES)
     return _.packed([game.team_of(seat) for seat in range(game.players)])
 
 
 def packed_state(first: int, second: int) -> Any:
     _.release()
+    _.pack_so(PLAINLY)
     return game.all_fields_packed()

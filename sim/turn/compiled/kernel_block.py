@@ -1,81 +1,29 @@
 """Playing a block of a compiled game in the games' kernel: its inputs, and its logs as endings and notes."""
 
 import marshal
-import time
 from collections import Counter
-from collections.abc import Callable, Mapping
-from hashlib import blake2b
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from boardlab.sim import heartbeat
 from boardlab.sim.game import SHARE_UNIT
 from boardlab.sim.kernels.arrays import Ints
 from boardlab.sim.native import games as g
 from boardlab.sim.native.games import Seated, play_games
-from boardlab.sim.native.luck import LANE_WORDS
+from boardlab.sim.native.stream_keys import stream_keys
 from boardlab.sim.rng import stream_key
 from boardlab.sim.turn import signals
 from boardlab.sim.turn.block import Block, Played, roles_by_seat
-from boardlab.sim.turn.compiled.machine import Generators, Machine, address_of
+from boardlab.sim.turn.compiled.logs import Logs
+from boardlab.sim.turn.compiled.machine import Machine, address_of
 from boardlab.sim.turn.compiled.seating import name_key
 from boardlab.sim.turn.endings import Endings
+from boardlab.sim.turn.metric_columns import PackedMetrics
 from boardlab.sim.turn.probed_driver import Mark, Notes, restriction_in
 from boardlab.sim.turn.table import label_of
 
-_BEAT_SECONDS = 0.05  # about how long the kernel plays before the watchdog and Ctrl-C get their turn
-
-
-def stream_keys(games: Ints, parent: int, *name: object) -> Ints:
-    """Return the bits of `stream_key(parent, *name, game)` for each game."""
-    start = "".join(f"{part}/" for part in (parent, *name)).encode()
-    return np.frombuffer(
-        b"".join([blake2b(b"%b%d" % (start, game), digest_size=8).digest() for game in games.tolist()]), "<i8"
-    )
-
-
-class Logs:
-    """A block's registers and logs. Each log has `room` words."""
-
-    def __init__(self, room: int, streams: int) -> None:
-        self.registers = np.zeros(g.REGISTERS, np.int64)
-        self.address: int = self.registers.ctypes.data
-        self._generators, self._seeding = Generators(streams), np.zeros(LANE_WORDS, np.int64)
-        self._names = np.zeros((g.NAME_SLOTS, g.NAME_ROW), np.int64)
-        self._logs = {register: np.empty(room, np.int64) for register in (g.EVENTS, g.MARKS, g.TEXTS)}
-        for register, array in {**self._logs, g.SEEDING: self._seeding, g.NAMES: self._names}.items():
-            self.registers[register] = array.ctypes.data
-        for register, array in self._logs.items():
-            self.registers[register + 1] = array.ctypes.data + array.nbytes
-        self.registers[g.LUCK] = self._generators.address
-
-    def written(self, register: int) -> Any:
-        """Return the words of a log so far."""
-        log = self._logs[register]
-        return log[: -((log.ctypes.data - self.registers[register]) // 8)]
-
-    def texts(self, starts: Ints, stops: Ints) -> list[bytes]:
-        """Return the bytes between pairs of addresses in the log of texts."""
-        data, first = self.written(g.TEXTS).tobytes(), self._logs[g.TEXTS].ctypes.data
-        return [
-            data[start:stop] for start, stop in zip((starts - first).tolist(), (stops - first).tolist(), strict=True)
-        ]
-
-    def names(self) -> list[str]:
-        """Return the actions' names, by their numbers."""
-        rows = self._names[self._names[:, 1] > 0]
-        rows = rows[rows[:, 1].argsort()]
-        return [text.decode(errors="surrogatepass") for text in self.texts(rows[:, 2], rows[:, 2] + rows[:, 3])]
-
-    def in_slices(self, games: Ints, play: Callable[[int], None]) -> None:
-        """Have a kernel play up to ever later places, so that it is never away for long."""
-        size = 1
-        while (done := int(self.registers[g.GAME])) < len(games):
-            heartbeat.mark("", int(games[done]))
-            began = time.perf_counter()
-            play(min(done + size, len(games)))
-            size = max(1, min(8 * size, int(size * _BEAT_SECONDS / max(time.perf_counter() - began, 1e-6))))
+_TUPLE_HEAD = 5  # bytes before the metrics in a game's report
 
 
 class KernelBlock:
@@ -142,9 +90,13 @@ class KernelBlock:
         _, game, seat, name, _ = events[events[:, 0] == g.TAKEN].T if self._block.probe else events.T
         counts = np.bincount((name * len(games) + game) * players + seat, minlength=len(names) * len(games) * players)
         taken = dict(zip(names, counts.reshape(-1, len(games), players), strict=True)) if has.action_name else {}
-        reports = []
-        if has.metrics or has.faction_of or has.team_of:
-            reports = list(map(marshal.loads, self._logs.texts(games[:, g.REPORT], games[:, g.REPORT_END])))
+        starts, stops, reports = games[:, g.REPORT], games[:, g.REPORT_END], []
+        metrics: Sequence[Any] = []
+        if has.metrics and not (has.faction_of or has.team_of) and not np.ptp(stops - starts):
+            metrics = PackedMetrics(self._logs.rows(starts + _TUPLE_HEAD, int(stops[0] - starts[0]) - _TUPLE_HEAD))
+        elif has.metrics or has.faction_of or has.team_of:
+            reports = list(map(marshal.loads, self._logs.texts(starts, stops)))
+            metrics = [one[0] for one in reports] if has.metrics else []
         return Endings(
             games[:, g.WINNERS, None] >> np.arange(players) & 1 == 1,
             SHARE_UNIT // games[:, g.SIDES],
@@ -152,7 +104,7 @@ class KernelBlock:
             self._seats[:, :, g.TURNS],
             games[:, g.ROUNDS].copy(),
             games[:, g.UNFINISHED] == 1,
-            [one[0] for one in reports] if has.metrics else [],
+            metrics,
             [list(map(label_of, one[1])) for one in reports] if has.faction_of else [],
             [list(map(label_of, one[2])) for one in reports] if has.team_of else [],
             taken,

@@ -73,11 +73,10 @@ def equal_lists(left: Any, right: Any) -> Any:
         return False
     if _.never_filled(left) or _.never_filled(right):
         return True
-    others, at = _.listed(right), 0
-    for one in _.some_items(left):
+    others = _.listed(right)
+    for at, one in enumerate(_.some_items(left)):  # noqa: SIM110 (a loop compiles faster)
         if one != _.some_items(others)[at]:
             return False
-        at += 1
     return True
 
 
@@ -211,7 +210,14 @@ def pop(items: Any, place: Any) -> Any:
 
 
 def remove(items: Any, value: Any) -> None:
-    pop(items, index(items, value))
+    """Close the gap in one pass without a branch, since nothing could foresee where the value is."""
+    found = 0
+    for at in range(len(items) - 1):
+        found |= items[at] == value
+        items[at] = items[at + found]
+    if not found and items[-1] != value:
+        raise ValueError
+    _.shorten(items, len(items) - 1)
 
 
 def insert(items: Any, place: Any, value: Any) -> None:

@@ -8,9 +8,9 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin
 
-from boardlab.sim.kernels.jit import routine
 from boardlab.sim.native import memory as m
-from boardlab.sim.native.memory import DATA, HEADER, LENGTH, ROOM, NativeFault, copy_words, words
+from boardlab.sim.native.memory import DATA, HEADER, LENGTH, ROOM
+from boardlab.sim.turn.compiled.emitter import Emitter, Plan
 from boardlab.sim.turn.compiled.kinds import (
     FLOAT,
     INT,
@@ -30,7 +30,7 @@ from boardlab.sim.turn.compiled.kinds import (
     width,
     without_none,
 )
-from boardlab.sim.turn.compiled.operations import Emitter, Plan, Refusal, Site, numbas_own, primitive, with_none
+from boardlab.sim.turn.compiled.operations import Refusal, Site, primitive, with_none
 
 _FIRST_ROOM = 32  # words
 
@@ -144,34 +144,35 @@ def put_at(site: Site, kind: List, index: Kind, value: Kind) -> Plan:
     return Plan(NONE, emit, (kind, INT, item))
 
 
-@routine
-def _grow(space: int, header: int, needed: int) -> None:
-    """Move a list's items to a larger place."""
-    own = words(space)
-    if own[m.TOP] + 2 * needed > own[m.LIMIT]:
-        raise NativeFault(m.NO_ROOM, "")
-    copy_words(space + 8 * own[m.TOP], space + 8 * own[header + DATA], own[header + ROOM])
-    own[header + DATA], own[header + ROOM] = own[m.TOP], 2 * needed
-    own[m.TOP] += 2 * needed
-    own[m.KEPT] |= header < own[m.FLOOR]
+def _grow(e: Emitter, header: Any, needed: Any) -> None:
+    """Emit the move of a list's items to a larger place. A call would make LLVM forget all that it knows."""
+    b, start, old = e.builder, e.get(m.TOP), e.get(header, DATA)
+    room = b.shl(needed, WORD(1))
+    e.fail_if(b.icmp_signed(">", b.add(start, room), e.get(m.LIMIT)), m.NO_ROOM)
+    with cgutils.for_range(b, e.get(header, ROOM)) as loop:
+        e.store(INT, e.load(INT, b.add(old, loop.index)), b.add(start, loop.index))
+    e.put(start, header, DATA)
+    e.put(room, header, ROOM)
+    e.put(b.add(start, room), m.TOP)
+    note_kept(e, b.icmp_signed("<", header, e.get(m.FLOOR)))
 
 
 @with_none(1)
-def append(site: Site, kind: List, value: Kind) -> Plan:
-    """`items.append(value)`."""
-    item, grow = _item_for(site, kind, value), numbas_own(_grow, INT, INT, INT)
+def append(site: Site, kind: List, value: Kind, *condition: Kind) -> Plan:
+    """`items.append(value)`. With a condition it takes no branch: the item is written anyway, and perhaps not counted."""
+    item = _item_for(site, kind, value)
 
-    def emit(e: Emitter, header: Any, new: Any) -> None:
+    def emit(e: Emitter, header: Any, new: Any, counts: Any = None) -> None:
         b, length = e.builder, e.get(header, LENGTH)
         used = b.mul(length, WORD(width(item)))
         needed = b.add(used, WORD(width(item)))
         with cgutils.if_unlikely(b, b.icmp_signed(">", needed, e.get(header, ROOM))):
             _check_changeable(e, header)  # a constant has no room
-            grow.emit(e, b.ptrtoint(e.space, WORD), header, needed)
+            _grow(e, header, needed)
         _store_item(e, item, header, b.add(e.get(header, DATA), used), new)
-        e.put(b.add(length, WORD(1)), header, LENGTH)
+        e.put(b.add(length, WORD(1) if counts is None else b.zext(counts, WORD)), header, LENGTH)
 
-    return Plan(NONE, emit, (kind, item))
+    return Plan(NONE, emit, (kind, item, *condition))
 
 
 @primitive
@@ -193,6 +194,7 @@ def release(site: Site) -> Plan:
         top = e.builder.select(e.builder.icmp_signed("!=", e.get(m.KEPT), WORD(0)), e.get(m.TOP), e.get(m.FLOOR))
         for register, value in ((m.TOP, top), (m.FLOOR, top), (m.KEPT, 0), (m.FUEL, 0)):
             e.put(value, register)
+        e.barrier()
 
     return Plan(NONE, emit)
 

@@ -1,10 +1,13 @@
 """Values that leave compiled code, in the Python that can be compiled: observations, metrics and names.
 
 They are packed in `marshal`'s format 2, which Python and the learned agent's kernels both read. A packed value is a
-list of pieces: each has up to 7 bytes, and their number in its highest byte.
+list of pieces: each has up to 7 bytes, and their number in its highest byte. Packed `AS_KEY`, a piece may
+stand for a whole list instead, and the value can no longer be read.
 """
 
 from typing import Any
+
+from boardlab.sim.native.memory import AS_KEY, WITH_NAMES
 
 _: Any = None
 
@@ -32,7 +35,7 @@ def long(out: Any, number: Any) -> None:
 
 
 def member(out: Any, value: Any) -> None:
-    if _.as_names():
+    if _.how_packed() == WITH_NAMES:
         _.write(out, value.name)
     else:
         whole(out, int(value))
@@ -64,7 +67,10 @@ def pieces(out: Any, value: Any) -> None:
 
 
 def symbol(out: Any, value: Any) -> None:
-    pieces(out, _.packed_symbol(value))
+    if _.how_packed() == AS_KEY:
+        _.append(out, _.number_of(value))
+    else:
+        pieces(out, _.packed_symbol(value))
 
 
 def text(out: Any, letters: Any) -> None:
@@ -74,6 +80,9 @@ def text(out: Any, letters: Any) -> None:
 
 
 def sequence(out: Any, items: Any) -> None:
+    if _.is_flat(items) and _.how_packed() == AS_KEY:
+        _.append(out, _.key_of(items))
+        return
     head(out, _.tag_of(items), len(items))
     for one in _.some_items(items):
         _.write(out, one)
@@ -86,6 +95,9 @@ def members(out: Any, items: Any) -> None:
 
 
 def table(out: Any, items: Any) -> None:
+    if _.is_flat(items) and _.how_packed() == AS_KEY:
+        _.append(out, _.key_of(items))
+        return
     _.append(out, _ONE | _DICT)
     for key, value in _.some_items(items):
         _.write(out, key)

@@ -22,10 +22,11 @@ from boardlab.sim.turn.compiled import entries
 from boardlab.sim.turn.compiled.constants import Constants, kind_of
 from boardlab.sim.turn.compiled.kinds import INT, List, Unknown, holds, in_words, resolved, width
 from boardlab.sim.turn.compiled.layout import Layout
-from boardlab.sim.turn.compiled.operations import Refusal, Unit
+from boardlab.sim.turn.compiled.operations import Refusal
 from boardlab.sim.turn.compiled.rewriting import rewrite
 from boardlab.sim.turn.compiled.slots import Slot
 from boardlab.sim.turn.compiled.survey import Survey
+from boardlab.sim.turn.compiled.unit import Unit
 from boardlab.sim.turn.further_methods import further_methods
 from boardlab.sim.turn.sheet import Sheet
 from boardlab.sim.turn.state import TurnGame

@@ -28,6 +28,8 @@ _FIX = (
 
 def comparable(value: Any, as_names: bool = False) -> Any:
     """Return a value as it equals what compiled code hands out for it."""
+    if type(value) is int or type(value) is str:
+        return value
     if isinstance(value, Mapping):
         if isinstance(value, Sheet):
             return None
@@ -163,9 +165,7 @@ class TwinTable(Table):
         state: Any = self.state
         self._same("`winners`", sorted(state.winners()), sorted(self._listed(m.WINNERS).tolist()))
         if m.METRICS in self.machine.program.symbols:
-            self.machine.words[m.AS_NAMES] = 1
-            given, self.machine.words[m.AS_NAMES] = self._given(m.METRICS), 0
-            self._same("`metrics`", comparable(state.metrics(), True), given)
+            self._same("`metrics`", comparable(state.metrics(), True), self._given(m.METRICS))
 
     def packed_decision(self, seat: int) -> bytes:
         """Return what the seat observes and its actions, as compiled code packs them for the learned agent."""

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from boardlab.sim.native.memory import DATA, WRONG
+from boardlab.sim.turn.compiled.emitter import Emitter, Plan
 from boardlab.sim.turn.compiled.kinds import BOOL, SYMBOL, WORD, Kind, width
-from boardlab.sim.turn.compiled.operations import Emitter, Plan, Refusal, Site, primitive
+from boardlab.sim.turn.compiled.operations import Refusal, Site, primitive
 
 #: What a constant is of: a name or a literal in the code, the game, every symbol, or an IntEnum's members.
 GLOBAL, SETTING, COLUMN, NAMES = "global", "setting", "column", "names"

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 
 from boardlab.sim.native import memory as m
 from boardlab.sim.turn.compiled import library, packing
 from boardlab.sim.turn.compiled.arithmetic import refused
+from boardlab.sim.turn.compiled.emitter import Emitter, Plan
 from boardlab.sim.turn.compiled.kinds import (
     BOOL,
     DICT,
@@ -29,13 +31,14 @@ from boardlab.sim.turn.compiled.kinds import (
     Member,
     fits,
     has_form,
+    holds,
     is_number,
     is_tuple,
     is_whole,
     width,
 )
 from boardlab.sim.turn.compiled.lists import allocate, append
-from boardlab.sim.turn.compiled.operations import Emitter, Plan, Site, primitive, with_none
+from boardlab.sim.turn.compiled.operations import Site, numbas_own, primitive, with_none
 from boardlab.sim.turn.compiled.slots import column
 
 __all__ = ["packed_display", "packing"]
@@ -167,9 +170,12 @@ def _is_crowded(e: Emitter) -> Any:
 
 the_game = primitive(lambda site: Plan(GAME, lambda _: WORD(0)))
 luck_at = primitive(lambda site, kind: Plan(LUCK, lambda _, address: address))
-seats_at = primitive(lambda site, kind: Plan(INT, lambda e, address: e.get(_word_at(e, address), -1)))
+seats_at = primitive(lambda site, kind: Plan(INT, lambda e, address: e.load(INT, _word_at(e, address), -1)))
 is_crowded = primitive(lambda site: Plan(BOOL, _is_crowded))
-as_names = primitive(lambda site: Plan(BOOL, lambda e: e.load(BOOL, m.AS_NAMES)))
+pack_so = primitive(lambda site, kind: Plan(NONE, lambda e, manner: e.put(manner, m.PACKING), (INT,)))
+how_packed = primitive(lambda site: Plan(INT, lambda e: e.get(m.PACKING)))
+number_of = primitive(lambda site, kind: Plan(INT, lambda _, symbol: symbol))
+is_flat = primitive(lambda site, kind: Plan(BOOL, lambda *_: ir.IntType(1)(not holds(kind.item, List))))
 as_text = primitive(lambda site, kind: Plan(TEXT_KIND, lambda _, letters: letters))
 bits_of = primitive(lambda site, kind: Plan(INT, lambda e, number: e.builder.bitcast(number, WORD)))
 tag_of = primitive(lambda site, kind: Plan(INT, lambda *_: WORD(_TAGS[kind.form])))
@@ -182,3 +188,15 @@ def whole(site: Site, kind: Kind) -> Plan:
     if not is_whole(kind):
         raise refused("`round_number`", kind, fix="Return a whole number, counted from 1.")
     return Plan(INT, lambda _, value: value, (INT,))
+
+
+@primitive
+def key_of(site: Site, kind: List) -> Plan:
+    """A number that tells a list without inner lists from others."""
+    plan = numbas_own(m.hashed, INT, INT, INT)
+
+    def emit(e: Emitter, header: Any) -> Any:
+        length, address = e.get(header, m.LENGTH), e.builder.ptrtoint(e.word(e.get(header, m.DATA)), WORD)
+        return plan.emit(e, length, address, e.builder.mul(length, WORD(width(kind.item))))
+
+    return Plan(INT, emit)
