@@ -3,6 +3,7 @@
 A generator is the address of `LUCK_WORDS` words: a header, the 624 numbers of its state, and the 624 that it hands out.
 """
 
+import math
 from typing import Any
 
 import numba
@@ -15,8 +16,8 @@ from boardlab.sim.native.memory import call, halves, reals, words
 
 SIZE, LANES = 624, 32
 #: The header: the next number's place, how often the numbers were renewed or -1 before seeding, the seed's low and
-#: high word, and the address of `renew`.
-PLACE, RENEWALS, SEED, HIGH_SEED, RENEW = range(5)
+#: high word, the address of `renew`, and whether the second of a pair of normal values is left, with that value.
+PLACE, RENEWALS, SEED, HIGH_SEED, RENEW, HAS_SPARE, SPARE = range(7)
 STATE, NUMBERS = 64, 64 + 4 * SIZE  # in bytes
 LUCK_WORDS = 8 + SIZE
 _PERIOD = 12  # after which a seed of 1 to 4 parts repeats
@@ -84,20 +85,21 @@ def take_lane(luck: int, scratch: int, lane: int) -> None:
     """Give a generator one of the states that `seed_lanes` has made."""
     for place in range(SIZE):
         halves(luck + STATE)[place] = halves(scratch)[place * LANES + lane]
-    words(luck)[PLACE], words(luck)[RENEWALS] = SIZE, 0
+    words(luck)[PLACE], words(luck)[RENEWALS], words(luck)[HAS_SPARE] = SIZE, 0, 0
 
 
 @helper
 def seed(luck: Any, low: Any, high: Any) -> None:
     """Seed a generator. The work is put off until it is drawn from."""
     head = words(luck)
-    head[PLACE], head[RENEWALS], head[SEED], head[HIGH_SEED] = SIZE, -1, low, high
+    head[PLACE], head[RENEWALS], head[SEED], head[HIGH_SEED], head[HAS_SPARE] = SIZE, -1, low, high, 0
 
 
 @helper
 def rewind(luck: Any) -> None:
     """Put a generator back to where `seed` left it."""
     head = words(luck)
+    head[HAS_SPARE] = 0
     if head[RENEWALS] == 1:
         head[PLACE] = 0
     else:
@@ -137,7 +139,7 @@ def renew(luck: int, only_temper: int, _: int) -> int:
 @helper
 def drawn(luck: Any) -> Any:
     """Return a count that grows with every draw."""
-    return words(luck)[RENEWALS] * SIZE + words(luck)[PLACE]
+    return 2 * (words(luck)[RENEWALS] * SIZE + words(luck)[PLACE]) - words(luck)[HAS_SPARE]
 
 
 @helper
@@ -155,6 +157,18 @@ def fraction(luck: Any) -> Any:
     """Return what `Random.random` does."""
     high = draw(luck) >> 5
     return (high << 26 | draw(luck) >> 6) * 2.0**-53
+
+
+@helper
+def normal(luck: Any) -> Any:
+    """Return what `Random.gauss` does, which makes two values at a time by the Box-Muller transform."""
+    words(luck)[HAS_SPARE] ^= 1
+    if not words(luck)[HAS_SPARE]:
+        return reals(luck)[SPARE]
+    angle = fraction(luck) * (2 * math.pi)
+    radius = math.sqrt(-2.0 * math.log(1.0 - fraction(luck)))
+    reals(luck)[SPARE] = math.sin(angle) * radius
+    return math.cos(angle) * radius
 
 
 @intrinsic  # type: ignore[untyped-decorator]

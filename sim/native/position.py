@@ -7,8 +7,6 @@ from boardlab.sim.native import memory as m
 from boardlab.sim.native.luck import below
 from boardlab.sim.native.memory import FULL, SHARED, WRONG, NativeFault, ask, copy_words, hashed, items_of, words
 
-_FIELD_AT_FAULT = m.SEAT - 1
-
 
 @helper
 def restore(space: Any, kept: Any) -> None:
@@ -32,7 +30,7 @@ def settle(space: int) -> None:
         if row[m.PARENT] < 0 or row[m.PLACE] < image[row[m.PARENT] + m.LENGTH]:
             source = image[row[m.REFERENCE]]
         length = own[source + m.LENGTH]
-        own[_FIELD_AT_FAULT] = row[m.FIELD]
+        own[m.FIELD_AT_FAULT] = row[m.FIELD]
         if length > row[m.MOST]:
             raise NativeFault(FULL, "")
         if source > 0:
@@ -44,11 +42,6 @@ def settle(space: int) -> None:
         image[row[m.REFERENCE]], image[home + m.LENGTH] = home, length
         image[home + m.ROOM], image[home + m.DATA] = row[m.MOST] * row[m.STRIDE], home + m.HEADER
     restore(space, own[m.IMAGE])
-
-
-def field_at_fault(registers: Any) -> int:
-    """Return the number of the field at which `settle` has stopped."""
-    return int(registers[_FIELD_AT_FAULT])
 
 
 @helper

@@ -10,7 +10,7 @@ from numba.core import cgutils
 from numba.extending import lower_cast
 
 from boardlab.sim.native.memory import LENGTH, OVERFLOW, WRONG
-from boardlab.sim.turn.compiled import library
+from boardlab.sim.turn.compiled import library, tables
 from boardlab.sim.turn.compiled.emitter import Emitter, Plan
 from boardlab.sim.turn.compiled.kinds import (
     BOOL,
@@ -18,6 +18,7 @@ from boardlab.sim.turn.compiled.kinds import (
     INT,
     LIST,
     NONE,
+    SET,
     SYMBOL,
     TEXT,
     TUPLE,
@@ -37,6 +38,8 @@ from boardlab.sim.turn.compiled.slots import column
 _BIT, _HALF = ir.IntType(1), ir.IntType(32)
 _OF_FLOATS = {"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow"}
 _CHECKED = {"+": "sadd_with_overflow", "-": "ssub_with_overflow", "*": "smul_with_overflow"}
+_OF_SETS = {"|": tables.union, "&": tables.intersection, "-": tables.difference, "<=": tables.is_subset}
+_OF_SETS |= {"|=": tables.united, "&=": tables.intersected, "-=": tables.reduced, ">=": tables.is_superset}
 _OF_BITS = {"&": "and_", "|": "or_", "^": "xor"}
 
 
@@ -78,6 +81,8 @@ def calculated(site: Site, left: Kind, right: Kind) -> Any:
 
 def _of_lists(sign: str, left: Kind, right: Kind) -> Any:
     sequences = [is_tuple(kind) or has_form(kind, LIST, TUPLE) for kind in (left, right)]
+    if has_form(left, SET) and has_form(right, SET) and sign in _OF_SETS:
+        return _OF_SETS[sign]
     if sign == "+=" and has_form(left, LIST):
         return library.extended
     if sign[0] == "+" and is_tuple(left) and is_tuple(right):
@@ -145,6 +150,12 @@ def as_whole(site: Site, kind: Kind) -> Plan:
     return Plan(INT, emit) if kind == FLOAT else Plan(INT, lambda _, value: value, (INT,))
 
 
+@primitive
+def to_places(site: Site, kind: Kind, places: Kind) -> Any:
+    """`round(value, places)`."""
+    return library.rounded if kind == FLOAT else library.whole_rounded
+
+
 def _unary(kind: Any) -> Any:
     return ir.FunctionType(kind, [kind])
 
@@ -186,6 +197,12 @@ def truth(site: Site, kind: Kind) -> Any:
 
 
 @with_none(0)
+def always(site: Site, kind: Kind) -> Plan:
+    """True, whatever the value is."""
+    return Plan(BOOL, lambda *_: _BIT(1))
+
+
+@with_none(0)
 def identical(site: Site, left: Kind, right: Kind) -> Any:
     """`left is right`."""
     if NONE in (left, right):
@@ -212,6 +229,8 @@ def equal(site: Site, left: Kind, right: Kind) -> Any:
         return _of_words("==", left, right)
     if all(is_number(kind) or is_tuple(kind) or kind == SYMBOL for kind in (left, right)):
         return Plan(BOOL, lambda *_: _BIT(0))
+    if has_form(left, SET) and has_form(right, SET):
+        return tables.equal_sets
     raise refused("`==`", left, right)
 
 
@@ -229,7 +248,7 @@ def _ordered(site: Site, sign: str, left: Kind, right: Kind) -> Any:
     if all(is_tuple(kind) or has_form(kind, LIST, TUPLE) for kind in (left, right)):
         order = site.plan(library.order_of_lists, left, right)
         return Plan(BOOL, lambda e, a, b: e.builder.icmp_signed(sign, order.emit(e, a, b), WORD(0)), (left, right))
-    raise refused(f"`{sign}`", left, right)
+    return _of_lists(sign, left, right)
 
 
 def _of_words(sign: str, left: Kind, right: Kind) -> Plan:

@@ -1,11 +1,12 @@
 """Python's shorthands, written out in simpler Python: comprehensions, keys, generators and the calls of builtins.
 
-In the templates, a name in capitals stands for a part of the original, and `_.name` for a word of the `vocabulary`.
+In the templates, a name in capitals stands for a part of the original, and `_.name` for a word of the `VOCABULARY` in `rewriting`.
 """
 
 import ast
 import builtins
 import copy
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -119,7 +120,11 @@ def _sorted(at: Node, items: Node, *, key: Node = None, reverse: Node = None) ->
     return expression(template, at, ITEMS=_keyed(key, items) if key else items, REVERSE=_or(reverse, False, at))
 
 
-def _zip(at: Node, first: Node, second: Node, third: Node = None, *, strict: Node = None) -> Node:
+def _zip(at: Node, first: Node, second: Node = None, third: Node = None, *, strict: Node = None) -> Node:
+    if not second:
+        if not isinstance(first, ast.Starred):
+            raise Refusal("`zip` is given only one list.", "Give it two or three, or write `zip(*rows)`.")
+        return expression("_.columns(A, STRICT)", at, A=first.value, STRICT=_or(strict, False, at))
     template = "_.triples(A, B, C, STRICT)" if third else "_.pairs(A, B, STRICT)"
     return expression(template, at, A=first, B=second, C=third, STRICT=_or(strict, False, at))
 
@@ -135,6 +140,30 @@ def _one(template: str, without: str = "") -> Callable[..., Node]:
     return lambda at, value: expression(template, at, A=value)
 
 
+def _two(template: str) -> Callable[..., Node]:
+    return lambda at, one, other: expression(template, at, A=one, B=other)
+
+
+def _selections(templates: dict[int, str]) -> Callable[..., Node]:
+    def rewritten(at: Node, items: Node, r: Node) -> Node:
+        if not isinstance(r, ast.Constant) or r.value not in templates:
+            sizes = " or ".join(map(str, templates))
+            raise Refusal(f"this is compiled only for {sizes} items at a time, written out.", "Write loops.")
+        return expression(templates[int(r.value)], at, A=items)  # type: ignore[arg-type]
+
+    return rewritten
+
+
+def _product(at: Node, *lists: Node, repeat: Node = None) -> Node:
+    if repeat and not (isinstance(repeat, ast.Constant) and type(repeat.value) is int):
+        raise Refusal("`repeat` is compiled only as a number that is written out.", "Write loops.")
+    places = list(range(len(lists))) * (repeat.value if repeat else 1)
+    items = "".join(f"_one{n}, " for n in range(len(places)))
+    clauses = " ".join(f"for _one{n} in _lists[{place}]" for n, place in enumerate(places))
+    given = ast.copy_location(ast.Tuple([expression("_.listed(A)", at, A=one) for one in lists], ast.Load()), at)
+    return expression(f"[({items}) for _lists in [LISTS] {clauses}]", at, LISTS=given)
+
+
 def _fold(use: str, generator: Node, *more: Node) -> Node:
     generator.use, generator.more = use, more
     return generator
@@ -148,17 +177,38 @@ BUILTINS: dict[object, Callable[..., Node]] = {
     float: _one("_.of_floats(A)"),
     bool: _one("_.truth(A)"),
     str: _one("_.text(A)"),
-    round: _one("_.as_whole['rint'](A)"),
+    round: lambda at, value, ndigits=None: expression(
+        "_.to_places(A, B)" if ndigits else "_.as_whole['rint'](A)", at, A=value, B=ndigits
+    ),
+    pow: _two("A ** B"),
+    math.pow: _two("_.of_floats(A) ** B"),
+    math.gcd: _two("_.common_divisor(A, B)"),
+    math.isqrt: _one("_.whole_root(A)"),
+    math.prod: _one("_.product(A)"),
+    math.trunc: _one("_.as_whole(A)"),
     math.floor: _one("_.as_whole['floor'](A)"),
     math.ceil: _one("_.as_whole['ceil'](A)"),
-    **{getattr(math, name): _one(f"_.of_floats['{name}'](A)") for name in ("sqrt", "log", "exp")},
+    **{
+        getattr(math, name): _one(f"_.of_floats['{name}'](A)")
+        for name in ("sqrt", "log", "exp", "sin", "cos", "tanh", "fabs")
+    },
     reversed: _one("_.backwards(A)"),
     list: _one("_.new_list(A)", "[]"),
     tuple: _one("_.rows['tuple'](_.new_list(A))", "()"),
     set: _one("_.new_set(A)", "_.display['set', False]()"),
     frozenset: _one("_.new_set(A)"),
     dict: _one("_.new_dict(A)", "{}"),
-    divmod: lambda at, one, other: expression("_.quotient_and_rest(A, B)", at, A=one, B=other),
+    dict.fromkeys: _two("_.from_keys(A, B)"),
+    divmod: _two("_.quotient_and_rest(A, B)"),
+    itertools.accumulate: _one("_.running_sums(A)"),
+    itertools.pairwise: _one("_.neighbours(A)"),
+    itertools.chain: lambda at, *lists: expression(
+        "[" + ", ".join(f"*A{n}" for n in range(len(lists))) + "]", at, **{f"A{n}": one for n, one in enumerate(lists)}
+    ),
+    itertools.chain.from_iterable: _one("[_one for _row in A for _one in _row]"),
+    itertools.combinations: _selections({2: "_.two_of(A, False)", 3: "_.three_of(A)"}),
+    itertools.permutations: _selections({2: "_.two_of(A, True)"}),
+    itertools.product: _product,
     range: lambda at, *values: ast.copy_location(ast.Call(expression("_.counted", at), list(values), []), at),
     enumerate: lambda at, items, start=None: expression(
         "_.numbered(_.iterable(A), B)", at, A=items, B=_or(start, 0, at)
@@ -192,14 +242,43 @@ def _sort(at: Node, items: Node, *, key: Node = None, reverse: Node = None) -> N
     return expression(f"_.splice(({name} := ITEMS), None, None, SORTED)", at, ITEMS=items, SORTED=ordered)
 
 
+def _choices(
+    at: Node, rng: Node, population: Node, weights: Node = None, *, cum_weights: Node = None, k: Node = None
+) -> Node:
+    template = "_.summed_choices(R, A, W, K)" if cum_weights else "_.method['choices'](R, A, W, K)"
+    return expression(template, at, R=rng, A=population, W=cum_weights or _or(weights, None, at), K=_or(k, 1, at))
+
+
 #: The same for the methods that have keywords. It gets their owner first.
 METHODS_WITH_KEYWORDS: dict[str, Callable[..., Node]] = {
     "sort": _sort,
     "sample": lambda at, rng, population, k: expression("_.method['sample'](R, A, K)", at, R=rng, A=population, K=k),
-    "choices": lambda at, rng, population, weights=None, *, k=None: expression(
-        "_.method['choices'](R, A, W, K)", at, R=rng, A=population, W=_or(weights, None, at), K=_or(k, 1, at)
+    "choices": _choices,
+    "gauss": lambda at, rng, mu=None, sigma=None: expression(
+        "_.method['gauss'](R, A, B)", at, R=rng, A=_or(mu, 0.0, at), B=_or(sigma, 1.0, at)
     ),
 }
+
+
+def pattern_test(pattern: Node, value: Node) -> Node:
+    """Return the test that a value matches a `case`, which also sets the pattern's names."""
+    if isinstance(pattern, ast.MatchValue):
+        return expression("A == B", pattern, A=value, B=pattern.value)
+    if isinstance(pattern, ast.MatchSingleton):
+        return expression(f"A is {pattern.value}", pattern, A=value)
+    if isinstance(pattern, ast.MatchOr):
+        return ast.copy_location(ast.BoolOp(ast.Or(), [pattern_test(one, value) for one in pattern.patterns]), pattern)
+    if isinstance(pattern, ast.MatchAs):
+        test = pattern_test(pattern.pattern, value) if pattern.pattern else expression("True", pattern)
+        return (
+            expression(f"TEST and _.always({pattern.name} := A)", pattern, TEST=test, A=value) if pattern.name else test
+        )
+    if not isinstance(pattern, ast.MatchSequence) or any(isinstance(one, ast.MatchStar) for one in pattern.patterns):
+        raise Refusal("this `case` cannot be compiled.", "Match numbers, texts, names and tuples of them, or use `if`.")
+    test = expression(f"_.length(A) == {len(pattern.patterns)}", pattern, A=value)
+    for at, part in enumerate(pattern.patterns):
+        test = expression("A and B", pattern, A=test, B=pattern_test(part, expression(f"A[{at}]", pattern, A=value)))
+    return test
 
 
 def builtin_names() -> str:

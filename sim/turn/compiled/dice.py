@@ -42,6 +42,10 @@ def uniform(rng: Any, least: Any, most: Any) -> Any:
     return least + (most - least) * rng.random()
 
 
+def gauss(rng: Any, mean: Any, spread: Any) -> Any:
+    return mean + _.normal(rng) * spread
+
+
 def choice(rng: Any, items: Any) -> Any:
     own = _.listed(items)
     return own[_.below(rng, len(own))]
@@ -81,10 +85,11 @@ def even_choices(rng: Any, items: Any, weights: Any, count: Any) -> Any:
 
 
 def weighted_choices(rng: Any, items: Any, weights: Any, count: Any) -> Any:
-    own, sums, total = _.listed(items), [], 0.0
-    for weight in weights:
-        total += weight
-        sums.append(total)
+    return summed_choices(rng, items, _.running_sums(weights), count)
+
+
+def summed_choices(rng: Any, items: Any, sums: Any, count: Any) -> Any:
+    own, total = _.listed(items), sums[-1] + 0.0
     if len(sums) != len(own) or total <= 0:
         raise ValueError
     found = _.like(own)

@@ -9,7 +9,7 @@ from numba.extending import lower_cast
 
 from boardlab.sim.native import luck
 from boardlab.sim.native import memory as m
-from boardlab.sim.turn.compiled import dice, library, lists
+from boardlab.sim.turn.compiled import dice, library, lists, tables
 from boardlab.sim.turn.compiled.arithmetic import refused
 from boardlab.sim.turn.compiled.emitter import Emitter, Plan
 from boardlab.sim.turn.compiled.kinds import (
@@ -110,7 +110,7 @@ def iterable(site: Site, kind: Kind) -> Any:
             "a set's order is not the same in compiled code.", "Go through `sorted(...)` of it, or use a list."
         )
     if has_form(kind, DICT):
-        return library.keys
+        return tables.keys
     if has_form(kind, LIST, TUPLE):
         return _same(List(known(kind.item), kind.form))
     if isinstance(kind, types.UniTuple | types.RangeType | types.EnumerateType):
@@ -183,7 +183,7 @@ def total(site: Site, kind: Kind, start: Kind) -> Any:
 @with_none(0)
 def contains(site: Site, value: Kind, items: Kind) -> Any:
     """`value in items`."""
-    return library.has_key if has_form(without_none(items), DICT) else library.contains
+    return tables.has_key if has_form(without_none(items), DICT) else library.contains
 
 
 @with_none(0)
@@ -198,7 +198,7 @@ def usual_place(site: Site, key: Kind) -> Plan:
 def item(site: Site, kind: Kind, index: Kind) -> Any:
     """`value[index]`. The detail is the index, if that is written out."""
     if has_form(kind, DICT):
-        return library.look_up
+        return tables.look_up
     if has_form(kind, LIST, TUPLE):
         return lists.item_at
     if is_tuple(kind) and type(site.detail) is int and -len(kind) <= site.detail < len(kind):
@@ -219,14 +219,14 @@ def set_item(site: Site, kind: Kind, index: Kind, value: Kind) -> Any:
     if has_form(kind, DICT) and isinstance(kind.item, Unknown):
         kind.item.found = types.Tuple([index, value])
     if has_form(kind, LIST, DICT, PACKED):
-        return {LIST: lists.put_at, DICT: library.enter, PACKED: packing.enter}[kind.form]
+        return {LIST: lists.put_at, DICT: tables.enter, PACKED: packing.enter}[kind.form]
     raise refused("Setting an item", kind, fix="Use a list.")
 
 
 @primitive
 def delete_item(site: Site, kind: Kind, index: Kind) -> Any:
     """`del items[index]`."""
-    return library.take_out if has_form(kind, DICT) else library.pop
+    return tables.take_out if has_form(kind, DICT) else library.pop
 
 
 @primitive
@@ -245,7 +245,7 @@ def attribute(site: Site, kind: Kind) -> Any:
         return Plan(INT, lambda _, value: value, (INT,))
     if isinstance(kind, Member) and name == "name":
         names = constant_plan(site, (NAMES, kind.enum))
-        find = site.plan(library.look_up, names.result, INT)
+        find = site.plan(tables.look_up, names.result, INT)
         return Plan(SYMBOL, lambda e, value: find.emit(e, names.emit(e), value))
     raise refused(f"`.{name}`", kind, fix="Keep that figure in a list or a dict, and look it up there.")
 
@@ -282,6 +282,7 @@ def _of_luck(helper: Any, *kinds: Kind) -> Plan:
 
 draw = primitive(lambda site, rng: _of_luck(luck.draw))
 _fraction = primitive(lambda site, rng: _of_luck(luck.fraction))
+normal = primitive(lambda site, rng: _of_luck(luck.normal))
 _choices = with_none(2)(lambda site, *kinds: dice.even_choices if kinds[2] == NONE else dice.weighted_choices)
 
 
@@ -297,7 +298,7 @@ def below(site: Site, rng: Kind, count: Kind) -> Plan:
     return Plan(INT, emit, plan.takes)
 
 
-_SEQUENCE = {("index", 1): library.index, ("count", 1): library.count}
+_SEQUENCE = {("index", 1): library.index, ("index", 2): library.index_from, ("count", 1): library.count}
 _ANY_LIST = {("clear", 0): library.clear, ("copy", 0): library.copied}
 #: The methods that can be compiled, by their owner, their name and their number of arguments.
 METHODS: dict[object, dict[tuple[str, int], Any]] = {
@@ -308,14 +309,18 @@ METHODS: dict[object, dict[tuple[str, int], Any]] = {
     | {("pop", 0): library.pop_last, ("pop", 1): library.pop, ("remove", 1): library.remove}
     | {("reverse", 0): library.reverse, ("sort", 1): library.sort},
     DICT: _ANY_LIST
-    | {("keys", 0): library.keys, ("values", 0): library.values, ("items", 0): pairs_of}
-    | {("get", 1): library.get_or_none, ("get", 2): library.get, ("pop", 1): library.take_out},
-    SET: _ANY_LIST | {("add", 1): library.add, ("discard", 1): library.discard, ("remove", 1): library.remove_member},
+    | {("keys", 0): tables.keys, ("values", 0): tables.values, ("items", 0): pairs_of}
+    | {("get", 1): tables.get_or_none, ("get", 2): tables.get, ("pop", 1): tables.take_out}
+    | {("pop", 2): tables.take_out_or, ("setdefault", 2): tables.set_default, ("update", 1): tables.enter_all},
+    SET: _ANY_LIST
+    | {("add", 1): tables.add, ("discard", 1): tables.discard, ("remove", 1): tables.remove_member}
+    | {("update", 1): tables.add_all, ("union", 1): tables.union, ("intersection", 1): tables.intersection}
+    | {("difference", 1): tables.difference, ("issubset", 1): tables.is_subset},
     INT: {("bit_count", 0): library.bit_count, ("bit_length", 0): library.bit_length},
     LUCK: {("random", 0): _fraction, ("uniform", 2): dice.uniform, ("getrandbits", 1): dice.getrandbits}
     | {("randrange", 1): dice.up_to, ("randrange", 2): dice.between, ("randrange", 3): dice.in_steps}
     | {("randint", 2): dice.randint, ("choice", 1): dice.choice, ("choices", 3): _choices}
-    | {("shuffle", 1): dice.shuffle, ("sample", 2): dice.sample},
+    | {("gauss", 2): dice.gauss, ("shuffle", 1): dice.shuffle, ("sample", 2): dice.sample},
 }
 
 
@@ -330,8 +335,8 @@ def method(site: Site, kind: Kind, *others: Kind) -> Any:
             else "Move it into a method of the game."
         )
         raise refused(f"`.{site.detail}` with these arguments", kind, fix=fix)
-    if site.detail == "add" and isinstance(kind.item, Unknown):
-        kind.item.found = others[0]
+    if isinstance(kind, List) and isinstance(kind.item, Unknown) and site.detail in ("add", "setdefault"):
+        kind.item.found = others[0] if kind.form == SET else types.Tuple(others)
     return own[site.detail, len(others)]
 
 

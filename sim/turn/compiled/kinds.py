@@ -219,6 +219,7 @@ def in_words(kind: Kind) -> str:
     if is_tuple(kind):
         return f"a tuple of {len(kind)}"
     named = {INT: "a whole number", FLOAT: "a float", BOOL: "True or False", NONE: "None", SYMBOL: "a text or a row"}
+    named |= {LUCK: "`rng`", GAME: "the game itself"}
     return named.get(kind) or f"a value of {kind.name}"
 
 

@@ -1,9 +1,10 @@
-"""Python's functions and the methods of lists, dicts and sets, in the Python that can be compiled.
+"""Python's functions and the methods of lists, in the Python that can be compiled.
 
 Nothing here is run as it stands: each function is rewritten like a game's methods. `_.name` is a primitive or a function
-of another module here, which `vocabulary` looks up, since those modules import this one.
+of another module here, which `rewriting` looks up, since those modules import this one.
 """
 
+import math
 from typing import Any
 
 from boardlab.sim.native.standing import COMPENSATED_SUMS
@@ -30,6 +31,45 @@ def absolute(number: Any) -> Any:
 
 def quotient_and_rest(number: Any, divisor: Any) -> Any:
     return number // divisor, number % divisor
+
+
+def rounded(number: Any, places: Any) -> Any:
+    """Round the exact product, as Python does. Dekker's splitting gives what the multiplication has lost."""
+    scale = float(10**places)
+    scaled = number * scale
+    if abs(scaled) >= 2.0**52:
+        return number
+    high, scale_high = upper_half(number), upper_half(scale)
+    low, scale_low = number - high, scale - scale_high
+    lost = high * scale_high - scaled + high * scale_low + low * scale_high + low * scale_low
+    return (round(scaled + (0.5 if lost > 0 else -0.5)) if lost and scaled % 1 == 0.5 else round(scaled)) / scale
+
+
+def whole_rounded(number: Any, places: Any) -> Any:
+    return number + 0 if places >= 0 else round(number / 10**-places) * 10**-places
+
+
+def upper_half(number: Any) -> Any:
+    spread = number * 134217729.0
+    return spread - (spread - number)
+
+
+def product(items: Any) -> Any:
+    found = 1
+    for one in items:
+        found = found * one
+    return found
+
+
+def common_divisor(first: Any, second: Any) -> Any:
+    while second:
+        first, second = second, first % second
+    return abs(first)
+
+
+def whole_root(number: Any) -> Any:
+    root = int(math.sqrt(number))
+    return root - (root * root > number)
 
 
 def bit_count(number: Any) -> Any:
@@ -188,6 +228,10 @@ def index(items: Any, value: Any) -> Any:
     raise ValueError
 
 
+def index_from(items: Any, value: Any, start: Any) -> Any:
+    return bound(start, len(items), 0) + index(items[start:], value)
+
+
 def count(items: Any, value: Any) -> Any:
     found = 0
     for one in items:
@@ -327,87 +371,39 @@ def triples(first: Any, second: Any, third: Any, strict: Any) -> Any:
     return [(one, two, three) for (one, two), three in pairs(pairs(first, second, strict), third, strict)]
 
 
-def place_of(table: Any, key: Any) -> Any:
-    """Return where a dict has a key, or -1. It looks first where such a key usually is."""
-    own, usual = _.rows(table), _.usual_place(key)
-    if 0 <= usual < len(own) and own[usual][0] == key:
-        return usual
-    for at, pair in enumerate(own):
-        if pair[0] == key:
-            return at
-    return -1
+def columns(rows: Any, strict: Any) -> Any:
+    size = min([len(row) for row in rows], default=0)
+    if strict and any(len(row) != size for row in rows):
+        raise ValueError
+    return [tuple(row[at] for row in rows) for at in range(size)]
 
 
-def has_key(key: Any, table: Any) -> Any:
-    return place_of(table, key) >= 0
-
-
-def look_up(table: Any, key: Any) -> Any:
-    if (at := place_of(table, key)) < 0:
-        raise KeyError
-    return _.rows(table)[at][1]
-
-
-def get(table: Any, key: Any, default: Any) -> Any:
-    at = place_of(table, key)
-    return default if at < 0 else _.rows(table)[at][1]
-
-
-def enter(table: Any, key: Any, value: Any) -> None:
-    if (at := place_of(table, key)) < 0:
-        _.append(table, (key, value))
-    else:
-        _.put_at(table, at, (key, value))
-
-
-def take_out(table: Any, key: Any) -> Any:
-    value = table[key]
-    pop(_.rows(table), place_of(table, key))
-    return value
-
-
-def keys(table: Any) -> Any:
-    return [pair[0] for pair in _.rows(table)]
-
-
-def values(table: Any) -> Any:
-    return [pair[1] for pair in _.rows(table)]
-
-
-def new_dict(items: Any) -> Any:
-    found: Any = {}
-    for key, value in _.pairs_of(items):
-        found[key] = value
+def running_sums(items: Any) -> Any:
+    found = list(items)
+    for at in range(1, len(found)):
+        found[at] += found[at - 1]
     return found
 
 
-def add(items: Any, value: Any) -> None:
-    if value not in items:
-        _.append(items, value)
+def neighbours(items: Any) -> Any:
+    own = _.listed(items)
+    return [(own[at - 1], own[at]) for at in range(1, len(own))]
 
 
-def discard(items: Any, value: Any) -> None:
-    if value in items:
-        remove(_.rows(items), value)
+def two_of(items: Any, in_any_order: Any) -> Any:
+    own = _.listed(items)
+    places = range(len(own))
+    return [(own[one], own[two]) for one in places for two in places if one < two or (in_any_order and one > two)]
 
 
-def remove_member(items: Any, value: Any) -> None:
-    remove(_.rows(items), value)
-
-
-def new_set(items: Any) -> Any:
-    found: Any = set()
-    for one in _.members(items):
-        found.add(one)
-    return found
+def three_of(items: Any) -> Any:
+    own = _.listed(items)
+    size = len(own)
+    return [(own[a], own[b], own[c]) for a in range(size) for b in range(a + 1, size) for c in range(b + 1, size)]
 
 
 def member_of(members: Any, number: Any) -> Any:
     return members[members.index(number)]
-
-
-def get_or_none(table: Any, key: Any) -> Any:
-    return get(table, key, None)
 
 
 def item_of_range(numbers: Any, place: Any) -> Any:

@@ -43,6 +43,8 @@ class Generators:
     def take(self, source: Random) -> int:
         """Let the first go on where a generator of Python's is, and return its address."""
         *self._state[:], self._words[0, luck.PLACE] = source.getstate()[1]
+        self._words[0, luck.HAS_SPARE] = source.gauss_next is not None
+        self._words[0].view(float)[luck.SPARE] = source.gauss_next or 0
         luck.renew(self.address, 1, 0)
         return self.address
 
@@ -52,7 +54,8 @@ class Generators:
 
     def give(self, to: Random) -> None:
         """Let a generator of Python's go on where the first one is."""
-        to.setstate((Random.VERSION, self.state(), to.gauss_next))
+        spare = float(self._words[0].view(float)[luck.SPARE]) if self._words[0, luck.HAS_SPARE] else None
+        to.setstate((Random.VERSION, self.state(), spare))
 
 
 class Machine:
@@ -133,9 +136,10 @@ class Machine:
     def broken(self, error: Exception) -> BrokenGame:
         """Return what to tell of a stop of the compiled code where Python went on."""
         reason, place = error.args if isinstance(error, m.NativeFault) else (m.WRONG, "")
+        place, self.words[m.FAILED_CALL] = place or self.program.calls[self.words[m.FAILED_CALL]], 0
         where = f"in {place}, " if place else ""
         if reason in (m.FULL, m.SHARED):
-            name, sizes = list(self.source.layout.sizes.items())[position.field_at_fault(self.words)]
+            name, sizes = list(self.source.layout.sizes.items())[self.words[m.FIELD_AT_FAULT]]
             if reason == m.FULL:
                 declared = ", ".join(map(str, sizes))
                 return BrokenGame(f"`{name}` has more items than its state({declared}) allows", "Give it larger sizes.")

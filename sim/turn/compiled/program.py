@@ -33,6 +33,7 @@ from boardlab.sim.turn.state import TurnGame
 
 #: Without these the rules are whole, so a game is not refused for them. Its moves are then counted in Python.
 FOR_RESULTS = (m.NAME, m.METRICS, m.FACTIONS)
+_OR_NOT = "Without @compiled, the game runs as it is, more slowly."
 _loaded: dict[str, "Program"] = {}
 
 
@@ -45,6 +46,7 @@ class Program:
     action_words: int
     #: The methods for results that could not be compiled, each with the place, the cause and the fix.
     left_out: dict[int, tuple[str, str, str]]
+    calls: list[str]  # the places that `FAILED_CALL` counts
 
     @cached_property
     def addresses(self) -> dict[int, int]:
@@ -134,13 +136,13 @@ class Source:
             except Refusal as refusal:
                 place = refusal.place or self._line_of(rf"def {_METHODS.get(routine.name, routine.name)}\(")
                 if register not in FOR_RESULTS:
-                    raise BadInput.at(place, refusal.cause, refusal.fix) from None
+                    raise BadInput.at(place, refusal.cause, f"{refusal.fix} {_OR_NOT}") from None
                 left_out[register] = place, refusal.cause, refusal.fix
         for function in unit.library._final_module.functions:
             if not function.is_declaration and function.name not in symbols.values():
                 function.linkage = "internal"  # so that LLVM inlines it freely, and then drops it
         unit.library.finalize()
-        return Program(unit.library, symbols, width(unit.action), left_out)
+        return Program(unit.library, symbols, width(unit.action), left_out, list(unit.calls))
 
 
 _METHODS = {"own_name": "action_name", "usual_name": "actions", "factions": "faction_of", "sides": "team_of"}
@@ -164,7 +166,8 @@ def _read(file: Path) -> Program | None:
 
 
 def _write(file: Path, program: Program) -> None:
-    kept = program.library.serialize_using_object_code(), program.symbols, program.action_words, program.left_out
+    code = program.library.serialize_using_object_code()
+    kept = code, program.symbols, program.action_words, program.left_out, program.calls
     with suppress(OSError):
         file.with_suffix(".new").write_bytes(pickle.dumps(kept))
         file.with_suffix(".new").replace(file)

@@ -12,7 +12,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from boardlab.sim.parameters import parameters_of
-from boardlab.sim.turn.compiled import arithmetic, dice, dispatch, library, lists, slots, writing
+from boardlab.sim.turn.compiled import arithmetic, dice, dispatch, library, lists, slots, tables, writing
 from boardlab.sim.turn.compiled.desugaring import (
     BUILTINS,
     METHODS_WITH_KEYWORDS,
@@ -22,18 +22,20 @@ from boardlab.sim.turn.compiled.desugaring import (
     expression,
     loops,
     own_nodes,
+    pattern_test,
     written,
 )
 from boardlab.sim.turn.compiled.kinds import DICT, LIST, TUPLE
 from boardlab.sim.turn.compiled.operations import Primitive, Refusal, Routine
 from boardlab.sim.turn.compiled.survey import Survey, place_of
 
+_WRITTEN_OUT = dice, library, tables
 #: What `_.name` stands for.
 VOCABULARY = {
     name: value
-    for module in (dice, library, lists, arithmetic, writing, dispatch)
+    for module in (dice, library, tables, lists, arithmetic, writing, dispatch)
     for name, value in vars(module).items()
-    if isinstance(value, Primitive) or (module is library and inspect.isfunction(value))
+    if isinstance(value, Primitive) or (module in _WRITTEN_OUT and inspect.isfunction(value))
 }
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"}
 _SIGNS |= {ast.LShift: "<<", ast.RShift: ">>", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.MatMult: "@"}
@@ -43,7 +45,6 @@ _TESTS |= {ast.NotEq: "not _.equal(A, B)", ast.IsNot: "not _.identical(A, B)", a
 _AS_THEY_ARE = (ast.Expr, ast.Break, ast.Continue, ast.Pass, ast.Load, ast.Store, ast.Starred)
 _FIXES = {
     ast.Lambda: "Use a lambda only as a `key`, or write a method.",
-    ast.Match: "Write it with `if` and `elif`.",
     ast.Try: "Test for the case with `if` beforehand.",
 }
 _LIST_METHODS = {name for own in dispatch.METHODS.values() for name, _ in own}
@@ -350,6 +351,7 @@ class _Rewriter(ast.NodeTransformer):
         if isinstance(target, FunctionType) and not _is_foreign(target):
             return self._call(target, node, [])
         fix = "Use the `rng` that the method is given." if "andom" in repr(target) else ""
+        fix = "Remove it: `replay` tells a game move by move." if target is print else fix
         raise Refusal(
             f"`{ast.unparse(callee):.40}(...)` cannot be compiled.",
             fix
@@ -376,7 +378,7 @@ class _Rewriter(ast.NodeTransformer):
         member = self._survey.method(name, after) if is_game or name not in _LIST_METHODS else None
         if isinstance(member, staticmethod):
             return self._call(member.__func__, node, [])  # type: ignore[arg-type]
-        if isinstance(member, FunctionType):
+        if isinstance(member := getattr(member, "__func__", member), FunctionType):  # the game stands in for a `cls`
             return self._call(member, node, [owner])
         if name in METHODS_WITH_KEYWORDS:
             return self._written_out(METHODS_WITH_KEYWORDS[name], node, [owner])
@@ -414,6 +416,14 @@ class _Rewriter(ast.NodeTransformer):
     def visit_If(self, node: ast.If) -> Node:
         return ast.If(self._test(node.test), self._all(node.body) or [ast.Pass()], self._all(node.orelse))
 
+    def visit_Match(self, node: ast.Match) -> Node:
+        own, rest = self._temporary(), list[Node]()
+        for case in reversed(node.cases):
+            test = pattern_test(case.pattern, expression(own, node))
+            test = expression("A and B", case.guard, A=test, B=case.guard) if case.guard else test
+            rest = case.body if _literal(test) is True else [ast.copy_location(ast.If(test, case.body, rest), test)]
+        return self._all([*written(f"{own} = A", node, A=node.subject), *rest])
+
     def visit_While(self, node: ast.While) -> Node:
         body = node.body if self._is_ours else written("_.count_turn()\nBODY", node, BODY=node.body)
         return ast.While(self._test(node.test), self._all(body), self._all(node.orelse))
@@ -434,6 +444,8 @@ class _Rewriter(ast.NodeTransformer):
             self._locals.add(node.id)
             if not in_turn:
                 return node, []
+        if isinstance(node, ast.Tuple | ast.List) and any(isinstance(one, ast.Starred) for one in node.elts):
+            return self._starred_target(node)
         if isinstance(node, ast.Tuple | ast.List):
             in_turn |= any(isinstance(one, ast.Subscript | ast.Attribute) for one in ast.walk(node))
             parts = [self._target(one, in_turn) for one in node.elts]
@@ -445,11 +457,19 @@ class _Rewriter(ast.NodeTransformer):
             store = self._as(f"_.set_attribute['{node.attr}'](A, B)", node, A=node.value, B=value)
         elif isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice):
             store = self._slice("_.splice(A, START, STOP, B)", node, B=value)
-        elif isinstance(node, ast.Subscript):
-            store = self._as("_.set_item(A, AT, B)", node, A=node.value, AT=node.slice, B=value)
         else:
-            raise Refusal("`*` before a name that is set cannot be compiled.", "Use an index and a slice.")
+            store = self._as("_.set_item(A, AT, B)", node, A=node.value, AT=node.slice, B=value)
         return ast.Name(own, ast.Store()), [ast.copy_location(ast.Expr(store), node)]
+
+    def _starred_target(self, node: Node) -> tuple[Node, list[Node]]:
+        own, size = self._temporary(), len(node.elts)
+        star = next(at for at, one in enumerate(node.elts) if isinstance(one, ast.Starred))
+        stores = written(f"assert _.length({own}) >= {size - 1}", node)
+        for at, one in enumerate(node.elts):
+            rest = f"_.new_list({own}[{star} : {star + 1 - size or ''}])"
+            part = rest if at == star else f"{own}[{at if at < star else at - size}]"
+            stores += written(f"TARGET = {part}", node, TARGET=one.value if at == star else one)
+        return ast.Name(own, ast.Store()), self._all(stores)
 
     def visit_Assign(self, node: ast.Assign) -> Node:
         value, targets = self.visit(node.value), [self._target(one, len(node.targets) > 1) for one in node.targets]
@@ -500,7 +520,7 @@ def _free_names(node: Node) -> set[str]:
 
 def _is_eager(function: FunctionType) -> bool:
     """Return whether a function can reach the game's code or constants, which must be known before compiling."""
-    return function.__module__ not in (library.__name__, dice.__name__)
+    return function.__module__ not in [module.__name__ for module in _WRITTEN_OUT]
 
 
 def _is_foreign(function: FunctionType) -> bool:

@@ -7,10 +7,11 @@ from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from numba import types
-from numba.core import compiler, errors, interpreter, typed_passes, untyped_passes
+from numba.core import cgutils, compiler, errors, interpreter, typed_passes, untyped_passes
 from numba.core.compiler_machinery import PassManager, register_pass
 from numba.core.registry import cpu_target
 
+from boardlab.sim.native.memory import FAILED_CALL
 from boardlab.sim.turn.compiled.emitter import Emitter, Plan
 from boardlab.sim.turn.compiled.kinds import (
     INT,
@@ -64,6 +65,8 @@ class Unit:
         self.library.enable_object_caching()
         self.routine_of, self.slots, self.action = routine_of, slots, None
         self.sites: list[Site] = []
+        #: The number of each line that calls one of the lab's functions, which have no line of their own to report.
+        self.calls = {"": 0}
         self._known: dict[tuple[int, tuple[Kind, ...]], Any] = {}
         self._open: list[Routine] = []
         Unit.current = self
@@ -73,7 +76,13 @@ class Unit:
         made = self.specialised(function, kinds)
 
         def emit(e: Emitter, *values: Any) -> Any:
-            result = e.context.call_internal(e.builder, made.fndesc, made.signature, (e.space, *values))
+            status, result = e.context.call_internal_no_propagate(
+                e.builder, made.fndesc, made.signature, (e.space, *values)
+            )
+            with cgutils.if_unlikely(e.builder, status.is_error):
+                if e.place and not (function if isinstance(function, Routine) else self.routine_of(function)).place:
+                    e.put(self.calls.setdefault(e.place, len(self.calls)), FAILED_CALL)
+                e.context.call_conv.return_status_propagate(e.builder, status)
             return e.cast(result, made.signature.return_type, resolved(made.signature.return_type))
 
         return Plan(resolved(made.signature.return_type), emit, kinds)
