@@ -40,7 +40,7 @@ def sample(space: Any, luck: Any) -> None:
 
 @routine
 def outlook_after(space: int, kept: int, seats: int, seat: int, action: int) -> tuple[float, float]:
-    """Return a seat's outlook after its action in a kept position. The others' `CHOICES` and the `DICE` stay the same."""
+    """Return a seat's outlook after its action in a kept position. The others' `CHOICES` and the `DICE` are kept."""
     game = words(space)
     restore(space, kept)
     rewind(game[m.DICE])

@@ -119,7 +119,7 @@ def _searched(search: int, space: int, luck: int) -> int:
     best = regret_matching.final_choice(search, root) if seats else _best(search, root)
     proof = words(best)[PROOF]
     wins = reals(proof)[seat] if proof else reals(best)[t.WINS] / words(best)[VISITS]
-    return sure if share and wins < share + _CLEARLY_BETTER else words(best)[t.ACTION]  # type: ignore[no-any-return]
+    return sure if share and wins < share + _CLEARLY_BETTER else words(best)[t.ACTION]
 
 
 @kernel

@@ -6,7 +6,9 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.core import cgutils
 from numba.extending import intrinsic
+from numba.np.arrayobj import make_array, populate_array
 
 from boardlab.agents.learned.layers import CHANCES, SECOND, VALUE_ROW, dot
 from boardlab.agents.learned.network import (
@@ -22,7 +24,7 @@ from boardlab.agents.learned.network import (
 from boardlab.agents.learned.packing import packed_plainly
 from boardlab.sim.kernels.jit import helper, routine
 from boardlab.sim.native import memory as m
-from boardlab.sim.native.memory import NativeFault, NeedsRoom, ask, octets, singles, words
+from boardlab.sim.native.memory import NativeFault, NeedsRoom, ask, words
 from boardlab.sim.native.position import action_at, unpack_bytes
 from boardlab.sim.turn.compiled.machine import Machine
 from boardlab.sim.turn.compiled.side_by_side import TwinTable
@@ -64,20 +66,36 @@ def policy_data(network: Network, room: int) -> tuple[list[int], list[Any]]:
     return [*(word for array in arrays for word in (array.ctypes.data, *array.shape)), 0, 0, 0], arrays
 
 
+def _array_at(kind: Any) -> Any:
+    def typed(context: Any, address: Any, shape: Any) -> Any:
+        """Return the memory at an address as an array. `numba.carray` would need reference counts."""
+
+        def emit(target: Any, builder: Any, _: Any, values: Any) -> Any:
+            """Generate the array's fields."""
+            array, sizes = make_array(kind)(target, builder), cgutils.unpack_tuple(builder, values[1])
+            item = values[0].type(kind.dtype.bitwidth // 8)
+            strides = [builder.mul(item, size) for size in sizes[1:]] + [item]
+            populate_array(array, builder.inttoptr(values[0], array.data.type), sizes, strides, item, None)
+            return array._getvalue()
+
+        return kind(address, shape), emit
+
+    return intrinsic(typed)
+
+
+_whole_at, _real_at = _array_at(numba.int64[:, ::1]), _array_at(numba.float32[:, ::1])
+# Read-only, as Python passes it, so that the network's kernel is not compiled a second time.
+_bytes_at = _array_at(numba.uint8[::1].copy(readonly=True))
+
+
 @helper
 def _whole(policy: Any, at: Any) -> Any:
-    return numba.carray(words(words(policy)[at]), (words(policy)[at + 1], words(policy)[at + 2]))
+    return _whole_at(words(policy)[at], (words(policy)[at + 1], words(policy)[at + 2]))
 
 
 @helper
 def _real(policy: Any, at: Any) -> Any:
-    return numba.carray(singles(words(policy)[at]), (words(policy)[at + 1], words(policy)[at + 2]))
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _read_only(context: Any, array: Any) -> Any:
-    """Return an array as the kind that Python passes, so that the network's kernel is not compiled a second time."""
-    return array.copy(readonly=True)(array), lambda _, __, ___, values: values[0]
+    return _real_at(words(policy)[at], (words(policy)[at + 1], words(policy)[at + 2]))
 
 
 @routine
@@ -96,10 +114,7 @@ def judge(space: int, policy: int, told: int, lot: float) -> tuple[int, float]:
         raise NativeFault(m.WRONG, "")
     if own[SIZE] > own[BYTES + 1] - 64:
         raise NeedsRoom
-    data, network = (
-        _read_only(numba.carray(octets(start), own[SIZE])),
-        (_whole(policy, _LAYOUT), _whole(policy, _TABLE)),
-    )
+    data, network = _bytes_at(start, (own[SIZE],)), (_whole(policy, _LAYOUT), _whole(policy, _TABLE))
     spare = _whole(policy, _STACK), _whole(policy, _WHOLE), _real(policy, _REAL), _whole(policy, _NEWS)
     place, chance, _ = judge_decision(
         data, told, lot, *network, _real(policy, _SCALES), _real(policy, _WEIGHTS), *spare

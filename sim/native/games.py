@@ -256,7 +256,7 @@ def begin(space: int, block: int) -> None:
 
 @kernel
 def play_games(block: int, stop: int, seeds: Ints, games: Ints, seats: Ints, scores: Floats) -> None:
-    """Play from the block's `GAME` up to `stop`. `seeds` has a row for each game: the rules', each seat's, the slips'."""
+    """Play from the block's `GAME` up to `stop`. A game's `seeds` are the rules', each seat's and the slips'."""
     own, streams = words(block), seeds.shape[1]
     lane = LANES
     while own[GAME] < stop:

@@ -70,7 +70,7 @@ def _pointer_to(item: Any) -> Any:
 
 
 words, reals = _pointer_to(numba.int64), _pointer_to(numba.float64)
-halves, octets, singles = _pointer_to(numba.uint32), _pointer_to(numba.uint8), _pointer_to(numba.float32)
+halves, octets = _pointer_to(numba.uint32), _pointer_to(numba.uint8)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

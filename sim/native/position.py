@@ -196,7 +196,7 @@ def roll_out(space: int, luck: int, limit: int) -> int:
 
 @routine
 def unpack_bytes(space: int, pieces: int, to: int, end: int) -> int:
-    """Write a packed value's bytes from one address on, and return their end. Each word has up to 7, and their count."""
+    """Write a packed value's bytes from one address on, and return their end. A word has up to 7, and their count."""
     start, count = items_of(space, pieces)
     if to + 7 * count + 8 > end:
         raise m.NeedsRoom

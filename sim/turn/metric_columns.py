@@ -10,7 +10,7 @@ import numpy as np
 
 from boardlab.sim.kernels.arrays import Floats
 
-_FORMATS = {ord("i"): np.dtype("<i4"), ord("g"): np.dtype("<f8")}
+_FORMATS: dict[int, np.dtype[Any]] = {ord("i"): np.dtype("<i4"), ord("g"): np.dtype("<f8")}
 _HEAD = 5  # bytes of a list's tag and length
 
 

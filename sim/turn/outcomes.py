@@ -143,7 +143,7 @@ class BlockOutcomes:
 
     def _seats_of(self, row: int) -> Ints:
         """Return the seat in which a row's agent sat in each game."""
-        return (row + self._shifts) % self._players
+        return (row + self._shifts) % self._players  # type: ignore[no-any-return]
 
     def _own(self, by_seat: Any, row: int) -> Any:
         return by_seat[np.arange(self._games), self._seats_of(row)]

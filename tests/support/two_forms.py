@@ -12,6 +12,7 @@ import numpy as np
 from boardlab.agents.turn import RandomPlayer
 from boardlab.sim.turn.adapter import adapted
 from boardlab.sim.turn.block import Block
+from boardlab.sim.turn.compiled.side_by_side import comparable
 from boardlab.sim.turn.driver import SEAT_ROLES
 
 HEAD = """\
@@ -53,11 +54,14 @@ def assert_same_games(game, games, agent=None, **options):
     fast, slow = (played(form, games, agent, **options) for form in (game, in_python(game)))
     for place in range(games):
         assert fast.endings.game(place) == slow.endings.game(place), f"game {place}"
+    assert comparable(list(fast.endings.metrics), True) == comparable(list(slow.endings.metrics), True) or not any(
+        slow.endings.metrics
+    )
     assert {k: v for k, v in fast.signals.items() if v} == {k: v for k, v in slow.signals.items() if v}
     assert repr([sorted_notes(one) for one in fast.notes]) == repr([sorted_notes(one) for one in slow.notes])
     return fast.endings
 
 
 def sorted_notes(notes):
-    marks = [[np.array(part, float).tolist() for part in one] for one in notes.moments]
+    marks = [[np.array(part, float).tolist() for part in vars(one).values()] for one in notes.moments]
     return vars(notes) | {"moments": marks, "offered": sorted(notes.offered.items())}

@@ -150,7 +150,7 @@ class Constants:
                     waiting += [_attribute(one, name) for name in survey.attributes]
         symbols = [one for kind in dict.fromkeys(map(type, found)) for one in _in_order(found, kind)]
         self._numbers = {symbol: number for number, symbol in enumerate(symbols)}
-        own = {
+        own: dict[str, tuple[Kind, Any]] = {
             "<truth>": (BOOL, bool),
             "<text>": (TEXT_KIND, str),
             "<packed>": (PACKED_KIND, plain),

@@ -1,6 +1,7 @@
 """Python's shorthands, written out in simpler Python: comprehensions, keys, generators and the calls of builtins.
 
-In the templates, a name in capitals stands for a part of the original, and `_.name` for a word of the `VOCABULARY` in `rewriting`.
+In the templates, a name in capitals stands for a part of the original, and `_.name` for a word of the
+`VOCABULARY` in `rewriting`.
 """
 
 import ast

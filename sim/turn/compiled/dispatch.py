@@ -77,7 +77,7 @@ def or_else(site: Site, kind: Kind, default: Kind) -> Any:
 
 @with_none(0)
 def display(site: Site, *kinds: Kind) -> Plan:
-    """`[a, b]`, or a dict of pairs. The detail is the form, and whether the value is only read outside compiled code."""
+    """`[a, b]`, or a dict of pairs. The detail is the form, and whether the value only leaves compiled code."""
     form, leaves = site.detail
     if not kinds:
         site.unknown = site.unknown or Unknown()

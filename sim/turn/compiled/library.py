@@ -1,7 +1,7 @@
 """Python's functions and the methods of lists, in the Python that can be compiled.
 
-Nothing here is run as it stands: each function is rewritten like a game's methods. `_.name` is a primitive or a function
-of another module here, which `rewriting` looks up, since those modules import this one.
+Nothing here is run as it stands: each function is rewritten like a game's methods. `_.name` is a primitive or a
+function of another module here, which `rewriting` looks up, since those modules import this one.
 """
 
 import math

@@ -159,7 +159,7 @@ def _grow(e: Emitter, header: Any, needed: Any) -> None:
 
 @with_none(1)
 def append(site: Site, kind: List, value: Kind, *condition: Kind) -> Plan:
-    """`items.append(value)`. With a condition it takes no branch: the item is written anyway, and perhaps not counted."""
+    """`items.append(value)`. A condition takes no branch: the item is written anyway, and perhaps not counted."""
     item = _item_for(site, kind, value)
 
     def emit(e: Emitter, header: Any, new: Any, counts: Any = None) -> None:

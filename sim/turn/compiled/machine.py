@@ -42,9 +42,8 @@ class Generators:
 
     def take(self, source: Random) -> int:
         """Let the first go on where a generator of Python's is, and return its address."""
-        *self._state[:], self._words[0, luck.PLACE] = source.getstate()[1]
-        self._words[0, luck.HAS_SPARE] = source.gauss_next is not None
-        self._words[0].view(float)[luck.SPARE] = source.gauss_next or 0
+        _, (*self._state[:], self._words[0, luck.PLACE]), spare = source.getstate()
+        self._words[0, luck.HAS_SPARE], self._words[0].view(float)[luck.SPARE] = spare is not None, spare or 0
         luck.renew(self.address, 1, 0)
         return self.address
 
@@ -165,7 +164,7 @@ _STOPS = {
 
 
 def machine_for(game: type[TurnGame], key: Hashable, settings: object, make: Callable[[], TurnGame]) -> Machine:
-    """Return this thread's machine for a game with these settings, which `key` stands for and `make` gives a game of."""
+    """Return this thread's machine for a game with these settings. `key` stands for them, and `make` gives a game."""
     machines: dict[Hashable, tuple[Machine, object]] = vars(_own).setdefault("machines", {})
     machine, made_for = machines.pop((game, key), (None, None))
     if not machine or not machine.source.survey.is_current or made_for != settings:  # a key may hold an old address

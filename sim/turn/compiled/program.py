@@ -71,7 +71,7 @@ class Source:
         self.survey.add_method(
             "all_fields_packed", "{" + ", ".join(f"{n!r}: self.{n}" for n in self.layout.fields) + "}"
         )
-        wanted = {
+        wanted: dict[int, Any] = {
             m.ACTIONS: entries.actions,
             m.START: entries.start,
             m.OVER: entries.over,

@@ -1,4 +1,4 @@
-"""Rewriting a function so that each of its operations is the call of a primitive. numba then follows the control flow."""
+"""Rewriting a function so that each of its operations is a primitive's call. numba then follows the control flow."""
 
 import ast
 import builtins

@@ -43,7 +43,7 @@ def constant(site: Site) -> Plan:
 
 
 def column(site: Site, name: str) -> Plan:
-    """Return the plan that reads an attribute of a symbol. Its table says for each whether it has one, and its value."""
+    """Return the plan that reads an attribute of a symbol. Its table has a flag and a value for each symbol."""
     if (COLUMN, name) not in site.unit.slots.constants:
         raise Refusal(f"no row of a sheet and no constant has `{name}`.", "Check the spelling.")
     table = constant_plan(site, (COLUMN, name))

@@ -7,7 +7,7 @@ from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from numba import types
-from numba.core import cgutils, compiler, errors, interpreter, typed_passes, untyped_passes
+from numba.core import cgutils, compiler, errors, imputils, interpreter, typed_passes, untyped_passes
 from numba.core.compiler_machinery import PassManager, register_pass
 from numba.core.registry import cpu_target
 
@@ -83,6 +83,7 @@ class Unit:
                 if e.place and not (function if isinstance(function, Routine) else self.routine_of(function)).place:
                     e.put(self.calls.setdefault(e.place, len(self.calls)), FAILED_CALL)
                 e.context.call_conv.return_status_propagate(e.builder, status)
+            result = imputils.fix_returning_optional(e.context, e.builder, made.signature, status, result)
             return e.cast(result, made.signature.return_type, resolved(made.signature.return_type))
 
         return Plan(resolved(made.signature.return_type), emit, kinds)
@@ -124,7 +125,9 @@ class Unit:
                 return compiler.compile_extra(
                     *contexts, function, (SPACE, *kinds), None, flags, {}, self.library, _Pipeline
                 )
-        except (errors.NumbaError, errors.UnsupportedBytecodeError) as error:
+        except Refusal:
+            raise
+        except Exception as error:  # what numba does not expect can end in any exception
             refusals = [site.refusal for site in sites.values() if site.refusal]
             raise min(refusals, key=lambda one: one.tentative, default=None) or _of_numba(routine, error) from None
 

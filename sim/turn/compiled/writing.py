@@ -45,7 +45,7 @@ __all__ = ["packed_display", "packing"]
 
 _ROOM = 256  # pieces, before a packed value has to move
 _TAGS = {LIST: ord("["), TUPLE: ord("(")}
-_BY_FORM = {LIST: packing.sequence, TUPLE: packing.sequence, SET: packing.members, DICT: packing.table}
+_BY_FORM: dict[str, Any] = {LIST: packing.sequence, TUPLE: packing.sequence, SET: packing.members, DICT: packing.table}
 _BY_FORM |= {TEXT: packing.text, PACKED: packing.pieces}
 _BY_KIND = {INT: packing.whole, FLOAT: packing.real, BOOL: packing.truth_value, NONE: packing.nothing}
 
