@@ -30,8 +30,9 @@ from boardlab.sim.turn.compiled.machine import Machine
 from boardlab.sim.turn.compiled.side_by_side import TwinTable
 from boardlab.sim.turn.moves import Turn, legal_actions, random_move
 
-# The data has the address and the two sizes of each array, and then the size of the last decision's bytes.
-_LAYOUT, _TABLE, _SCALES, _WEIGHTS, _STACK, _WHOLE, _REAL, _NEWS, BYTES, SIZE, POLICY_WORDS = range(0, 33, 3)
+# The data has the address and the two sizes of each array, and then those of the last decision's bytes.
+_LAYOUT, _TABLE, _SCALES, _WEIGHTS, _STACK, _WHOLE, _REAL, _NEWS, BYTES, _DECISION, POLICY_WORDS = range(0, 33, 3)
+SIZE = _DECISION + 1
 _TRIAL_GAMES, _TRIAL_MOVES = 3, 200
 
 
@@ -67,35 +68,27 @@ def policy_data(network: Network, room: int) -> tuple[list[int], list[Any]]:
 
 
 def _array_at(kind: Any) -> Any:
-    def typed(context: Any, address: Any, shape: Any) -> Any:
-        """Return the memory at an address as an array. `numba.carray` would need reference counts."""
+    def typed(context: Any, policy: Any, at: Any) -> Any:
+        """Return the array whose address and sizes stand at that word. `numba.carray` would need reference counts."""
 
         def emit(target: Any, builder: Any, _: Any, values: Any) -> Any:
             """Generate the array's fields."""
-            array, sizes = make_array(kind)(target, builder), cgutils.unpack_tuple(builder, values[1])
-            item = values[0].type(kind.dtype.bitwidth // 8)
+            array, word = make_array(kind)(target, builder), values[0].type
+            first = builder.gep(builder.inttoptr(values[0], word.as_pointer()), [values[1]])
+            address, *sizes = (builder.load(builder.gep(first, [word(at)])) for at in range(1 + kind.ndim))
+            item = word(kind.dtype.bitwidth // 8)
             strides = [builder.mul(item, size) for size in sizes[1:]] + [item]
-            populate_array(array, builder.inttoptr(values[0], array.data.type), sizes, strides, item, None)
+            populate_array(array, builder.inttoptr(address, array.data.type), sizes, strides, item, None)
             return array._getvalue()
 
-        return kind(address, shape), emit
+        return kind(numba.int64, numba.int64), emit
 
     return intrinsic(typed)
 
 
-_whole_at, _real_at = _array_at(numba.int64[:, ::1]), _array_at(numba.float32[:, ::1])
+_whole, _real = _array_at(numba.int64[:, ::1]), _array_at(numba.float32[:, ::1])
 # Read-only, as Python passes it, so that the network's kernel is not compiled a second time.
-_bytes_at = _array_at(numba.uint8[::1].copy(readonly=True))
-
-
-@helper
-def _whole(policy: Any, at: Any) -> Any:
-    return _whole_at(words(policy)[at], (words(policy)[at + 1], words(policy)[at + 2]))
-
-
-@helper
-def _real(policy: Any, at: Any) -> Any:
-    return _real_at(words(policy)[at], (words(policy)[at + 1], words(policy)[at + 2]))
+_bytes = _array_at(numba.uint8[::1].copy(readonly=True))
 
 
 @routine
@@ -109,12 +102,12 @@ def judge(space: int, policy: int, told: int, lot: float) -> tuple[int, float]:
     words(stop)[0], stop = count << 8 | ord("("), stop + 5
     for at in range(count):
         stop = unpack_bytes(space, ask(space, m.PACKED_ACTION, action_at(space, game[m.OFFER], at), 0), stop, end)
-    own[SIZE] = stop - start
+    own[_DECISION], own[SIZE] = start, stop - start
     if count > MOST_ACTIONS:
         raise NativeFault(m.WRONG, "")
     if own[SIZE] > own[BYTES + 1] - 64:
         raise NeedsRoom
-    data, network = _bytes_at(start, (own[SIZE],)), (_whole(policy, _LAYOUT), _whole(policy, _TABLE))
+    data, network = _bytes(policy, _DECISION), (_whole(policy, _LAYOUT), _whole(policy, _TABLE))
     spare = _whole(policy, _STACK), _whole(policy, _WHOLE), _real(policy, _REAL), _whole(policy, _NEWS)
     place, chance, _ = judge_decision(
         data, told, lot, *network, _real(policy, _SCALES), _real(policy, _WEIGHTS), *spare

@@ -45,7 +45,9 @@ def played(game, games, agent=None, seed=1, first=0, block=None, **settings):
     adapter, numbers = adapted(game)(), np.arange(first, first + games)
     setup = adapter.set_up(adapter.settings(**settings))
     agents = agent if isinstance(agent, list) else [agent or RandomPlayer()] * len(SEAT_ROLES)
-    usual = Block(numbers, 0 * numbers, numbers % setup.players, dict(zip(SEAT_ROLES, agents, strict=False)), seed)
+    usual = Block(
+        numbers, 0 * numbers, numbers % setup.players * (not block), dict(zip(SEAT_ROLES, agents, strict=False)), seed
+    )
     return adapter.played(setup, replace(usual, **block or {}))
 
 

@@ -1,6 +1,5 @@
 """A compiled game's kernels play the very games that Python does."""
 
-import pickle
 from functools import partial
 
 import numpy as np
@@ -9,7 +8,8 @@ import pytest
 from two_forms import assert_same_games, in_python, played
 
 from boardlab.agents.learned.agent import Learned
-from boardlab.agents.learned.course import TERMS, Course
+from boardlab.agents.learned.archive import dump_players
+from boardlab.agents.learned.course import Course
 from boardlab.agents.learned.restrictions import Lottery
 from boardlab.agents.learned.scouting import scout
 from boardlab.agents.learned.self_play import Round, SelfPlay
@@ -102,7 +102,7 @@ def test_training_and_the_learned_agent(game, settings, kernel_blocks):
     adapter = adapted(game)()
     setup = adapter.set_up(adapter.settings(**settings))
     new_state = partial(adapter.numbered_state, setup)
-    course = Course.fresh(scout(new_state, 0), TERMS, 0)
+    course = Course.fresh(scout(new_state, 0), None, 0)
     first = course.next_round()[0]
     (players := SelfPlay(new_state, first)).play(0)
     course.learn(players.experience())
@@ -116,7 +116,7 @@ def test_training_and_the_learned_agent(game, settings, kernel_blocks):
     for name, wanted in players.experience()._asdict().items():
         np.testing.assert_array_equal(getattr(own, name), wanted, name)
 
-    (agent := Learned()).take(pickle.dumps(network))
+    (agent := Learned()).take(dump_players([(network, {})]))
     block = {"probe": PROBES["survey"], "watched": np.zeros(10, int)}
     assert_same_games(game, 10, agent, first=64, block=block, **settings)
     assert kernel_blocks == [10]
