@@ -9,7 +9,7 @@ from boardlab.agents.learned.network import MOST_ACTIONS
 from boardlab.agents.learned.restrictions import told_seat
 from boardlab.agents.native.policy import (
     POLICY_WORDS,
-    chances_of,
+    chance_of,
     finisher,
     judge,
     observes_alike,
@@ -49,9 +49,9 @@ def choose(space: int, data: int, luck: int) -> int:
     finishing: int = -1 if own[_MIXES] else finisher(data, count)
     if finishing >= 0:
         return finishing
-    chances, least = chances_of(data), 0.0
+    least = 0.0
     for at in range(count if game[m.MOVES] <= own[_PATIENCE] else 0):
-        least = max(least, chances[at] * reals(data)[_LEAST])
+        least = max(least, chance_of(data, at) * reals(data)[_LEAST])
     for at in range(count):
-        reals(data)[_WEIGHTS + at] = chances[at] if chances[at] >= least else 0
+        reals(data)[_WEIGHTS + at] = chance_of(data, at) if chance_of(data, at) >= least else 0
     return weighted(luck, data + 8 * _WEIGHTS, count)

@@ -6,7 +6,6 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import cgutils
 from numba.extending import intrinsic
 from numba.np.arrayobj import make_array, populate_array
 
@@ -118,9 +117,9 @@ def judge(space: int, policy: int, told: int, lot: float) -> tuple[int, float]:
 
 
 @helper
-def chances_of(policy: Any) -> Any:
-    """Return the chances of the last decision's actions."""
-    return _real(policy, _REAL)[CHANCES]
+def chance_of(policy: Any, place: Any) -> Any:
+    """Return the chance of one of the last decision's actions."""
+    return _real(policy, _REAL)[CHANCES, place]
 
 
 @helper
