@@ -115,8 +115,7 @@ class Policy:
     def values(self, seats: int) -> list[float]:
         """Return the last decision's value for that many seats, from the deciding one on."""
         *_, weights, _, _, real, _ = self._arguments
-        values: list[float] = (weights[layers.VALUE_ROW :][:seats] * real[layers.SECOND, :UNITS]).sum(axis=1).tolist()
-        return values
+        return [seat_value(weights, real, turned) for turned in range(seats)]
 
     def finisher(self, actions: int) -> int | None:
         """Return the one of the last decision's actions that is all but sure to win at once, if there is one."""
@@ -157,3 +156,10 @@ def finishing_action(weights: Floats, actions: int, whole: Ints, real: Floats) -
             if odds > most:
                 best, most = action, odds
     return best
+
+
+@kernel
+def seat_value(weights: Floats, real: Floats, turned: int) -> float:
+    """Return the last decision's value for the seat that comes so many after the deciding one."""
+    value: float = dot(weights, layers.VALUE_ROW + turned, real[layers.SECOND])
+    return value

@@ -41,3 +41,4 @@ def warm_up() -> None:
     course.learn(players.experience())
     (policy := Policy(planned[0].network)).judge({}, (1, 2), 0)
     policy.finisher(2)
+    policy.values(1)

@@ -9,7 +9,7 @@ import numpy as np
 from numba.extending import intrinsic
 from numba.np.arrayobj import make_array, populate_array
 
-from boardlab.agents.learned.layers import CHANCES, SECOND, VALUE_ROW, dot
+from boardlab.agents.learned.layers import CHANCES
 from boardlab.agents.learned.network import (
     MOST_ACTIONS,
     MOST_BYTES,
@@ -19,6 +19,7 @@ from boardlab.agents.learned.network import (
     finishing_action,
     judge_decision,
     scratch,
+    seat_value,
 )
 from boardlab.agents.learned.packing import packed_plainly
 from boardlab.sim.kernels.jit import helper, routine
@@ -125,7 +126,7 @@ def chance_of(policy: Any, place: Any) -> Any:
 @helper
 def value_of(policy: Any, turned: Any) -> Any:
     """Return the last decision's value for the seat that comes so many after the deciding one."""
-    return dot(_real(policy, _WEIGHTS), VALUE_ROW + turned, _real(policy, _REAL)[SECOND])
+    return seat_value(_real(policy, _WEIGHTS), _real(policy, _REAL), turned)
 
 
 @helper

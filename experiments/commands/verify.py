@@ -54,6 +54,7 @@ def verify(
     cells = _spread(plan)
     state = plan.game.state if isinstance(plan.game, TurnBased) else None
     rules = rules_for(state if is_game else None)
+    doubts = [plan.game.warnings(cell.rules) for cell in cells]  # which also refuses code that cannot be compiled
     found: dict[str, tuple[Cell, Breach]] = {}
     session.monitor.games_planned = count * len(cells)
     with session, closing(Trial(plan, count, seconds, session.monitor)) as trial:
@@ -70,7 +71,7 @@ def verify(
     if is_game:
         signals = {name: count for name, count in trial.signals.items() if name == SECRET_PICKS}
         notes += [
-            *plan.game.warnings(cells[0].rules),
+            *doubts[0],
             *plan.game.cautions(signals),
             *trial.notes,
             *plan.game.assumptions(cells[0].rules),

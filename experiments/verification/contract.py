@@ -2,6 +2,7 @@
 
 from dataclasses import astuple, dataclass
 
+from boardlab.sim.turn.compiled.declaring import DIFFERS, is_compiled
 from boardlab.sim.turn.further_methods import PARAMETERS, further_methods
 
 LEGAL = "legal moves"
@@ -14,6 +15,7 @@ ENDS = "every game ends"
 # Only a turn game that has such methods gets these rows.
 TOGETHER = "simultaneous moves"
 METHODS = "further methods"
+COMPILED = "same game compiled"
 
 #: In the order of the table.
 FIXES = {
@@ -26,6 +28,7 @@ FIXES = {
     ENDS: "End every loop, and give the game an ending that any play reaches. A slow agent needs a larger --timeout.",
     TOGETHER: "Let `together` name the same seats, and `actions` give each the same list, whoever is asked first.",
     METHODS: "Mend that line. The manual's page on turn games says what each method returns.",
+    COMPILED: "Mend that line, or remove @compiled: the game then runs in Python.",
 }
 
 
@@ -50,11 +53,13 @@ class Violation(Exception):
 def rules_for(game: type | None) -> list[str]:
     """Return the rules that have a row. `game` is the class of a turn game whose own methods are tried."""
     together, *others = astuple(further_methods(game or object))
-    needed = {TOGETHER: together, METHODS: any(others)}
+    needed = {TOGETHER: together, METHODS: any(others), COMPILED: is_compiled(game or object)}
     return [rule for rule in FIXES if needed.get(rule, True)]
 
 
 def rule_of(fault: str) -> str:
     """Return the rule that a game's fault breaks, by the method in backticks that its text starts with."""
+    if fault.startswith(DIFFERS):
+        return COMPILED
     method = fault.split("`")[1] if fault.startswith("`") else ""
     return TOGETHER if method == "together" else METHODS if method in PARAMETERS.keys() - {"play_together"} else LEGAL

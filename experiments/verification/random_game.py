@@ -25,13 +25,14 @@ class RandomGame:
         game, self.number, self.seed = load_game(match.game)(), number, seed
         shift = int(first_seats(np.array(number), game.seats(match.setup))) if game.rotates(match.setup) else 0
         self.make: Callable[[], TurnGame] = partial(game.new_state, match.setup, shift)
+        self.new_table: Callable[[TurnGame, int, int], Table] = Table
         #: The table of the latest play.
         self.table: Table | None = None
 
     def positions(self, deal: int = 0) -> Iterator[Table]:
         """Yield the table before each move and at the end. With `deal`, it is another game with the same settings."""
         number = self.number + deal
-        table = self.table = Table(self.make(), number, self.seed)
+        table = self.table = self.new_table(self.make(), number, self.seed)
         luck = [Random(stream_key(self.seed, "agent", seat, number)) for seat in range(table.state.players)]
         yield table
         while table.running:

@@ -9,8 +9,10 @@ from typing import TypeVar, cast
 from boardlab.experiments.running.progress import COMPILING, PLAYING, Monitor
 from boardlab.experiments.study.cells import Match
 from boardlab.experiments.study.plan import Plan
+from boardlab.experiments.verification.compiled_form import check_compiled_form
 from boardlab.experiments.verification.contract import (
     BLOCKS,
+    COMPILED,
     ENDS,
     FIXES,
     LEGAL,
@@ -30,7 +32,7 @@ from boardlab.experiments.workers.pools import LocalPool, answer_to
 from boardlab.experiments.workers.process import Death
 
 Result = TypeVar("Result")
-_GAME_CHECK_COST, _REDEAL_CHECK_COST = 10, 40  # games' time
+_GAME_CHECK_COST, _REDEAL_CHECK_COST, _FORMS_CHECK_COST = 10, 40, 40  # games' time
 
 
 class _Stopped(Exception):
@@ -92,12 +94,12 @@ class Trial:
             if game_too and (breach := self._examine(match, number)):
                 yield breach
                 game_too = False
-                self.open |= {TOGETHER, METHODS}
+                self.open |= {TOGETHER, METHODS, COMPILED}
             self._monitor.games_done += 1
             self._monitor.report()
         block, again = (self._play(match, self._games) for _ in range(2))
         yield from block.breaches
-        self._unjudged -= {LEGAL, UNCHANGED, NO_LEAK, ENDS, REPEATS, TOGETHER, METHODS}
+        self._unjudged -= {LEGAL, UNCHANGED, NO_LEAK, ENDS, REPEATS, TOGETHER, METHODS, COMPILED}
         if (game := _first_difference(block.outcomes, again.outcomes)) is not None:
             raise _Stopped(Breach(REPEATS, game, "Played twice with one seed, it went two ways."))
         if (game := _first_difference(block.outcomes, alone)) is not None:
@@ -108,11 +110,13 @@ class Trial:
         self._unjudged.clear()
 
     def _examine(self, match: Match, number: int) -> Breach | None:
-        """Try a turn game's own methods in one game. After the last, `redeal` is compared with real games."""
+        """Try a turn game's own methods in one game. After the last, `redeal` and a compiled form are tried on many."""
         found = self._in_worker(check_game, match, only(number), _GAME_CHECK_COST)
         self.notes += found.notes
         if not found.breach and number == self._games[-1]:
             found = self._in_worker(check_redeal, match, only(0), _REDEAL_CHECK_COST)
+        if not found.breach and number == self._games[-1]:
+            found = self._in_worker(check_compiled_form, match, only(0), _FORMS_CHECK_COST)
         return found.breach
 
     def _play(self, match: Match, games: range) -> Watched:

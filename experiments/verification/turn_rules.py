@@ -126,6 +126,12 @@ class _Examination:
         return Breach(rule, self._game.number, problem[:1].upper() + problem[1:], fix, of_game=True)
 
 
+def breach_of(error: Exception, game: int) -> Breach:
+    """Return the breach for an exception from a game's own code."""
+    rule, problem, _ = _crash(error)
+    return Breach(rule, game, problem[:1].upper() + problem[1:], of_game=True)
+
+
 def _crash(error: Exception) -> tuple[str, str, str]:
     """Return the rule, the problem and no fix for an exception, with the last line of the game's own code."""
     frames = traceback.extract_tb(error.__traceback__)
@@ -135,5 +141,5 @@ def _crash(error: Exception) -> tuple[str, str, str]:
 
 
 def _is_library(file: str) -> bool:
-    lab = Path(file).parent.parts[-2:] in (("experiments", "verification"), ("sim", "turn"))
+    lab = Path(file).parent.parts[-2:] in (("experiments", "verification"), ("sim", "turn"), ("turn", "compiled"))
     return lab or file.startswith((sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<frozen"))

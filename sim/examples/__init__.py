@@ -10,4 +10,6 @@ EXAMPLES = {
     "flood": ("cooperative", "coop", "island"),
     "draft": ("drafting", "simultaneous", "teams"),
     "duel": ("factions", "asymmetric"),
+    "connect-four": ("connect", "connect4", "four-in-a-row", "compiled"),
+    "hearts": ("tricks", "trick-taking"),
 }

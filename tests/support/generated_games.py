@@ -10,9 +10,10 @@ NUMBERS = [
     "({n} & {n})", "({n} | {n})", "({n} ^ {n})", "({n} >> {n} % 5)", "({n} % 9 << {n} % 4)", "(({n} % 5) ** 2)",
     "min({n}, {n})", "max({n}, {n}, {n})", "({n} if {b} else {n})", "({n} or {n})", "({n} and {n})", "int({b})",
     "len({l})", "sum({l})", "max({l}, default={n})", "min({l} + [{n}], key=lambda v: v % 3)", "{l}.count({n})",
-    "({l} + [{n}])[-1]", "([{n}] + {l})[0]", "sum(v * {k} for v in {l} if v % {k})", "next((v for v in {l} if v > {k}), 0)",
-    "int({f})", "round({f})", "math.floor({f})", "self.pair[1]", "self.pair[0] + 1", "Suit({n} % 3).value",
-    "TABLE[{n} % 3][0]", "WORTH.get({n} % 4, {k})", "self.helper({n}, extra={n})", "divmod({n}, {k})[1]", "len(set({l}))",
+    "({l} + [{n}])[-1]", "([{n}] + {l})[0]", "sum(v * {k} for v in {l} if v % {k})",
+    "next((v for v in {l} if v > {k}), 0)", "int({f})", "round({f})", "math.floor({f})", "self.pair[1]",
+    "self.pair[0] + 1", "Suit({n} % 3).value", "TABLE[{n} % 3][0]", "WORTH.get({n} % 4, {k})",
+    "self.helper({n}, extra={n})", "divmod({n}, {k})[1]", "len(set({l}))",
 ]  # fmt: skip
 TRUTHS = [
     "({n} < {n})", "({n} == {n})", "({n} <= {n} < {n})", "({n} != {f})", "(not {l})", "({n} in {l})", "({l} == {l})",
@@ -20,7 +21,7 @@ TRUTHS = [
     "(({n}, {n}) >= ({n}, {n}))", "(self.pair[0] is Suit.B)", "({n} not in (0, 2, {k}))", "(self.maybe is None)",
 ]  # fmt: skip
 FLOATS = [
-    "({n} / {k})", "({f} * 0.3)", "({f} + {n})", "({f} - {f})", "({f} % 2.5)", "({f} // 0.7)", "abs({f})",
+    "({n} / {k})", "({f} * 0.3)", "({f} + {n})", "({f} - {f})", "({f} % 2.5)", "({f} // 0.7)", "abs({f}) ** 2",
     "round({f}, {k})", "math.sqrt(abs({n}))", "max({f}, {f})", "sum(v / 7 for v in {l}) + 0.0", "self.ratio",
 ]  # fmt: skip
 LISTS = [
@@ -45,7 +46,8 @@ STATEMENTS = [
     "if self.pile:\n    self.count = self.pile.pop({n} % len(self.pile))",
     "if move in self.pile:\n    self.count = self.pile.index(move)\n    self.pile.remove(move)",
     "self.pile, self.rows[1] = self.rows[1], self.pile", "self.rows = self.rows[1:] + self.rows[:1]",
-    "self.rows.append(self.rows.pop(0))", "self.rows.sort(key=len)", "row = {t}\nrow.append({k})\nself.count = len(row)",
+    "self.rows.append(self.rows.pop(0))", "self.rows.sort(key=len)",
+    "row = {t}\nrow.append({k})\nself.count = len(row)",
     "self.rows[0] = [{r} for _ in range({k})]", "if {b}:\n    {s}\nelse:\n    {s}", "if {b}:\n    {s}",
     "for step in {l}[:2]:\n    if step == {k}:\n        break\n    {s}",
     "left = {k}\nwhile left > 3:\n    left -= 1\n    self.count += left",

@@ -60,7 +60,7 @@ def assert_same_games(game, games, agent=None, **options):
         slow.endings.metrics
     )
     assert {k: v for k, v in fast.signals.items() if v} == {k: v for k, v in slow.signals.items() if v}
-    assert repr([sorted_notes(one) for one in fast.notes]) == repr([sorted_notes(one) for one in slow.notes])
+    np.testing.assert_equal([*map(sorted_notes, fast.notes)], [*map(sorted_notes, slow.notes)])
     return fast.endings
 
 

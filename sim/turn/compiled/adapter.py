@@ -14,10 +14,11 @@ from boardlab.sim.native import memory as m
 from boardlab.sim.native.games import Seated
 from boardlab.sim.turn.adapter import TurnAdapter, TurnSetup
 from boardlab.sim.turn.block import Block, Played, roles_by_seat
+from boardlab.sim.turn.compiled.declaring import DIFFERS
 from boardlab.sim.turn.compiled.kernel_block import KernelBlock
 from boardlab.sim.turn.compiled.machine import Machine, machine_for
 from boardlab.sim.turn.compiled.seating import FIRST_ROOM, MOST_ROOM, KernelAgent, kernel_module, seated
-from boardlab.sim.turn.compiled.side_by_side import DIFFERS, STOPS, TwinTable
+from boardlab.sim.turn.compiled.side_by_side import STOPS, TwinTable
 from boardlab.sim.turn.driver import FIRST_CHECKED, Driver
 from boardlab.sim.turn.further_methods import further_methods
 from boardlab.sim.turn.probed_driver import GLANCED_GAMES
@@ -95,12 +96,14 @@ class CompiledAdapter(TurnAdapter):
         own = self._side_by_side(setup, block.part(places)) if places else None
         attempt = KernelBlock(block, machines, kernels, 16 * room)
         try:
-            played = attempt.play()
+            played: Played | BrokenGame = attempt.play()
         except STOPS as error:
-            broken = machines[int(block.shifts[attempt.place])].broken(error)
-            self._side_by_side(setup, block.part([attempt.place]), always_compares=True)  # it tells more
-            broken.game = int(block.games[attempt.place])
-            raise broken from None
+            played = machines[int(block.shifts[attempt.place])].broken(error)
+        if isinstance(played, BrokenGame):
+            # Python's own exception tells more. Out here, its traceback leaves out the kernel's.
+            self._side_by_side(setup, block.part([attempt.place]), always_compares=True)
+            played.game = int(block.games[attempt.place])
+            raise played
         notes, endings = list(played.notes), played.endings
         for at, place in enumerate(places if own else ()):
             assert own

@@ -36,7 +36,7 @@ from boardlab.sim.turn.compiled.operations import Refusal, Site, numbas_own, pri
 from boardlab.sim.turn.compiled.slots import column
 
 _BIT, _HALF = ir.IntType(1), ir.IntType(32)
-_OF_FLOATS = {"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow"}
+_OF_FLOATS = {"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod"}
 _CHECKED = {"+": "sadd_with_overflow", "-": "ssub_with_overflow", "*": "smul_with_overflow"}
 _OF_SETS = {"|": tables.union, "&": tables.intersection, "-": tables.difference, "<=": tables.is_subset}
 _OF_SETS |= {"|=": tables.united, "&=": tables.intersected, "-=": tables.reduced, ">=": tables.is_superset}
@@ -66,8 +66,8 @@ def calculated(site: Site, left: Kind, right: Kind) -> Any:
     sign = site.detail.removesuffix("=")
     if not (is_number(left) and is_number(right)):
         return _of_lists(site.detail, left, right)
-    if sign == "**" and FLOAT not in (left, right):
-        return library.power
+    if sign == "**":
+        return Plan(FLOAT, _power, (FLOAT, FLOAT)) if FLOAT in (left, right) else library.power
     if FLOAT in (left, right) or sign == "/":
         if sign not in _OF_FLOATS:
             raise refused(f"`{sign}`", left, right)
@@ -94,6 +94,20 @@ def _of_lists(sign: str, left: Kind, right: Kind) -> Any:
     if sign in ("*", "*=") and any(sequences) and (is_whole(left) or is_whole(right)):
         return library.repeated if sequences[0] else library.times
     raise refused(f"`{sign}`", left, right)
+
+
+def _power(e: Emitter, *numbers: Any) -> Any:
+    """Emit a call of `pow` on hidden operands. LLVM would make x * x of x ** 2, which can differ in its last bit."""
+    b, same = e.builder, ir.FunctionType(WORD, [WORD])
+    hidden = [b.bitcast(b.asm(same, "", "=r,0", [b.bitcast(one, WORD)], False), one.type) for one in numbers]
+    return _finite(e, numbas_own(operator.pow, FLOAT, FLOAT).emit(e, *hidden))
+
+
+def _finite(e: Emitter, number: Any) -> Any:
+    """Stop where Python raises an error of the domain or the range."""
+    change = e.builder.fsub(number, number)
+    e.fail_if(e.builder.fcmp_unordered("uno", change, change), WRONG)
+    return number
 
 
 def _checked(e: Emitter, sign: str, left: Any, right: Any) -> Any:
@@ -168,14 +182,7 @@ def of_floats(site: Site, *kinds: Kind) -> Plan:
     if not site.detail:
         return Plan(FLOAT, lambda _, value: value, (FLOAT,))
     plan = numbas_own(getattr(math, site.detail), FLOAT)
-
-    def emit(e: Emitter, value: Any) -> Any:
-        result = plan.emit(e, value)
-        change = e.builder.fsub(result, result)
-        e.fail_if(e.builder.fcmp_unordered("uno", change, change), WRONG)  # where Python raises a domain error
-        return result
-
-    return Plan(FLOAT, emit, (FLOAT,))
+    return Plan(FLOAT, lambda e, value: _finite(e, plan.emit(e, value)), (FLOAT,))
 
 
 @with_none(0)

@@ -10,6 +10,7 @@ from boardlab.sim.turn.state import TurnGame
 
 Game = TypeVar("Game", bound=type[TurnGame])
 SIZES = "boardlab sizes"
+DIFFERS = "the compiled game differs from the Python one"
 
 
 def state(*sizes: int) -> Any:

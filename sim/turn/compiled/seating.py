@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from boardlab.sim.errors import BrokenGame
 from boardlab.sim.native import memory as m
 from boardlab.sim.native.games import Seated
 from boardlab.sim.native.position import text_key
@@ -65,11 +66,12 @@ class KernelAgent:
             words[m.BOUND_SEATS] = sum(1 << seat for seat in restriction.seats)
             words[m.BOUND_NAME], words[m.BOUND_ALWAYS] = name_key(restriction.name), restriction.always
         try:
-            place = self._thought(rng)
+            place: int | BrokenGame = self._thought(rng)
         except STOPS as error:
-            broken = machine.broken(error)
+            place = machine.broken(error)
+        if isinstance(place, BrokenGame):
             self._agent.act(view, rng)
-            raise broken from None
+            raise place
         self._generators.give(rng)
         machine.arrays[m.REAL][0] = words[m.SEAT] = before
         if words[m.ALL_ALIKE] >= 0:

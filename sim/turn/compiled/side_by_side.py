@@ -9,6 +9,7 @@ from typing import Any
 from boardlab.sim.errors import BrokenGame
 from boardlab.sim.native import memory as m
 from boardlab.sim.rng import stream_key
+from boardlab.sim.turn.compiled.declaring import DIFFERS
 from boardlab.sim.turn.compiled.layout import plain
 from boardlab.sim.turn.compiled.machine import Generators, Machine
 from boardlab.sim.turn.moves import Move, Turn, action_name, legal_actions
@@ -19,7 +20,6 @@ from boardlab.sim.turn.table import Table
 
 #: What compiled code raises: our own stops, and numba's for None, a division by zero and a wrong unpacking.
 STOPS = (m.NativeFault, TypeError, ArithmeticError, ValueError, IndexError)
-DIFFERS = "the compiled game differs from the Python one"
 _FIX = (
     "Give each field a value of its declared kind in `start`, and keep all that changes in such fields. "
     "If that is so, remove @compiled: the game then runs in Python."

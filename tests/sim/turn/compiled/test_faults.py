@@ -72,11 +72,11 @@ def test_a_fault_is_told_with_a_game_that_shows_it_again(name, faulty, command):
     code, out, err = command("sweep", faulty, "--set", f"fault={name}", "--set", "all=random", "--jobs", 1)
     assert (code > 0, out) == (True, "")
     assert re.search(wanted, " ".join(err.split()))
-    assert "numba" not in err
-    number = re.search(r"--game[ =](\d+)", err)[1]
+    assert not re.search("numba|NativeFault|kernel_block", err)
+    number = re.search(r"--index (\d+)", err)[1]
     assert int(number) >= 4  # so it was the kernel that met it
 
-    code, _, err = command("replay", faulty, "--set", f"fault={name}", "--set", "all=random", "--game", number)
+    code, _, err = command("replay", faulty, "--set", f"fault={name}", "--set", "all=random", "--index", number)
     assert code > 0
     assert re.search(wanted, " ".join(err.split()))
 
@@ -160,3 +160,11 @@ def test_an_endless_loop_is_stopped_in_the_kernel():
         machine.ask(m.PLAY, machine.choices.ctypes.data, luck.address)
     with pytest.raises(BrokenGame, match=f"line {LINE}, a `while` loop has gone round"):
         raise machine.broken(stop.value)
+
+
+@pytest.mark.parametrize("name", ["sweep", "replay", "verify", "learn", "diagnose", "tournament"])
+def test_every_command_refuses_in_one_message(name, command, folder):
+    (folder / "game.py").write_text(HEAD + GAME + "        self.spare = 1\n")
+    code, out, err = command(name, "game.py:Game", *["--agents", "random,greedy"] * (name == "tournament"))
+    assert (code, out) == (2, "")
+    assert err.startswith(f"Error: game.py, line {LINE}: `self.spare` is not declared as state.")

@@ -73,7 +73,8 @@ class Game(TurnGame):
 """
 PIECES = [
     """
-    return [round(self.f * 3.37, 2), round(self.n / 8, 2), round(self.n + 0.675, 2), round(self.n * -0.05, 1), round(self.n * 5, -1)]
+    return [round(self.f * 3.37, 2), round(self.n / 8, 2), round(self.n + 0.675, 2),
+        round(self.n * -0.05, 1), round(self.n * 5, -1)]
     """,
     "d = dict.fromkeys(range(3), 2); d[1] += self.n; return list(d.values())",
     "return [set(self.xs) == {1}, len(set(self.xs)), {1, 2} <= set(self.xs)]",
@@ -138,14 +139,19 @@ PIECES = [
             return []
     """,
     """
-    return [TABLE[self.n % 2][1], WEIGHTS.get(self.n, 0), len(LINES), any((all((self.xs[i] > 0 for i in line)) for line in LINES))]
+    return [TABLE[self.n % 2][1], WEIGHTS.get(self.n, 0), len(LINES),
+        any((all((self.xs[i] > 0 for i in line)) for line in LINES))]
     """,
     "return [i * v for i, v in enumerate(reversed(self.xs), 1)]",
     "return [max(1, self.n, 3), min(self.f, 2, 1), max((v for v in self.xs if v > 90), default=-1)]",
     "return [self.n in range(3, 9), 3 in self.grid[0], (1, 2) in [(v, 2) for v in self.xs], [1] in self.grid]",
     "return [self.xs == sorted(self.xs), self.xs != [], tuple(self.xs[:2]) == (1, 2), self.xs[:2] < [3, 3]]",
     """
-    return rng.sample(range(50), 3) + rng.choices([1, 2], weights=[1, 3], k=2) + [rng.randrange(2, 9, 3), rng.choice((1, 2)), rng.choice(range(4))]
+
+           return rng.sample(range(50), 3) + rng.choices([1, 2], weights=[1, 3], k=2)
+    """,
+    """
+    return [rng.randrange(2, 9, 3), rng.choice((1, 2)), rng.choice(range(4))]
     """,
     "return rng.choices([1, 2, 3], cum_weights=[1, 3, 4], k=2)",
     "return [int(self.flag) + self.flag, self.flag * 3, -self.flag, self.flag and self.n, not self.n]",
