@@ -85,6 +85,8 @@ def replay(
     plan = open_plan(study, set=set, vary=vary, games=games, seed=seed)
     cell = _pick_cell(plan, as_pairs("where", where))
     draw = None if picture is None else _painter(plan, Path(picture).expanduser())
+    with monitor.announcing_compilation():
+        plan.game.warnings(cell.rules)  # a game that cannot be compiled is refused here, before it is played
     with session:
         [cell] = session.equipped(plan, [cell])
     session.warn()

@@ -10,6 +10,7 @@ from boardlab.sim.turn.state import TurnGame
 
 Game = TypeVar("Game", bound=type[TurnGame])
 SIZES = "boardlab sizes"
+COMPILING_A_GAME = "boardlab:compile"  # an event among numba's own
 DIFFERS = "the compiled game differs from the Python one"
 
 

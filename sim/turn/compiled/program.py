@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
+from numba.core import event
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
@@ -20,6 +21,7 @@ from boardlab.sim.native import memory as m
 from boardlab.sim.source_hash import source_hash
 from boardlab.sim.turn.compiled import entries
 from boardlab.sim.turn.compiled.constants import Constants, kind_of
+from boardlab.sim.turn.compiled.declaring import COMPILING_A_GAME
 from boardlab.sim.turn.compiled.kinds import INT, List, Unknown, holds, in_words, resolved, width
 from boardlab.sim.turn.compiled.layout import Layout
 from boardlab.sim.turn.compiled.operations import Refusal
@@ -126,6 +128,7 @@ class Source:
         return _loaded[key]
 
     def _compiled(self, constants: Constants) -> Program:
+        event.start_event(COMPILING_A_GAME)
         unit, symbols, left_out = Unit(self.survey.routine_of, constants.slots), {}, {}
         for register, routine in self._entries.items():
             try:

@@ -135,7 +135,7 @@ def test_verify_finds_a_rare_difference(command, folder):
     (folder / "game.py").write_text(HEAD + GAME + RARE + "        self.count += self.hand == (1,)\n")
     code, out, _ = command("verify", "game.py:Game")
     assert code == 1
-    assert "the compiled game differs from the Python one" in " ".join(out.split())
+    assert re.search(r"FAIL same game compiled In game \d+: The compiled game differs", " ".join(out.split()))
 
 
 def test_a_method_for_results_that_cannot_be_compiled_runs_in_python(command, folder):

@@ -147,8 +147,7 @@ PIECES = [
     "return [self.n in range(3, 9), 3 in self.grid[0], (1, 2) in [(v, 2) for v in self.xs], [1] in self.grid]",
     "return [self.xs == sorted(self.xs), self.xs != [], tuple(self.xs[:2]) == (1, 2), self.xs[:2] < [3, 3]]",
     """
-
-           return rng.sample(range(50), 3) + rng.choices([1, 2], weights=[1, 3], k=2)
+    return rng.sample(range(50), 3) + rng.choices([1, 2], weights=[1, 3], k=2)
     """,
     """
     return [rng.randrange(2, 9, 3), rng.choice((1, 2)), rng.choice(range(4))]
