@@ -1,13 +1,14 @@
 """The `greedy` agent, which looks one move ahead."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from math import fsum
 from random import Random
 
 from boardlab.agents.turn.judging import as_the_games_fault, outlook
+from boardlab.agents.turn.same_dice import rewound
 from boardlab.agents.turn.simple import UNFITTED, TurnAgent
 from boardlab.sim.turn.moves import Move, actions_of, carry_out, seats_together
-from boardlab.sim.turn.state import TurnGame
+from boardlab.sim.turn.state import TurnGame, copies_of
 from boardlab.sim.turn.view import TurnView
 
 _SAMPLES = 8  # of the other seats' choices, where several choose at once
@@ -30,16 +31,18 @@ class Greedy(TurnAgent):
             if seats := seats_together(imagined):
                 outlooks = _against_samples(view, imagined, seats, rng)
             else:
-                luck = rng.getrandbits(64)
-                outlooks = [_after(imagined, action, view.seat, luck) for action in view.actions]
+                outlooks = _after(imagined, view.actions, view.seat, rng.getrandbits(64))
         view._note_choice(all_alike=len(set(outlooks)) == 1)
         return view.actions[max(range(len(outlooks)), key=lambda at: (outlooks[at], rng.random()))]
 
 
-def _after(imagined: TurnGame, move: Move, seat: int, luck: int) -> Outlook:
-    state = imagined.copy()
-    carry_out(state, move, Random(luck))  # the same dice for every action
-    return outlook(state, seat)
+def _after(imagined: TurnGame, moves: Iterable[Move], seat: int, luck: int) -> list[Outlook]:
+    """Return the seat's outlook after each move. All get the same dice."""
+    outlooks, new_copy, dice = [], copies_of(imagined), None
+    for move in moves:
+        carry_out(state := new_copy(), move, dice := rewound(dice, luck))
+        outlooks.append(outlook(state, seat))
+    return outlooks
 
 
 def _against_samples(view: TurnView, imagined: TurnGame, seats: list[int], rng: Random) -> list[Outlook]:
@@ -48,6 +51,7 @@ def _against_samples(view: TurnView, imagined: TurnGame, seats: list[int], rng: 
     for sample in range(_SAMPLES):
         imagined, luck = view.sample(rng) if sample else imagined, rng.getrandbits(64)
         choices = {seat: rng.choice(actions_of(imagined, seat)) for seat in seats}
-        for own, action in zip(seen, view.actions, strict=True):
-            own.append(_after(imagined, choices | {view.seat: action}, view.seat, luck))
+        moves = [choices | {view.seat: action} for action in view.actions]
+        for own, found in zip(seen, _after(imagined, moves, view.seat, luck), strict=True):
+            own.append(found)
     return [(fsum(ending for ending, _ in own) / _SAMPLES, fsum(lead for _, lead in own) / _SAMPLES) for own in seen]

@@ -4,12 +4,28 @@ import copy
 import copyreg
 import io
 import pickle
+from collections.abc import Callable, Iterable
+from enum import Enum
+from functools import cache, partial
+from itertools import chain
+from types import NoneType
 from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary
 
 Value = TypeVar("Value")
 
 _constants: "WeakValueDictionary[int, Constant]" = WeakValueDictionary()
+_UNCHANGING: set[type] = {int, float, bool, str, bytes, NoneType, range}
+_HOOKS = (
+    "__new__",
+    "__reduce_ex__",
+    "__reduce__",
+    "__getstate__",
+    "__setstate__",
+    "__getnewargs__",
+    "__getattr__",
+    "__setattr__",
+)
 
 
 class _Copier(pickle.Pickler):
@@ -24,6 +40,7 @@ class Constant:
     __slots__ = ("__weakref__",)
 
     def __init_subclass__(cls) -> None:
+        _UNCHANGING.add(cls)
         _Copier.dispatch_table[cls] = lambda constant: (_constant_at, (id(constant),))
 
     def __new__(cls, *_: object, **__: object) -> Self:
@@ -50,3 +67,70 @@ def copied(value: Value) -> Value:
     except (pickle.PicklingError, AttributeError, TypeError):
         twin = copy.deepcopy(value)
     return twin
+
+
+def _plain_copier(original: Value) -> Callable[[], Value] | None:
+    """Return a quick maker of deep copies, if an object holds only plain values, and lists and dicts of them.
+
+    The object must not change while the maker is in use.
+    """
+    kind: Any = type(original)
+    if not _has_only_attributes(kind):
+        return None
+    own, flat, nested, lists = vars(original), [], [], list[Any]()
+    for name, value in own.items():
+        if (sort := type(value)) in _UNCHANGING:
+            continue
+        if sort is list and value and type(value[0]) in (list, dict):
+            nested.append(name)
+            lists += value
+        elif sort is list or sort is dict:
+            flat.append(name)
+            lists.append(value)
+        elif not _never_change([value]):
+            return None
+    if not {list, dict}.issuperset(map(type, lists)):
+        return None
+    if not _never_change([*chain(*lists), *chain(*[one.values() for one in lists if type(one) is dict])]):
+        return None
+    lists += [own[name] for name in nested]
+    if len(set(map(id, lists))) < len(lists):  # a copy would have to share the same lists
+        return None
+
+    def make() -> Any:
+        parts = own.copy()
+        for name in flat:
+            parts[name] = parts[name].copy()
+        for name in nested:
+            parts[name] = [one.copy() for one in parts[name]]
+        twin = object.__new__(kind)
+        twin.__dict__ = parts
+        return twin
+
+    return make
+
+
+@cache
+def _has_only_attributes(kind: type) -> bool:
+    """Return whether pickling an object would do no more than take its `__dict__`."""
+    own_hooks = any(getattr(kind, name, None) is not getattr(object, name, None) for name in _HOOKS)
+    return not own_hooks and not any(vars(base).get("__slots__") for base in kind.__mro__)
+
+
+def _never_change(values: Iterable[Any]) -> bool:
+    return _UNCHANGING.issuperset(map(type, values)) or all(
+        type(one) in _UNCHANGING or isinstance(one, Enum) or (type(one) is tuple and _never_change(one))
+        for one in values
+    )
+
+
+def copier(original: Value) -> Callable[[], Value]:
+    """Return a maker of deep copies of an object that does not change meanwhile. It looks through that only once."""
+    if make := _plain_copier(original):
+        return make
+    try:
+        _Copier(file := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(original)
+        pickle.loads(pickled := file.getvalue())
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return partial(copy.deepcopy, original)
+    return partial(pickle.loads, pickled)

@@ -1,12 +1,12 @@
 """What the author of a turn game writes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, Self
 
 from boardlab.sim.errors import BrokenCopy, BrokenGame
-from boardlab.sim.turn.copying import copied
+from boardlab.sim.turn.copying import copied, copier
 from boardlab.sim.turn.further_methods import further_methods
 
 
@@ -97,6 +97,11 @@ class TurnGame(ABC):
             return copied(self)
         except (RecursionError, TypeError):
             raise _not_copied(self) from None
+
+
+def copies_of(state: TurnGame) -> Callable[[], TurnGame]:
+    """Return a maker of many copies of one position, which must itself be a copy."""
+    return copier(state) if type(state).copy is TurnGame.copy else state.copy
 
 
 def _no_move_alone(self: TurnGame, action: Any, rng: Random) -> None:
