@@ -2,7 +2,7 @@
 
 Tokens are laid one after another. A state is the subset of cards covered so far and, where the simon's answer
 matters, how many of those tokens lie as they did when it was asked. A placement is a route through the states.
-The kernels walk the edges with many games side by side, in lanes, so that their inner loops vectorise.
+The kernels walk the edges with `LANES` games side by side, and keep a state's sum in registers until it is whole.
 
 Weights are float32 (planes, tokens, table, games). The tokens are the characters and then, if it has weights of its
 own, the ectoplasm. With two planes, an edge takes plane 1 where it raises the count and plane 0 where not.
@@ -12,16 +12,16 @@ Four planes serve two counts, which a state holds as the first plus (table + 1) 
 from dataclasses import dataclass
 from functools import cache
 from math import log
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from boardlab.sim.kernels.arrays import Floats, Ints, filled, frozen
-from boardlab.sim.kernels.jit import helper, kernel, select
-from boardlab.sim.kernels.simd import WIDTH, load, spread, store
+from boardlab.sim.kernels.jit import helper, kernel
+from boardlab.sim.kernels.simd import LANES, load_lanes, spread_lanes, store, where_greater, with_bits
 
 Indices = NDArray[np.uint32]
-_SUM_LANES = 8 * WIDTH  # few enough to keep a usual table in the first-level cache
 _HEADROOM, _FOOTROOM = 72, 78  # natural logarithms; float32 reaches 88 and -87
 
 
@@ -29,17 +29,12 @@ _HEADROOM, _FOOTROOM = 72, 78  # natural logarithms; float32 reaches 88 and -87
 class _Lattice:
     """The graph of states whose routes are all the placements on one size of table."""
 
-    edges: Indices  # (edges, 4) from state, to state, row of the weights, and the pair as a 4-bit digit
+    #: (edges, 4) from state, to state, row of the weights, and the pair as a 4-bit digit. They go by their first state.
+    edges: Indices
+    arrivals: Indices  # the same by their second state
     ends: Indices  # (counts,) the state in which all cards are covered
     states: int
     rows: int
-
-    def lanes(self, games: int) -> int:
-        """Return how many games to walk side by side.
-
-        That is enough to hide the cost of starting a loop, and few enough to keep the states in the cache.
-        """
-        return -(-max(1, min(games, 512, max(32, 2**15 // self.states))) // WIDTH) * WIDTH
 
 
 @cache
@@ -59,7 +54,9 @@ def _lattice(players: int, cards: int, planes: int) -> _Lattice:
                     edges.append((states[covered, count], target, row, digit))
         layer = list(states)[known:]
     ends = [states[end] for end in sorted(layer)]
-    return _Lattice(np.array(edges, np.uint32), np.array(ends, np.uint32), len(states), planes * (players + 1) * cards)
+    by_source = np.array(edges, np.uint32)
+    arrivals = by_source[by_source[:, 1].argsort(kind="stable")]
+    return _Lattice(by_source, arrivals, np.array(ends, np.uint32), len(states), planes * (players + 1) * cards)
 
 
 def highest_total(weights: Floats, players: int, count: Ints | None = None) -> Ints:
@@ -69,15 +66,11 @@ def highest_total(weights: Floats, players: int, count: Ints | None = None) -> I
     """
     planes, _, cards, games = weights.shape
     lattice = _lattice(players, cards, planes)
-    placement = np.empty((players, games), np.int32)
-    width = lattice.lanes(games)
-    lanes = np.zeros((lattice.rows, width), np.float32)
-    total, route = (
-        np.empty((lattice.states, width), np.float32),
-        np.zeros((lattice.states, width), np.uint32),
-    )
-    _highest_total(_flat(weights), lattice.edges, _ends(lattice, count, games), lanes, total, route, placement)
-    return placement
+    placement = np.empty((players, max(games, LANES)), np.int32)
+    total, route = _scratch(2, lattice.states)
+    ends = _ends(lattice, count, games)
+    _highest_total(_flat(weights), lattice.arrivals, ends, total, route, route.view(np.uint32), placement)
+    return placement if games >= LANES else placement[:, :games].copy()
 
 
 def pair_chances(weights: Floats, players: int, count: Ints | None = None) -> Floats:
@@ -87,13 +80,11 @@ def pair_chances(weights: Floats, players: int, count: Ints | None = None) -> Fl
     """
     planes, _, cards, games = weights.shape
     lattice = _lattice(players, cards, planes)
-    chances = np.zeros((players * cards, games), np.float32)
-    by_row, by_state = (lattice.rows, _SUM_LANES), (lattice.states, _SUM_LANES)
-    lanes, shares = np.zeros(by_row, np.float32), np.zeros(by_row, np.float32)
-    before, after = np.empty(by_state, np.float32), np.empty(by_state, np.float32)
-    walk = lattice.edges, _ends(lattice, count, games)
-    _pair_chances(_flat(weights), planes, *_range(players, cards, planes), *walk, lanes, before, after, shares, chances)
-    return chances.reshape(players, cards, games)
+    chances = np.empty((players * cards, max(games, LANES)), np.float32)
+    walk = lattice.arrivals, lattice.edges, _ends(lattice, count, games)
+    scratch = *_scratch(2, lattice.rows), *_scratch(2, lattice.states)
+    _pair_chances(_flat(weights), planes, *_range(players, cards, planes), *walk, *scratch, chances)
+    return (chances if games >= LANES else chances[:, :games].copy()).reshape(players, cards, games)
 
 
 @cache
@@ -106,80 +97,80 @@ def _range(players: int, cards: int, planes: int) -> tuple[np.float32, Floats]:
     return np.float32(-(_HEADROOM + _FOOTROOM) / players), scales.astype(np.float32)
 
 
+def _scratch(arrays: int, rows: int) -> Floats:
+    """Return arrays of (rows, lanes) that start on a cache line, so that no register's load takes two."""
+    room = np.empty((arrays * rows + 1) * LANES, np.float32)
+    first = -room.__array_interface__["data"][0] % 64 // 4
+    return room[first : first + arrays * rows * LANES].reshape(arrays, rows, LANES)
+
+
 def _flat(weights: Floats) -> Floats:
+    """Return the weights as (rows, games). Too few games for the lanes are filled up with copies of the last."""
     planes, tokens, cards, games = weights.shape
-    return frozen(np.ascontiguousarray(weights).reshape(planes * tokens * cards, games))
+    flat = np.ascontiguousarray(weights).reshape(planes * tokens * cards, games)
+    return frozen(flat if games >= LANES else _filled_up(flat))
 
 
 def _ends(lattice: _Lattice, count: Ints | None, games: int) -> Indices:
-    return filled(games, lattice.ends[0], np.uint32) if count is None else lattice.ends.take(count)
+    if count is None:
+        return filled(max(games, LANES), lattice.ends[0], np.uint32)
+    return lattice.ends.take(count if games >= LANES else _filled_up(count))
 
 
-@helper
-def _load(weights: Floats, start: int, width: int, lanes: Floats) -> None:
-    for row in range(len(weights)):
-        games = weights[row, start : start + width]
-        for lane in range(width):
-            lanes[row, lane] = games[lane]
+_ALL_LANES = np.arange(LANES)
 
 
-@helper
-def _fill(states: Floats, value: float) -> None:
-    for index in range(0, states.size, WIDTH):
-        store(states, index, spread(value))
-
-
-@helper
-def _keep_better(total: Floats, weight: Floats, route: Indices, digit: int, best: Floats, best_route: Indices) -> None:
-    for lane in range(len(total)):
-        new, old = total[lane] + weight[lane], best[lane]
-        best[lane] = select(new > old, new, old)
-        best_route[lane] = select(new > old, route[lane] | digit, best_route[lane])
+def _filled_up(array: NDArray[Any]) -> NDArray[Any]:
+    return array.take(_ALL_LANES, -1, mode="clip") if array.size else np.zeros((*array.shape[:-1], LANES), array.dtype)
 
 
 @kernel
 def _highest_total(
-    weights: Floats,
-    edges: Indices,
-    ends: Indices,
-    lanes: Floats,
-    total: Floats,
-    route: Indices,
-    placement: Ints,
+    weights: Floats, arrivals: Indices, ends: Indices, total: Floats, route: Floats, digits: Indices, placement: Ints
 ) -> None:
-    for start in range(0, len(ends), lanes.shape[1]):
-        width = min(lanes.shape[1], len(ends) - start)
-        _load(weights, start, width, lanes)
-        _fill(total[:1], 0)
-        _fill(total[1:], -np.inf)
-        for edge in range(len(edges)):
-            source, target, row, digit = edges[edge, 0], edges[edge, 1], edges[edge, 2], edges[edge, 3]
-            _keep_better(total[source], lanes[row], route[source], digit, total[target], route[target])
-        for lane in range(width):
-            game = np.uint64(start + lane)
-            digits = route[ends[game], lane]
-            for seat in range(len(placement)):
-                placement[seat, game] = digits >> 4 * seat & 15
+    """`route` and `digits` are one array: each state's best way there, as a digit for each token."""
+    games, never = len(ends), spread_lanes(-np.inf)
+    store(total, 0, spread_lanes(0))
+    store(route, 0, spread_lanes(0))
+    for first in range(0, games, LANES):
+        start, state = min(first, games - LANES), np.uint32(1)  # the last lanes overlap those before them
+        best = way = never
+        for edge in range(len(arrivals)):
+            if arrivals[edge, 1] != state:
+                store(total, state * LANES, best)
+                store(route, state * LANES, way)
+                best, state = never, arrivals[edge, 1]
+            source = arrivals[edge, 0] * LANES
+            new = load_lanes(total, source)
+            if arrivals[edge, 2] < len(weights):  # the ectoplasm may have none
+                new = new + load_lanes(weights, arrivals[edge, 2] * games + start)
+            way = where_greater(new, best, with_bits(load_lanes(route, source), arrivals[edge, 3]), way)
+            best = where_greater(new, best, new, best)
+        store(route, state * LANES, way)
+        for lane in range(LANES):
+            digits[0, lane] = digits[ends[np.uint64(start + lane)], lane]
+        for seat in range(len(placement)):
+            _read_digits(digits[0], 4 * seat, placement[seat, start:])
+        store(route, 0, spread_lanes(0))
 
 
 @helper
-def _exponentiate(weights: Floats, floor: np.float32, scale: np.float32) -> None:
-    """Replace each weight by `scale * exp(max(weight, floor))`, and -inf by 0.
+def _read_digits(digits: Indices, shift: int, cards: Ints) -> None:
+    for lane in range(LANES):
+        cards[lane] = digits[lane] >> shift & 15
+
+
+@helper
+def _exponential(weights: Any, floor: Any, scale: Any) -> Any:
+    """Return `scale * exp(max(weight, floor))` for a vector of weights, and 0 for -inf.
 
     It is within 0.5% down to -20. Unlike the library's exp, it vectorises and is the same on every machine.
     """
-    one, half, sixth = np.float32(1), np.float32(1 / 2), np.float32(1 / 6)
-    for lane in range(len(weights)):
-        step = select(weights[lane] > floor, weights[lane], floor) * np.float32(1 / 128)
-        power = one + step * (one + step * (half + step * sixth))
-        for _ in range(7):
-            power *= power
-        weights[lane] = select(weights[lane] > np.float32(-np.inf), power * scale, np.float32(0))
-
-
-@helper
-def _offsets(edges: Indices, edge: int) -> tuple[int, int, int]:
-    return edges[edge, 0] * _SUM_LANES, edges[edge, 1] * _SUM_LANES, edges[edge, 2] * _SUM_LANES
+    one, step = spread_lanes(1), where_greater(weights, floor, weights, floor) * spread_lanes(1 / 128)
+    power = one + step * (one + step * (spread_lanes(1 / 2) + step * spread_lanes(1 / 6)))
+    for _ in range(7):
+        power = power * power
+    return where_greater(weights, spread_lanes(-np.inf), power * scale, spread_lanes(0))
 
 
 @kernel
@@ -188,50 +179,52 @@ def _pair_chances(
     planes: int,
     floor: np.float32,
     scales: Floats,
+    arrivals: Indices,
     edges: Indices,
     ends: Indices,
-    lanes: Floats,
+    factors: Floats,
+    shares: Floats,
     before: Floats,
     after: Floats,
-    shares: Floats,
     chances: Floats,
 ) -> None:
     """Add up each pair's chance in a forward and a backward pass over the edges.
 
     An edge's share is the product of its own weight, that of the routes before it, and that of the routes after it.
     """
-    for start in range(0, len(ends), lanes.shape[1]):
-        width = min(lanes.shape[1], len(ends) - start)
-        _load(weights, start, width, lanes)
-        for row in range(len(lanes)):
-            _exponentiate(lanes[row, :width], floor, scales[row])
-        _fill(before[:1], 1)
-        _fill(before[1:], 0)
-        _fill(after, 0)
-        _fill(shares, 0)
-        for edge in range(len(edges)):
-            source, target, row = _offsets(edges, edge)
-            for lane in range(0, _SUM_LANES, WIDTH):
-                arriving = load(before, source + lane) * load(lanes, row + lane)
-                store(before, target + lane, load(before, target + lane) + arriving)
-        for lane in range(width):
-            after[ends[start + lane], lane] = 1
-        for edge in range(len(edges) - 1, -1, -1):
-            source, target, row = _offsets(edges, edge)
-            for lane in range(0, _SUM_LANES, WIDTH):
-                onward = load(lanes, row + lane) * load(after, target + lane)
-                store(after, source + lane, load(after, source + lane) + onward)
-                store(shares, row + lane, load(shares, row + lane) + load(before, source + lane) * onward)
-        for lane in range(width):
-            after[0, lane] = np.float32(1) / after[0, lane]
+    games, zero, last_source = len(ends), spread_lanes(0), edges[-1, 0]
+    store(before, 0, spread_lanes(1))
+    for first in range(0, games, LANES):
+        start = min(first, games - LANES)  # the last lanes overlap those before them
+        for row in range(len(factors)):
+            own = load_lanes(weights, row * games + start)
+            store(factors, row * LANES, _exponential(own, spread_lanes(floor), spread_lanes(scales[row])))
+            store(shares, row * LANES, zero)
+        routes, state = zero, np.uint32(1)
+        for edge in range(len(arrivals)):
+            if arrivals[edge, 1] != state:
+                store(before, state * LANES, routes)
+                routes, state = zero, arrivals[edge, 1]
+            routes = routes + load_lanes(before, arrivals[edge, 0] * LANES) * load_lanes(
+                factors, arrivals[edge, 2] * LANES
+            )
+        for end in range(last_source + 1, len(after)):
+            store(after, end * LANES, zero)
+        for lane in range(LANES):
+            after[ends[np.uint64(start + lane)], lane] = 1
+        routes, state = zero, last_source
+        for back in range(len(edges)):
+            edge = np.uint64(len(edges) - 1 - back)
+            if edges[edge, 0] != state:
+                store(after, state * LANES, routes)
+                routes, state = zero, edges[edge, 0]
+            row = edges[edge, 2] * LANES
+            onward = load_lanes(factors, row) * load_lanes(after, edges[edge, 1] * LANES)
+            routes = routes + onward
+            store(shares, row, load_lanes(shares, row) + load_lanes(before, state * LANES) * onward)
+        to_one = spread_lanes(1) / routes
         for pair in range(len(chances)):
+            chance = zero
             for plane in range(planes):
-                _add_product(
-                    shares[pair + plane * len(lanes) // planes], after[0], chances[pair, start : start + width]
-                )
-
-
-@helper
-def _add_product(first: Floats, second: Floats, total: Floats) -> None:
-    for lane in range(len(total)):
-        total[lane] += first[lane] * second[lane]
+                chance = chance + load_lanes(shares, (pair + plane * len(factors) // planes) * LANES) * to_one
+            store(chances, pair * games + start, chance)

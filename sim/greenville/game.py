@@ -120,7 +120,7 @@ class Greenville(Game[GreenvilleSettings, Rules]):
         return Outcomes(finished.ending == WON, finished.rounds, counts)
 
     def block_size(self, setup: Rules) -> int:
-        return min(100_000, 2_000_000 // (setup.players * setup.table_size))
+        return min(100_000, 700_000 // (setup.players * setup.table_size))  # more would leave the processor's cache
 
     def metrics_under(self, rules: GreenvilleSettings) -> Sequence[Metric]:
         return [*self.metrics, *_tile_metrics(rules.homemade)]
