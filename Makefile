@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 KERNELS := kernels-ark-nova kernels-greenville kernels-meadow
 
-.PHONY: $(KERNELS) kernels-learned run test test-all lint test-models bench bench-meadow bench-ark-nova bench-mcts bench-learning bench-long results weights bands notebooks clean
+.PHONY: $(KERNELS) kernels-learned run test test-all lint test-models bench bench-meadow bench-ark-nova bench-mcts bench-learning bench-compiled bench-earlier bench-long results weights bands notebooks clean
 
 run: $(VENV)/product
 	@$(BIN)/boardlab sweep $(ARGS)
@@ -51,6 +51,12 @@ bench-mcts: $(VENV)/tools
 
 bench-learning: $(VENV)/tools
 	@$(BIN)/python -m boardlab.experiments.benchmarks.learning $(ARGS)
+
+bench-compiled: $(VENV)/tools
+	@$(BIN)/python -m boardlab.experiments.benchmarks.compiled $(ARGS)
+
+bench-earlier: $(VENV)/product
+	@$(BIN)/python -m boardlab.experiments.benchmarks.earlier $(ARGS)
 
 bench-long: $(VENV)/tools
 	@$(BIN)/python -m boardlab.experiments.benchmarks.long_runs $(ARGS)
