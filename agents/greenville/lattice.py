@@ -82,7 +82,8 @@ def pair_chances(weights: Floats, players: int, count: Ints | None = None) -> Fl
     lattice = _lattice(players, cards, planes)
     chances = np.empty((players * cards, max(games, LANES)), np.float32)
     walk = lattice.arrivals, lattice.edges, _ends(lattice, count, games)
-    scratch = *_scratch(2, lattice.rows), *_scratch(2, lattice.states)
+    (factors, shares), (before, after) = _scratch(2, lattice.rows), _scratch(2, lattice.states)
+    scratch = factors, shares, before, after
     _pair_chances(_flat(weights), planes, *_range(players, cards, planes), *walk, *scratch, chances)
     return (chances if games >= LANES else chances[:, :games].copy()).reshape(players, cards, games)
 
@@ -214,7 +215,7 @@ def _pair_chances(
             after[ends[np.uint64(start + lane)], lane] = 1
         routes, state = zero, last_source
         for back in range(len(edges)):
-            edge = np.uint64(len(edges) - 1 - back)
+            edge = np.uint64(len(edges) - 1 - back)  # type: ignore[assignment]
             if edges[edge, 0] != state:
                 store(after, state * LANES, routes)
                 routes, state = zero, edges[edge, 0]

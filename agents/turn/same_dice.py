@@ -1,6 +1,5 @@
 """Dice that fall the same way for each action that an agent tries."""
 
-from collections.abc import Callable
 from random import Random
 from typing import Any
 
@@ -8,9 +7,9 @@ from typing import Any
 _seed = vars(Random.__mro__[1])["seed"]
 
 
-def _seeding_first(method: Callable[..., Any]) -> Any:
+def _seeding_first(method: Any) -> Any:
     def call(dice: Any, *arguments: Any, **options: Any) -> Any:
-        if type(dice) is _Unseeded:
+        if hasattr(dice, "is_unseeded"):
             dice.__class__ = Random
             _seed(dice, dice.luck)
         return method(dice, *arguments, **options)
@@ -21,6 +20,7 @@ def _seeding_first(method: Callable[..., Any]) -> Any:
 class _Unseeded(Random):
     """It turns into a `Random` at its first use. Many moves need no luck, and seeding costs as much as a move."""
 
+    is_unseeded = True
     random, getrandbits = _seeding_first(Random.random), _seeding_first(Random.getrandbits)
     seed, getstate, setstate = map(_seeding_first, (Random.seed, Random.getstate, Random.setstate))
 

@@ -29,7 +29,6 @@ class Foundry(TurnGame):
     totals: list[dict[str, int]] = state(8, 4)
     coins: int = state()
     turn: int = state()
-
     seat_settings = ("gifts",)  # a gift moves with its player when the seats are rotated
 
     def components(self) -> dict[str, dict[str, list[str]]]:  # type: ignore[override]
@@ -39,12 +38,11 @@ class Foundry(TurnGame):
     def start(self, rng: Random) -> None:
         self.supply = {name: self.pile for name in self.cards if name not in FIRST_DECK}
         self.decks = [[] for _ in range(self.players)]
-        self.discards = [[] for _ in range(self.players)]
+        self.discards = [[*FIRST_DECK, *filter(None, self.gifts[seat : seat + 1])] for seat in range(self.players)]
         # Sums over each seat's cards are kept up to date, since agents ask for `heuristic` very often.
         self.totals = [{"coins": 0, "draw": 0, "points": 0, "cards": 0} for _ in range(self.players)]
-        for seat in range(self.players):
-            for name in filter(None, (*FIRST_DECK, *self.gifts[seat : seat + 1])):
-                self.discards[seat].append(name)
+        for seat, discard in enumerate(self.discards):
+            for name in discard:
                 self.count(seat, name, +1)
         self.seat, self.turn = 0, 0
         self.play_hand(rng)
@@ -95,9 +93,8 @@ class Foundry(TurnGame):
         return self.turn // self.players + 1
 
     def income(self, seat: int) -> float:
-        """Return about how many coins a hand of this seat's brings."""
         own = self.totals[seat]
-        return HAND * own["coins"] / max(own["cards"] - own["draw"], HAND)
+        return HAND * own["coins"] / max(own["cards"] - own["draw"], HAND)  # about the coins that one hand brings
 
     def heuristic(self, seat: int) -> float:
         """Add what the deck will still earn. By `scores` alone, `greedy` would buy only points from the first round."""
@@ -109,8 +106,7 @@ class Foundry(TurnGame):
         return {"income": [*map(self.income, range(self.players))], "deck_size": [own["cards"] for own in self.totals]}
 
     def action_name(self, action: str) -> str:
-        """Have the results count how often each card is bought."""
-        return action
+        return action  # so that the results count how often each card is bought
 
     def observe(self, seat: int) -> object:
         decks = [sorted(deck) for deck in self.decks]  # everyone knows what is in a deck, and nobody its order

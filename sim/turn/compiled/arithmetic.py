@@ -18,6 +18,7 @@ from boardlab.sim.turn.compiled.kinds import (
     INT,
     LIST,
     NONE,
+    PACKED,
     SET,
     SYMBOL,
     TEXT,
@@ -57,6 +58,9 @@ def _number_as_member(context: Any, builder: Any, kind: Kind, _: Kind, value: An
 
 def refused(what: str, *kinds: Kind, fix: str = "Write it with numbers and lists.") -> Refusal:
     """Return the refusal of an operation on values of these kinds."""
+    if any(has_form(kind, PACKED) for kind in kinds):
+        cause = "a list or a dict has items of different kinds, as numbers beside texts, or tuples of two lengths."
+        return Refusal(cause, 'Give all its items one kind: among numbers, write a number in place of "pass".')
     return Refusal(f"{what} cannot be compiled for {' and '.join(map(in_words, kinds))}.", fix)
 
 

@@ -106,5 +106,5 @@ def place_of(function: FunctionType, line: int) -> str:
 def _definitions(source: str) -> dict[tuple[str, int], ast.FunctionDef]:
     with suppress(SyntaxError):
         found = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef))
-        return {(node.name, (node.decorator_list or [node])[0].lineno): node for node in found}
+        return {(node.name, min([node.lineno, *(one.lineno for one in node.decorator_list)])): node for node in found}
     return {}

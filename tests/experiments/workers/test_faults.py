@@ -129,6 +129,7 @@ def test_a_slow_block_is_cut_so_that_it_is_saved_often_unless_that_saves_no_time
     monkeypatch.setattr(orders.time, "perf_counter", lambda: now[0])
     monkeypatch.setattr(orders.blocks, "tally_block", on_a_clock)
     monkeypatch.setattr(orders, "_PACES", {})
+    monkeypatch.setattr("boardlab.sim.greenville.game.Greenville.block_size", lambda *_: 100_000)
     left = [Block(0, open_plan(STUDY).cells[0].match, range(100_000))]
     while left:
         left = unplayed(left, orders.Order(tuple(left), 1, timeout=0).carry_out().played)

@@ -91,6 +91,7 @@ REFUSED = {
     "self.play(action, rng)": "`play` calls itself",
     "self.count = self.hand[self.count / 2]": "a list's index is a float",
     "with open('log') as file: pass": "`with open('log') as file:` cannot be compiled",
+    "for one in [0, 'pass']: pass": "has items of different kinds, as numbers beside texts",
     "self.count = self.cuont": "`self.cuont` is not declared as state",
     "self.count = len(self.hand if action else 0)": "is of one kind here, and of another there",
 }
