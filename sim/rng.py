@@ -66,7 +66,10 @@ class Rng:
             raise ValueError("rng.permutation(size, first) needs 0 <= first <= size")
         values = np.empty((count, len(self._games)), np.int32)
         _swaps(*self._advance((size + 1) // 2), size, values)
-        if count <= _TRACED:
+        if size < 128 and 8 < count <= 3 * _TRACED:  # in bytes, four times as many games go side by side
+            _trace_swaps(small := values.astype(np.int8))
+            values[:] = small
+        elif count <= _TRACED:
             _trace_swaps(values)
         else:
             _make_swaps(values, np.arange(size, dtype=np.int32))

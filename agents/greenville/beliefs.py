@@ -269,14 +269,17 @@ def _is_better(believed: Floats, lives: Ints, lying: Ints, other: Ints, rows: In
 @kernel
 def _shuffle(weights: Floats, characters: Ints, cards: Ints, floors: Floats, shuffled: Floats) -> None:
     planes, tokens, table_size, games = weights.shape
-    for game in range(games):
-        for plane in range(planes):
-            for token in range(tokens):
-                source = np.uint32(characters[token, game] if token < len(characters) else token)
-                for card in range(table_size):
-                    weight = weights[plane, source, np.uint32(cards[card, game]), game]
-                    too_low = (weight < floors[game]) & (weight > np.float32(-np.inf))
-                    shuffled[plane, token, card, game] = select(too_low, floors[game], weight)
+    for plane in range(planes):
+        for token in range(tokens):
+            is_character, sources = token < len(characters), characters[min(token, len(characters) - 1)]
+            for card in range(table_size):
+                row = shuffled[plane, token, card]
+                for game in range(games):
+                    source = np.uint32(sources[game] if is_character else token)
+                    row[game] = weights[plane, source, np.uint32(cards[card, game]), game]
+                for game in range(games):
+                    too_low = (row[game] < floors[game]) & (row[game] > np.float32(-np.inf))
+                    row[game] = select(too_low, floors[game], row[game])
 
 
 @kernel

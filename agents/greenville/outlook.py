@@ -18,8 +18,9 @@ from boardlab.sim.kernels.simd import WIDTH, load, part, spread
 # The win chance, without tiles, of the team that `careful` plans for. Tuned by play.
 _PLANNED_FOR = 0.7
 
-# The rows of a position, an array with a column for each player.
-NEED, LIVES, LIVES_AFTER_MISS = range(3)
+# The first axis of the positions, an array of (4, players, games): the cards that a player needs, the lives left after
+# a miss, and where in the futures a match and a miss lead.
+NEED, LIVES_AFTER_MISS, MATCHED, MISSED = range(4)
 # The third axis of the futures: alive; alive with enough cards; and alive with enough a round earlier too.
 ALIVE, DONE, EARLY = range(3)
 
@@ -66,26 +67,32 @@ def futures(cards_to_win: int, most_lives: int, rounds_in_deck: int, rate: float
 
 
 @helper
-def outlook(position: Ints, chance: Floats, slack: int, future: Floats) -> tuple[float, float, float]:
+def place_in(future: Floats, need: int, lives: int) -> int:
+    """Return where a player's chances begin in `future.ravel()`."""
+    return int((max(need, 0) * future.shape[1] + lives) * future.shape[2] * future.shape[3])
+
+
+@helper
+def outlook(position: Ints, chance: Floats, game: int, slack: int, future: Floats) -> tuple[float, float, float]:
     """Return three chances: that this reveal ends with the goal reached, that play goes on, and of a later win.
 
-    `slack` is how many players may stay short of cards: 1 with the gnome. Each octet holds eight rounds.
+    `chance` is (players, games) of a match. `slack` is how many players may stay short of cards: 1 with the gnome.
+    Each octet holds eight rounds.
     """
-    _, lives, kinds, rounds = future.shape
+    rounds, first = future.shape[3], 0
     reached = goes_on = later = 0.0
-    for first in range(0, rounds, WIDTH):
+    while first < rounds:
         alive = done = early = spread(1)
         done_but_one = early_but_one = spread(0)
         for player in range(len(chance)):
-            need, hit, miss = position[NEED, player], spread(chance[player]), spread(1 - chance[player])
-            matched = (max(need - 1, 0) * lives + position[LIVES, player]) * kinds * rounds + first
-            missed = (need * lives + position[LIVES_AFTER_MISS, player]) * kinds * rounds + first
+            hit = spread(chance[player, game])
+            miss = spread(1) - hit
+            matched, missed = position[MATCHED, player, game] + first, position[MISSED, player, game] + first
             own_alive = hit * load(future, matched + ALIVE * rounds) + miss * load(future, missed + ALIVE * rounds)
             own_done = hit * load(future, matched + DONE * rounds) + miss * load(future, missed + DONE * rounds)
             own_early = hit * load(future, matched + EARLY * rounds) + miss * load(future, missed + EARLY * rounds)
-            if slack:
-                done_but_one = done_but_one * own_done + done * (own_alive - own_done)
-                early_but_one = early_but_one * own_early + early * (own_alive - own_early)
+            done_but_one = done_but_one * own_done + done * (own_alive - own_done)
+            early_but_one = early_but_one * own_early + early * (own_alive - own_early)
             alive, done, early = alive * own_alive, done * own_done, early * own_early
         won = done - early + spread(slack) * (done_but_one - early_but_one)
         # In pairs, so that the additions need not wait for each other.
@@ -96,38 +103,31 @@ def outlook(position: Ints, chance: Floats, slack: int, future: Floats) -> tuple
             later += part(won, 0)
         else:
             reached, goes_on = part(won, 0), part(alive - won, 0)
+        first += WIDTH
     return reached, goes_on, later
 
 
 @helper
-def win_now(position: Ints, order: Ints, chance: Floats, slack: int) -> float:
+def win_now(position: Ints, order: Ints, chance: Floats, game: int, slack: int) -> float:
     """Return the chance to win in this reveal. It can exceed `outlook`'s, since a win cuts off the later cards.
 
     `order` lists the seats as their tokens are revealed.
     """
-    close = 0  # players who need one card
+    close, spare = 0, np.int64(slack)  # the players who need one card, and how many of them may fail
     for player in range(len(chance)):
-        close += position[NEED, player] == 1
-        slack -= position[NEED, player] > 1
-    if slack < 0:
-        return 0.0
-    if close <= slack:
-        return 1.0
-    won, flawless, one_failed = 0.0, 1.0, 0.0
-    for turn in range(len(order)):
-        player = order[turn]
-        hit = chance[player]
-        harmless_miss = 1 - hit if position[LIVES_AFTER_MISS, player] > 0 else 0.0
-        if position[NEED, player] != 1:
-            flawless, one_failed = flawless * (hit + harmless_miss), one_failed * (hit + harmless_miss)
-            continue
-        flawless, one_failed = flawless * hit, one_failed * hit + slack * flawless * harmless_miss
-        close -= 1
-        if close == slack:
-            won, flawless = won + flawless, 0.0
-        if close == 0:
-            break
-    return won + one_failed
+        close += position[NEED, player, game] == 1
+        spare -= position[NEED, player, game] > 1
+    won, flawless, one_failed = 1.0 * (close <= spare), 1.0 * (close > spare), 0.0
+    for turn in range(len(order)):  # it multiplies by truths, since branches would be mispredicted
+        player = order[turn, game]
+        hit, is_close = chance[player, game], position[NEED, player, game] == 1
+        harmless_miss = (1.0 - hit) * (position[LIVES_AFTER_MISS, player, game] > 0)
+        goes_on = (hit + harmless_miss * (not is_close)) * (close > 0) + (close <= 0)
+        flawless, one_failed = flawless * goes_on, one_failed * goes_on + spare * is_close * flawless * harmless_miss
+        close -= is_close
+        is_enough = is_close & (close == spare)
+        won, flawless = won + flawless * is_enough, flawless * (not is_enough)
+    return (won + one_failed) * (spare >= 0)
 
 
 @helper

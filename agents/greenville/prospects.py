@@ -10,7 +10,7 @@ import numpy as np
 from boardlab.agents.greenville.beliefs import chances
 from boardlab.agents.greenville.outlook import ALIVE
 from boardlab.agents.greenville.urgency import own_and_rival
-from boardlab.sim.greenville.pieces import CUBE, D20, DECOY, DUCK, ECTOPLASM, QUESTIONS, SHIELD, SIMON, STEP_BACK
+from boardlab.sim.greenville.pieces import CUBE, D20, DECOY, DUCK, ECTOPLASM, GNOME, QUESTIONS, SHIELD, SIMON, STEP_BACK
 from boardlab.sim.greenville.views import GuessView
 from boardlab.sim.kernels.arrays import Bools, Floats, Ints, games_last
 from boardlab.sim.kernels.jit import helper, kernel, select
@@ -76,13 +76,13 @@ def _estimate(
 ) -> None:
     chance, answered, runner_up, stake, at_risk = expected[0], expected[1:], by_seat[0], by_seat[1], by_seat[2]
     _own_and_runner_up(believed, placement, chance, runner_up)
-    _stakes(chance, need, lives, lives_after_miss, future, stake, at_risk)
+    _stakes(chance, need, lives, lives_after_miss, future, target[GNOME], stake, at_risk)  # the gnome has no target
     if _any(urgent[CUBE]):
         _cube_worth(believed, placement, runner_up, stake, by_card)
         _greatest(by_card, 0, target[CUBE])
         _cube_gain(believed, placement, runner_up, target[CUBE], answered[CUBE])
     if _any(urgent[SIMON]):
-        _simon_gain(chance, runner_up, answered[SIMON])
+        _simon_gain(chance, runner_up, by_card[0], answered[SIMON])
     if _any(urgent[D20]):
         _sum_by_path(at_risk, path, by_path[1:])  # the first row is for no path
         _greatest(by_path, 0, target[D20])
@@ -90,7 +90,7 @@ def _estimate(
             target[D20, game] = 1 << target[D20, game] >> 1
     if _any(urgent[DUCK]):
         _greatest(at_risk, 0, target[DUCK])
-        _duck_gain(believed, placement, target[DUCK], chance, runner_up, answered[DUCK])
+        _duck_gain(believed, placement, target[DUCK], chance, runner_up, by_card, answered[DUCK])
     _add_up_to_one(chance, answered)
 
 
@@ -128,49 +128,78 @@ def _own_and_runner_up(believed: Floats, placement: Ints, own: Floats, runner_up
 
 @helper
 def _stakes(
-    chance: Floats, need: Ints, lives: Ints, lives_after_miss: Ints, future: Floats, stake: Floats, at_risk: Floats
+    chance: Floats,
+    need: Ints,
+    lives: Ints,
+    lives_after_miss: Ints,
+    future: Floats,
+    rounds: Ints,
+    stake: Floats,
+    at_risk: Floats,
 ) -> None:
     """Set `stake` to how much a match, compared with a miss, raises a player's chance to last the game.
 
     Of equal players, the one who needs more cards gets more. `at_risk` is the stake times the chance of a miss.
     """
-    for game in range(stake.shape[1]):
-        rounds = need[0, game]
-        for seat in range(1, len(stake)):
-            rounds = max(rounds, need[seat, game])
-        for seat in range(len(stake)):
-            matched = future[0, np.uint32(lives[seat, game]), ALIVE, np.uint32(rounds)]
-            missed = future[0, np.uint32(lives_after_miss[seat, game]), ALIVE, np.uint32(rounds)]
-            lasting = missed + chance[seat, game] * (matched - missed) + _TINY
-            stake[seat, game] = (matched - missed) / lasting + np.float32(1e-3) * np.float32(need[seat, game])
-            at_risk[seat, game] = stake[seat, game] * (_ONE - chance[seat, game])
+    for seat in range(len(stake)):
+        for game in range(len(rounds)):
+            rounds[game] = max(rounds[game], need[seat, game])
+    lasts = future[0, :, ALIVE]
+    for seat in range(len(stake)):
+        matched, missed = stake[seat], at_risk[seat]
+        for game in range(len(rounds)):
+            matched[game] = lasts[np.uint32(lives[seat, game]), np.uint32(rounds[game])]
+            missed[game] = lasts[np.uint32(lives_after_miss[seat, game]), np.uint32(rounds[game])]
+        for game in range(len(rounds)):
+            gain = matched[game] - missed[game]
+            lasting = missed[game] + chance[seat, game] * gain + _TINY
+            matched[game] = own = gain / lasting + np.float32(1e-3) * np.float32(need[seat, game])
+            missed[game] = own * (_ONE - chance[seat, game])
 
 
 @helper
-def _duck_gain(believed: Floats, placement: Ints, named: Ints, chance: Floats, runner_up: Floats, gain: Floats) -> None:
+def _pick(rows: Floats, index: Ints, picked: Floats) -> None:
+    """Set `picked` to each game's value in the row that `index` names. Unlike a lookup, it vectorises."""
+    for row in range(len(rows)):
+        for game in range(len(index)):
+            picked[game] = select(index[game] == np.int32(row), rows[row, game], picked[game])
+
+
+@helper
+def _duck_gain(
+    believed: Floats, placement: Ints, named: Ints, chance: Floats, runner_up: Floats, by_card: Floats, gain: Floats
+) -> None:
     """Estimate what the duck adds to each character's chance of a match.
 
     A token that lies on the named character's card moves on to its own next best.
     """
+    for seat in range(len(believed)):
+        for card in range(len(by_card)):
+            for game in range(len(named)):
+                is_named = named[game] == np.int32(seat)
+                by_card[card, game] = select(is_named, believed[seat, card, game], by_card[card, game])
     for seat in range(len(gain)):
+        _pick(by_card, placement[seat], gain[seat])
         for game in range(len(named)):
-            displaced = believed[np.uint32(named[game]), np.uint32(placement[seat, game]), game]
             then_right = runner_up[seat, game] / (_ONE - chance[seat, game] + _TINY)
-            gain[seat, game] = select(named[game] == seat, 1, displaced * then_right)
+            gain[seat, game] = select(named[game] == seat, 1, gain[seat, game] * then_right)
 
 
 @helper
-def _simon_gain(chance: Floats, runner_up: Floats, gain: Floats) -> None:
+def _simon_gain(chance: Floats, runner_up: Floats, doubts: Floats, gain: Floats) -> None:
     """Estimate what the simon adds to each character's chance of a match.
 
     A count settles one doubt, and says less about each the more there are.
     """
-    for game in range(gain.shape[1]):
-        doubts = np.float32(0)
-        for seat in range(len(gain)):
-            doubts += min(np.float32(2) * (_ONE - chance[seat, game]), _ONE)
-        for seat in range(len(gain)):
-            gain[seat, game] = runner_up[seat, game] / max(doubts, _ONE)
+    for game in range(len(doubts)):
+        doubts[game] = 0
+    for seat in range(len(gain)):
+        for game in range(len(doubts)):
+            doubt = np.float32(2) * (_ONE - chance[seat, game])
+            doubts[game] += select(doubt < _ONE, doubt, _ONE)
+    for seat in range(len(gain)):
+        for game in range(len(doubts)):
+            gain[seat, game] = runner_up[seat, game] / select(doubts[game] > _ONE, doubts[game], _ONE)
 
 
 # With the cube, the token on the card gets a second try. Any other gains if the card is its own.
@@ -190,9 +219,9 @@ def _cube_worth(believed: Floats, placement: Ints, runner_up: Floats, stake: Flo
 @helper
 def _cube_gain(believed: Floats, placement: Ints, runner_up: Floats, pointed: Ints, gain: Floats) -> None:
     for seat in range(len(gain)):
+        _pick(believed[seat], pointed, gain[seat])
         for game in range(len(pointed)):
-            there = believed[seat, np.uint32(pointed[game]), game]
-            gain[seat, game] = select(placement[seat, game] == pointed[game], runner_up[seat, game], there)
+            gain[seat, game] = select(placement[seat, game] == pointed[game], runner_up[seat, game], gain[seat, game])
 
 
 @helper

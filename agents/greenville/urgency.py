@@ -17,12 +17,12 @@ def urgent_tiles(view: GuessView) -> Bools:
     """
     rules, urgent = view.rules, view.usable.T.copy()
     if rules.rounds_in_deck >= rules.longest_game:  # else the deck is a danger too
-        doubts = np.empty((2, len(view)), np.int32)
+        fewest, doubtful, short, far = np.zeros((4, len(view)), np.int32)
         scores, placement, lives, cards = games_last(view.scores), view.placement.T, view.lives.T, view.cards.T
-        _find_doubts(scores, placement, lives, np.zeros((2, len(view)), np.float32), doubts[0], doubts[1])
-        _keep_urgent(doubts[0], doubts[1], cards, rules.cards_to_win, rules.gnome_lasts == "game", urgent)
+        _find_doubts(scores, placement, lives, np.zeros((2, len(view)), np.float32), fewest, doubtful)
+        _keep_urgent(fewest, doubtful, short, far, cards, rules.cards_to_win, rules.gnome_lasts == "game", urgent)
         if rules.counts_uses:
-            _fit_to_homemade(view, doubts[0], doubts[1], urgent)
+            _fit_to_homemade(view, fewest, doubtful, urgent)
     if rules.counts_uses:
         # The same tokens would get the same count, and the team reasons with no more than two.
         counted = (view.answers.simon_placement == view.placement).all(axis=1)
@@ -41,18 +41,22 @@ def _fit_to_homemade(view: GuessView, lives: Ints, doubts: Ints, urgent: Bools) 
 
 
 @kernel
-def _keep_urgent(fewest: Ints, doubtful: Ints, cards: Ints, goal: int, gnome_for_free: bool, urgent: Bools) -> None:
+def _keep_urgent(
+    fewest: Ints, doubtful: Ints, short: Ints, far: Ints, cards: Ints, goal: int, gnome_for_free: bool, urgent: Bools
+) -> None:
+    duck, cube, simon, d20, gnome = urgent[DUCK], urgent[CUBE], urgent[SIMON], urgent[D20], urgent[GNOME]
     for game in range(len(fewest)):
         lives, doubts = fewest[game], doubtful[game]
-        urgent[DUCK, game] &= lives <= 1
-        urgent[CUBE, game] &= (lives <= 2) | (lives == 3) & (doubts <= 2)
-        urgent[SIMON, game] &= (lives <= 2) | (lives == 3) & (doubts == 1)
-        urgent[D20, game] &= (lives <= 1) | (lives == 2) & (doubts >= 3)
-        short = far = 0
-        for seat in range(len(cards)):
-            short += cards[seat, game] < goal
-            far += cards[seat, game] < goal - 1
-        urgent[GNOME, game] &= gnome_for_free | (far <= 1) & (lives <= 1) | (short <= 1)
+        duck[game] &= lives <= 1
+        cube[game] &= (lives <= 2) | (lives == 3) & (doubts <= 2)
+        simon[game] &= (lives <= 2) | (lives == 3) & (doubts == 1)
+        d20[game] &= (lives <= 1) | (lives == 2) & (doubts >= 3)
+    for seat in range(len(cards)):
+        for game in range(len(fewest)):
+            short[game] += cards[seat, game] < goal
+            far[game] += cards[seat, game] < goal - 1
+    for game in range(len(fewest)):
+        gnome[game] &= gnome_for_free | (far[game] <= 1) & (fewest[game] <= 1) | (short[game] <= 1)
 
 
 @kernel

@@ -159,11 +159,11 @@ def _any_outside(values: Ints, high: int) -> bool:
 def _first_illegal_use(tile: Ints, target: Ints, usable: Bools, players: int, table_size: int, paths: int) -> int:
     for game in range(len(tile)):
         kind = tile[game]
-        if kind != NO_TILE:
-            by_seat = kind in (DUCK, SHIELD, STEP_BACK)
-            count = players if by_seat else table_size if kind == CUBE else paths if kind == D20 else 0
-            if not (0 <= kind < len(usable) and usable[kind, game]) or (count and not 0 <= target[game] < count):
-                return game
+        by_seat, is_known = (kind == DUCK) | (kind == SHIELD) | (kind == STEP_BACK), np.uint32(kind) < len(usable)
+        count = players * by_seat + table_size * (kind == CUBE) + paths * (kind == D20)
+        is_aimed = (count == 0) | (np.uint32(target[game]) < count)
+        if (kind != NO_TILE) > (is_known & usable[np.uint32(kind * is_known), game] & is_aimed):  # one rare branch
+            return game
     return -1
 
 

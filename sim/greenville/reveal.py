@@ -139,9 +139,10 @@ def _move_pawns(
         space[seat, game] += 1
         lives[seat, game] -= 1
         ending[game] = select(lives[seat, game] == 0, LOST_ON_PATH, ending[game])
-        if (space[seat, game] == object_spaces[own]) & (tiles[own, game] != NO_TILE):
-            held[game] |= 1 << tiles[own, game]
-            tiles[own, game] = NO_TILE
+        tile = tiles[own, game]
+        finds = (space[seat, game] == object_spaces[own]) & (tile != NO_TILE)
+        held[game] |= finds << np.uint8(tile & 15)
+        tiles[own, game] = select(finds, NO_TILE, tile)
 
 
 @kernel

@@ -77,8 +77,15 @@ def take(array: NDArray[Any], columns: Ints, dtype: DTypeLike | None = None) -> 
 def _take(source: NDArray[Any], width: int, columns: Ints, taken: NDArray[Any]) -> None:
     for start in range(0, len(columns), 1024):  # so that the columns stay in the cache from row to row
         some = columns[start : start + 1024]
-        for row in range(len(source) // width):
-            games, kept = source[row * width :], taken[row * len(columns) + start :]
+        rows, count = len(source) // width, len(columns)
+        for row in range(0, rows - 3, 4):  # four at once, which share the column's load and the loop's steps
+            old, new = np.uint64(row * width), np.uint64(row * count + start)
+            for place in range(len(some)):
+                column = old + np.uint64(some[place])
+                for one in range(4):
+                    taken[new + np.uint64(one * count + place)] = source[column + np.uint64(one * width)]
+        for row in range(rows - rows % 4, rows):
+            games, kept = source[row * width :], taken[row * count + start :]
             for place in range(len(some)):
                 kept[place] = games[np.uint64(some[place])]
 

@@ -100,7 +100,11 @@ def test_careful_never_takes_a_short_path_for_nothing():
 
 @kernel
 def estimates(position, order, chance, slack, future):
-    return outlook.outlook(position, chance, slack, future), outlook.win_now(position, order, chance, slack)
+    for player in range(len(chance)):
+        need, left = position[outlook.NEED, player, 0], position[outlook.LIVES_AFTER_MISS, player, 0]
+        position[outlook.MATCHED, player, 0] = outlook.place_in(future, need - 1, left + 1)
+        position[outlook.MISSED, player, 0] = outlook.place_in(future, need, left)
+    return outlook.outlook(position, chance, 0, slack, future), outlook.win_now(position, order, chance, 0, slack)
 
 
 def outcomes(need, lives, chances):
@@ -131,10 +135,10 @@ def test_the_outlook_is_exact_for_independent_players(players, slack):
             short -= hit and own_need == 1
         return short <= slack
 
-    position = np.array([need, lives, np.subtract(lives, 1)], np.int32)
-    (reached, _, later), now = estimates(
-        position, np.arange(len(need)), np.array(chances), slack, outlook.futures(5, 6, 20, 0.6)
-    )
+    position, order = np.zeros((4, len(need), 1), np.int32), np.arange(len(need))[:, None].copy()
+    position[outlook.NEED, :, 0], position[outlook.LIVES_AFTER_MISS, :, 0] = need, np.subtract(lives, 1)
+    future = outlook.futures(5, 6, 20, 0.6)
+    (reached, _, later), now = estimates(position, order, np.array(chances)[:, None].copy(), slack, future)
     first = list(outcomes(need, lives, chances))
     assert reached + later == pytest.approx(sum(weight * value(*after) for _, weight, *after in first), abs=1e-5)
     assert now == pytest.approx(sum(weight for hits, weight, *_ in first if wins_in_order(hits)))
