@@ -1,11 +1,11 @@
 """The `greedy` agent, which looks one move ahead."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Sequence
 from math import fsum
 from random import Random
 
-from boardlab.agents.turn.judging import as_the_games_fault, outlook
-from boardlab.agents.turn.same_dice import rewound
+from boardlab.agents.turn.judging import as_the_games_fault, judge_of
+from boardlab.agents.turn.same_dice import rewound, same_dice
 from boardlab.agents.turn.simple import UNFITTED, TurnAgent
 from boardlab.sim.turn.moves import Move, actions_of, carry_out, seats_together
 from boardlab.sim.turn.state import TurnGame, copies_of
@@ -33,15 +33,16 @@ class Greedy(TurnAgent):
             else:
                 outlooks = _after(imagined, view.actions, view.seat, rng.getrandbits(64))
         view._note_choice(all_alike=len(set(outlooks)) == 1)
-        return view.actions[max(range(len(outlooks)), key=lambda at: (outlooks[at], rng.random()))]
+        with_lots = [(one, rng.random()) for one in outlooks]
+        return view.actions[with_lots.index(max(with_lots))]
 
 
-def _after(imagined: TurnGame, moves: Iterable[Move], seat: int, luck: int) -> list[Outlook]:
-    """Return the seat's outlook after each move. All get the same dice."""
-    outlooks, new_copy, dice = [], copies_of(imagined), None
-    for move in moves:
-        carry_out(state := new_copy(), move, dice := rewound(dice, luck))
-        outlooks.append(outlook(state, seat))
+def _after(imagined: TurnGame, moves: Sequence[Move], seat: int, luck: int) -> list[Outlook]:
+    """Return the seat's outlook after each move. All get the same dice, and the last one uses `imagined` up."""
+    outlooks, new_copy, dice, judge = [], copies_of(imagined), same_dice(luck), judge_of(type(imagined))
+    for left, move in enumerate(moves, 1 - len(moves)):
+        carry_out(state := new_copy() if left else imagined, move, rewound(dice))
+        outlooks.append(judge(state, seat))
     return outlooks
 
 

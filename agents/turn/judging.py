@@ -1,11 +1,11 @@
 """How the agents that think ahead judge a position."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from boardlab.sim.errors import BrokenGame
 from boardlab.sim.turn.further_methods import further_methods
-from boardlab.sim.turn.standing import checked_scores, judgements, lead_of, side_count, win_shares
+from boardlab.sim.turn.standing import checked_scores, judgements, leads, side_count, win_shares
 from boardlab.sim.turn.state import TurnGame
 
 # What an ending is worth beside a game that goes on, which has 0.
@@ -30,13 +30,26 @@ def outlook(state: TurnGame, seat: int) -> tuple[float, float]:
     """
     if not state.over():
         values = judgements(state) if further_methods(type(state)).heuristic else checked_scores(state)
-        return 0, lead_of(state, values, seat)
+        return 0, leads(state, values)[seat]
     shares = win_shares(state)
     if not shares[seat]:
         ending = _LOSS if any(shares) or state.cooperative else _NOBODY_WINS
     else:
         ending = shares[seat] - 0.5 if all(shares) else shares[seat] / 2
-    return ending, lead_of(state, checked_scores(state), seat)
+    return ending, leads(state, checked_scores(state))[seat]
+
+
+def judge_of(game: type[TurnGame]) -> Callable[[TurnGame, int], tuple[float, float]]:
+    """Return `outlook`, or for a game in which each seat plays alone for its score, a quicker form of it."""
+    has = further_methods(game)
+    return outlook if has.heuristic or has.team_of else _outlook_by_scores
+
+
+def _outlook_by_scores(state: TurnGame, seat: int) -> tuple[float, float]:
+    if state.cooperative or state.players == 1 or state.over():
+        return outlook(state, seat)
+    rivals = checked_scores(state)
+    return 0, rivals.pop(seat) - max(rivals)
 
 
 def results(state: TurnGame) -> list[float]:

@@ -1,32 +1,66 @@
 """Dice that fall the same way for each action that an agent tries."""
 
+from collections.abc import MutableSequence
 from random import Random
 from typing import Any
+
+from boardlab.sim.turn.quick_random import QuickRandom
 
 # `Random.seed` spends a third of its time on tests of the seed's type, which its base class leaves out.
 _seed = vars(Random.__mro__[1])["seed"]
 
 
-def _seeding_first(method: Any) -> Any:
+def _start(dice: Any) -> None:
+    """Turn dice into a plain generator, which stands where they do."""
+    dice.__class__ = QuickRandom
+    _seed(dice, dice.luck)
+    if dice.shuffled:
+        dice.shuffle([0] * dice.shuffled)
+
+
+def _starting_first(method: Any) -> Any:
     def call(dice: Any, *arguments: Any, **options: Any) -> Any:
-        if hasattr(dice, "is_unseeded"):
-            dice.__class__ = Random
-            _seed(dice, dice.luck)
+        if dice.__class__ is not QuickRandom:
+            _start(dice)
         return method(dice, *arguments, **options)
 
     return call
 
 
-class _Unseeded(Random):
-    """It turns into a `Random` at its first use. Many moves need no luck, and seeding costs as much as a move."""
+class _Unseeded(QuickRandom):
+    """It is seeded only when it must be. Many moves need no luck, or just one shuffle that the last one needed too."""
 
-    is_unseeded = True
-    random, getrandbits = _seeding_first(Random.random), _seeding_first(Random.getrandbits)
-    seed, getstate, setstate = map(_seeding_first, (Random.seed, Random.getstate, Random.setstate))
+    shuffled: int  # the items of its one shuffle so far, or 0
+    orders: dict[int, list[int]]  # that a first shuffle gives, by the number of items
+
+    random, getrandbits = _starting_first(Random.random), _starting_first(Random.getrandbits)
+    seed, getstate, setstate = map(_starting_first, (Random.seed, Random.getstate, Random.setstate))
+    __reduce__ = _starting_first(Random.__reduce__)
+
+    def shuffle(self, x: MutableSequence[Any]) -> None:
+        if self.__class__ is QuickRandom or self.shuffled or type(x) is not list:
+            return _shuffle(self, x)
+        if order := self.orders.get(len(x)):
+            self.shuffled = len(x)
+        else:
+            _shuffle(self, order := self.orders.setdefault(len(x), list(range(len(x)))))
+        x[:] = [x[at] for at in order]
+        return None
 
 
-def rewound(dice: Any, luck: int) -> Random:
-    """Return these dice, or new ones for None, as `Random(luck)` would be."""
-    own: Any = dice or Random.__new__(Random)
-    own.__class__, own.luck, own.gauss_next = _Unseeded, luck, None
-    return own  # type: ignore[no-any-return]
+_shuffle = _starting_first(QuickRandom.shuffle)
+
+
+def same_dice(luck: int) -> Any:
+    """Return dice that `rewound` turns into the likeness of `Random(luck)`, again and again."""
+    dice: Any = Random.__new__(QuickRandom)
+    dice.luck, dice.orders = luck, {}
+    return dice
+
+
+def rewound(dice: Any) -> Random:
+    """Return the dice as they were before their first use."""
+    if dice.__class__ is QuickRandom:
+        dice.__class__, dice.gauss_next = _Unseeded, None
+    dice.shuffled = 0
+    return dice  # type: ignore[no-any-return]

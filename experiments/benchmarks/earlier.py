@@ -99,7 +99,7 @@ def main(
     """Time greedy on a deck-builder, Greenville's default game, and its first and later starts."""
     greedy, greenville = {"game": game, "agents": {"all": "greedy"}}, {"game": "greenville", "rules": {"players": 4}}
     known = {
-        "greedy": lambda version: version.sweeping(greedy, 150),
+        "greedy": lambda version: version.sweeping(greedy, 500),
         "greenville": lambda version: version.sweeping(greenville, 300_000),
         "first": lambda version: version.starting(is_first=True),
         "later": lambda version: version.starting(is_first=False),

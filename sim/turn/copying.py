@@ -7,7 +7,6 @@ import pickle
 from collections.abc import Callable, Iterable
 from enum import Enum
 from functools import cache, partial
-from itertools import chain
 from types import NoneType
 from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary
@@ -16,6 +15,8 @@ Value = TypeVar("Value")
 
 _constants: "WeakValueDictionary[int, Constant]" = WeakValueDictionary()
 _UNCHANGING: set[type] = {int, float, bool, str, bytes, NoneType, range}
+_HOLDERS = (list, dict)
+_new = object.__new__
 _HOOKS = (
     "__new__",
     "__reduce_ex__",
@@ -77,33 +78,36 @@ def _plain_copier(original: Value) -> Callable[[], Value] | None:
     kind: Any = type(original)
     if not _has_only_attributes(kind):
         return None
-    own, flat, nested, lists = vars(original), [], [], list[Any]()
+    own, flat, nested, items, addresses = vars(original), [], [], list[Any](), list[int]()
     for name, value in own.items():
         if (sort := type(value)) in _UNCHANGING:
             continue
-        if sort is list and value and type(value[0]) in (list, dict):
-            nested.append(name)
-            lists += value
-        elif sort is list or sort is dict:
+        if sort is list and value and (inner := type(value[0])) in _HOLDERS:
+            nested.append((name, inner.copy))
+            addresses.append(id(value))
+        elif sort in _HOLDERS:
             flat.append(name)
-            lists.append(value)
-        elif not _never_change([value]):
-            return None
-    if not {list, dict}.issuperset(map(type, lists)):
-        return None
-    if not _never_change([*chain(*lists), *chain(*[one.values() for one in lists if type(one) is dict])]):
-        return None
-    lists += [own[name] for name in nested]
-    if len(set(map(id, lists))) < len(lists):  # a copy would have to share the same lists
+            inner, value = sort, (value,)
+        else:
+            items.append(value)
+            continue
+        for one in value:
+            if type(one) is not inner:
+                return None
+            addresses.append(id(one))
+            items += one
+            if inner is dict:
+                items += one.values()
+    if not _never_change(items) or len(set(addresses)) < len(addresses):  # a copy would have to share the same lists
         return None
 
     def make() -> Any:
         parts = own.copy()
         for name in flat:
             parts[name] = parts[name].copy()
-        for name in nested:
-            parts[name] = [one.copy() for one in parts[name]]
-        twin = object.__new__(kind)
+        for name, copy_of in nested:
+            parts[name] = [*map(copy_of, parts[name])]
+        twin = _new(kind)
         twin.__dict__ = parts
         return twin
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from random import Random
 from typing import Any
 
 from boardlab.sim import heartbeat
@@ -12,6 +11,7 @@ from boardlab.sim.turn import signals
 from boardlab.sim.turn.copy_checks import Course, check_copies, check_course, explain_crash
 from boardlab.sim.turn.moves import Move, Turn
 from boardlab.sim.turn.narration import Narrator
+from boardlab.sim.turn.quick_random import QuickRandom
 from boardlab.sim.turn.secret_picks import has_secret_picks
 from boardlab.sim.turn.state import TurnGame
 from boardlab.sim.turn.table import Ending, Table
@@ -28,7 +28,7 @@ class Driver:
 
     def __init__(self, agents: Sequence[Any], number: int, seed: int, roles: Sequence[str] = SEAT_ROLES) -> None:
         self.agents, self._number, self._seed, self.roles = agents, number, seed, roles
-        self._luck = [Random(stream_key(seed, "agent", seat, number)) for seat in range(len(agents))]
+        self._luck = [QuickRandom(stream_key(seed, "agent", seat, number)) for seat in range(len(agents))]
         self._thought = False
         self.new_table: Callable[[TurnGame, int, int], Table] = Table
         self.signals: Counter[str] = Counter()

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from boardlab.sim.errors import BrokenGame
-from boardlab.sim.turn.further_methods import further_methods
-from boardlab.sim.turn.state import TurnGame, seat_scores, team_means, teams_of
+from boardlab.sim.turn.state import TurnGame, team_means, teams_of
 
 MAX_SCORE = 10**9
 _NUMBER, _PLAIN = (int, float, Real, np.bool_), (int, float)
@@ -22,14 +21,14 @@ def is_number(value: object) -> bool:
 
 def checked_scores(state: TurnGame) -> list[float]:
     """Return each seat's score, or raise `BrokenGame` if the game gives anything else."""
-    given = seat_scores(state)
+    given: Any = state.scores()
     if type(given) is list and len(given) == state.players:
         for score in given:  # the usual case, at a quarter of the cost
             if type(score) not in _PLAIN or not -MAX_SCORE <= score <= MAX_SCORE:
                 break
         else:
             return given.copy()
-    scores = [] if isinstance(given, Mapping) else list(given)
+    scores = [] if isinstance(given, Mapping) else list(given) if hasattr(given, "__len__") else [given] * state.players
     if len(scores) != state.players or not all(map(is_number, scores)):
         raise BrokenGame(f"`scores` gave {given!r:.60}", "Return a list with a number for each seat, within ±10^9.")
     return scores
@@ -79,10 +78,3 @@ def leads(state: TurnGame, values: Sequence[float]) -> list[float]:
             *_, second, best = sorted(sides)
             return [value - (second if value == best else best) for value in values]
     return [sum(values) / len(values)] * len(values)
-
-
-def lead_of(state: TurnGame, values: list[float], seat: int) -> float:
-    """Return one seat's figure of `leads`, which is quicker without teams."""
-    if state.cooperative or len(values) == 1 or further_methods(type(state)).team_of:
-        return leads(state, values)[seat]
-    return values[seat] - max(values[:seat] + values[seat + 1 :])

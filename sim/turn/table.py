@@ -17,6 +17,7 @@ from boardlab.sim.rng import stream_key
 from boardlab.sim.turn.copying import copied
 from boardlab.sim.turn.further_methods import further_methods
 from boardlab.sim.turn.moves import Move, Turn, action_name, actions_of, legal_actions, seats_together
+from boardlab.sim.turn.quick_random import QuickRandom
 from boardlab.sim.turn.standing import checked_scores, winning_seats
 from boardlab.sim.turn.state import TurnGame
 
@@ -47,7 +48,7 @@ class Table:
     def __init__(self, state: TurnGame, number: int, seed: int) -> None:
         self.state, self.number, self.turns, self.moves = state, number, [0] * state.players, 0
         self.has = further_methods(type(state))
-        self.luck = Random(stream_key(seed, "rules", number))
+        self.luck = QuickRandom(stream_key(seed, "rules", number))
         self._round, self._taken = 0, [Counter[str]() for _ in self.turns] if self.has.action_name else []
         state.start(self.luck)
         self._check_start()
