@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 KERNELS := kernels-ark-nova kernels-greenville kernels-meadow
 
-.PHONY: $(KERNELS) kernels-learned run test test-all lint test-models bench bench-meadow bench-ark-nova bench-mcts bench-learning bench-compiled bench-earlier bench-long results weights bands notebooks clean
+.PHONY: $(KERNELS) kernels-learned run test test-all lint test-models bench bench-meadow bench-ark-nova bench-mcts bench-learning bench-compiled bench-earlier bench-long results weights first-kernels bands notebooks clean
 
 run: $(VENV)/product
 	@$(BIN)/boardlab sweep $(ARGS)
@@ -69,6 +69,10 @@ results: $(VENV)/product
 weights: $(VENV)/tools
 	$(BIN)/python -m boardlab.experiments.games.ark_nova.self_play agents/ark_nova/weights.toml $(ARGS)
 	$(BIN)/python -m boardlab.experiments.games.ark_nova.openings agents/ark_nova/openings.toml
+
+first-kernels: $(VENV)/product
+	$(BIN)/python -m boardlab.experiments.games.greenville.first_kernels > $(VENV)/first_kernels.csv
+	mv $(VENV)/first_kernels.csv agents/greenville/
 
 bands: $(VENV)/product
 	$(BIN)/boardlab check results/bands.toml --update

@@ -1,5 +1,7 @@
 """The default tactics."""
 
+from pathlib import Path
+
 from numpy.typing import ArrayLike
 
 from boardlab.agents.greenville.path_choice import best_paths
@@ -7,7 +9,12 @@ from boardlab.agents.greenville.roles import Tactics
 from boardlab.agents.greenville.tile_timing import best_uses
 from boardlab.sim.greenville.moves import Use
 from boardlab.sim.greenville.views import GuessView, PathView
+from boardlab.sim.kernels.sharing import expect_kernels
 from boardlab.sim.rng import Rng
+
+#: What the default game compiles. `make first-kernels` writes it.
+FIRST_KERNELS = Path(__file__).with_name("first_kernels.csv")
+expect_kernels(FIRST_KERNELS)
 
 
 class Careful(Tactics):

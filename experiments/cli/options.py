@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from boardlab.experiments.cli.start_up import start_up
 from boardlab.experiments.text.given import Given, check_not_grouped
 from boardlab.experiments.text.values import parse_value, parse_values, split_assignment
 from boardlab.sim.errors import BadInput
@@ -67,6 +68,7 @@ def _run_options(
     ] = None,
 ) -> "RunOptions":
     seconds = number("--timeout", timeout)
+    start_up(jobs, cluster)
     where: RunOptions = {"jobs": jobs, "block_size": block_size, "cluster": cluster, "timeout": seconds}
     return where | {"out": out, "overwrite": overwrite}
 

@@ -161,6 +161,7 @@ def main() -> None:
     threading.Thread(target=listen, daemon=True).start()
     child = Child(answers)
     gc.freeze()
+    gc.enable()
     try:
         while True:
             child.say(b"answer", pickle.dumps(child.answer(questions.get(timeout=_IDLE_SECONDS))))
@@ -169,7 +170,3 @@ def main() -> None:
     except BaseException as error:  # the thread that listens would keep an orderly exit from ending
         print(users_trace(error), file=sys.stderr, flush=True)
         os._exit(1)
-
-
-if __name__ == "__main__":
-    main()

@@ -9,7 +9,7 @@ from typing import Any
 
 from numba.core import event
 
-from boardlab.sim.turn.compiled.declaring import COMPILING_A_GAME
+from boardlab.sim.kernels.sharing import COMPILING
 
 _LOCK, _COMPILE, _PASS = "numba:compiler_lock", "numba:compile", "numba:run_pass"
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -45,7 +45,7 @@ class CompilerWatch(event.Listener):  # type: ignore[misc]
             return
         if step.kind == _PASS:
             self._deliver_signals()
-        elif step.kind == COMPILING_A_GAME or (
+        elif step.kind == COMPILING or (
             step.kind == _COMPILE and step.data["dispatcher"].py_func.__module__.startswith("boardlab.")
         ):
             self._before_compiling()
@@ -82,6 +82,6 @@ def watching_compiler(before_compiling: Callable[[], None] = lambda: None) -> It
     """Watch the compiler. `before_compiling` is called for each of boardlab's kernels that is not in the cache."""
     watch = CompilerWatch(before_compiling)
     with ExitStack() as listeners:
-        for kind in (_LOCK, _COMPILE, _PASS, COMPILING_A_GAME):
+        for kind in (_LOCK, _COMPILE, _PASS, COMPILING):
             listeners.enter_context(event.install_listener(kind, watch))
         yield watch

@@ -8,6 +8,7 @@ from pathlib import Path
 from boardlab.experiments.text.given import Given, whole_number
 from boardlab.experiments.text.values import plain
 from boardlab.experiments.workers.pools import InProcess, LocalPool, Pool
+from boardlab.experiments.workers.process import cores
 from boardlab.experiments.workers.serialization import DEFAULT_TIMEOUT
 from boardlab.experiments.workers.watchdog import alarm_signal
 from boardlab.sim.errors import BadInput, StudyWarning
@@ -46,7 +47,7 @@ class WorkerOptions:
             from boardlab.experiments.workers.cluster import ClusterPool
 
             return ClusterPool(self._cluster, waiting)
-        jobs = self._jobs or _cores()
+        jobs = self._jobs or cores()
         return InProcess() if jobs == 1 and self.may_play_here(can_be_stopped) else LocalPool(jobs)
 
     def may_play_here(self, can_be_stopped: bool) -> bool:
@@ -57,10 +58,3 @@ class WorkerOptions:
             return False
         in_main_thread = threading.current_thread() is threading.main_thread()
         return in_main_thread and (not self.timeout or alarm_signal() is not None)
-
-
-def _cores() -> int:
-    """Return the cores to use. joblib knows a container's and a scheduler's limits."""
-    from joblib import cpu_count
-
-    return int(cpu_count())

@@ -27,6 +27,8 @@ MARK = b"\0boardlab "
 #: Makes a worker write where it stands.
 DUMP = getattr(signal, "SIGUSR1", None)
 _TICK = 0.1
+# Imports make no garbage, and looking for some would take a fifth of their time.
+_CHILD = "import gc; gc.disable(); from boardlab.experiments.workers.child import main; main()"
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 
 
@@ -66,7 +68,7 @@ class _Worker:
     """One process, and the thread that listens to it."""
 
     def __init__(self, hash_seed: str) -> None:
-        words = [sys.executable, "-P", "-m", "boardlab.experiments.workers.child"]
+        words = [sys.executable, "-P", "-c", _CHILD]
         environment = worker_environment() | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
         if hash_seed:
             environment["PYTHONHASHSEED"] = hash_seed
@@ -176,6 +178,20 @@ class Crew:
             self._dismissed = True
             for worker in self._busy:
                 worker.process.kill()
+
+
+def start_workers(count: int) -> None:
+    """Have that many workers wait for a run, so that they start up while this process does."""
+    with _lock, suppress(OSError):  # the run then meets the error again, and reports it
+        while len(_idle[""]) < count:
+            _idle[""].append(_Worker(""))
+
+
+def cores() -> int:
+    """Return the cores to use. joblib knows a container's and a scheduler's limits."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
 
 
 def _hire(hash_seed: str) -> _Worker:

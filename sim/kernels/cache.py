@@ -4,6 +4,7 @@ numba's own `cache=True` looks only at the kernel's file, so it serves stale cod
 changes, and it fails on a read-only install.
 """
 
+import hashlib
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 from numba.core.caching import FunctionCache
 
 from boardlab.sim.readers.files import cache_home
@@ -44,12 +45,25 @@ class SharedCache(FunctionCache):  # type: ignore[misc]
             super().__init__(function)
         finally:
             numba.config.CACHE_DIR = before
-        self.lock_file = folder / "lock"
+        self.lock_file, self._function_name = folder / "lock", f"{function.__module__}.{function.__qualname__}"
+
+    def has(self, signature: Any, context: Any) -> bool:
+        """Return whether some process has saved code for a signature."""
+        try:
+            return self._index_key(signature, context.codegen()) in self._cache_file._load_index()
+        except Exception:  # as in `load_overload`
+            return False
+
+    def lock_for(self, signature: Any) -> BaseFileLock:
+        """Return the lock that a process holds while it compiles a signature."""
+        digest = hashlib.sha256(f"{self._function_name}{signature}".encode()).hexdigest()
+        return FileLock(self.lock_file.with_name(f"{digest[:24]}.lock"))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Return the cached code for a signature, or None. A damaged cache is emptied."""
         try:
-            return super().load_overload(signature, context)
+            # numba's own method first imports all that its compiler needs, which takes a quarter of a second.
+            return self._load_overload(signature, context)
         except Exception:  # unpickling a damaged file can raise anything
             with suppress(OSError):
                 self.flush()

@@ -12,6 +12,7 @@ from llvmlite import ir
 from numba.extending import intrinsic
 
 from boardlab.sim.kernels.cache import SharedCache, cache_folder
+from boardlab.sim.kernels.sharing import shared
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,6 +24,7 @@ def kernel(function: Function) -> Function:
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     if folder := cache_folder(function.__module__):
         compiled._cache = SharedCache(function, folder)
+        compiled.compile = shared(compiled)
     return cast(Function, compiled)
 
 

@@ -10,7 +10,6 @@ from boardlab.sim.turn.state import TurnGame
 
 Game = TypeVar("Game", bound=type[TurnGame])
 SIZES = "boardlab sizes"
-COMPILING_A_GAME = "boardlab:compile"  # an event among numba's own
 DIFFERS = "the compiled game differs from the Python one"
 
 

@@ -17,11 +17,11 @@ from numba.core.registry import cpu_target
 
 from boardlab.sim.errors import BadInput
 from boardlab.sim.kernels.cache import cache_folder
+from boardlab.sim.kernels.sharing import COMPILING
 from boardlab.sim.native import memory as m
 from boardlab.sim.source_hash import source_hash
 from boardlab.sim.turn.compiled import entries
 from boardlab.sim.turn.compiled.constants import Constants, kind_of
-from boardlab.sim.turn.compiled.declaring import COMPILING_A_GAME
 from boardlab.sim.turn.compiled.kinds import INT, List, Unknown, holds, in_words, resolved, width
 from boardlab.sim.turn.compiled.layout import Layout
 from boardlab.sim.turn.compiled.operations import Refusal
@@ -128,7 +128,7 @@ class Source:
         return _loaded[key]
 
     def _compiled(self, constants: Constants) -> Program:
-        event.start_event(COMPILING_A_GAME)
+        event.start_event(COMPILING)
         unit, symbols, left_out = Unit(self.survey.routine_of, constants.slots), {}, {}
         for register, routine in self._entries.items():
             try:
