@@ -66,7 +66,7 @@ class Rng:
             raise ValueError("rng.permutation(size, first) needs 0 <= first <= size")
         values = np.empty((count, len(self._games)), np.int32)
         _swaps(*self._advance((size + 1) // 2), size, values)
-        if size < 128 and 8 < count <= 3 * _TRACED:  # in bytes, four times as many games go side by side
+        if size < 128 and count <= 3 * _TRACED:  # in bytes, four times as many games go side by side
             _trace_swaps(small := values.astype(np.int8))
             values[:] = small
         elif count <= _TRACED:

@@ -5,9 +5,6 @@ import threading
 from datetime import timedelta
 from math import ceil
 
-import rich.progress
-from rich.console import Console
-
 from boardlab.experiments.running.progress import PLAYING, Progress
 from boardlab.experiments.text.values import printable
 
@@ -22,6 +19,9 @@ class ProgressBar:
     """A listener that draws a bar from the first planned games on, until it is closed."""
 
     def __init__(self) -> None:
+        import rich.progress  # slow to load, and only a terminal needs it
+        from rich.console import Console
+
         self._bar = rich.progress.Progress(
             "{task.description}",
             rich.progress.BarColumn(24),

@@ -24,6 +24,7 @@ np.empty(31 * 2**20, np.uint8)
 
 # A small block calls these a thousand times, and numpy's own wrappers would cost more than the work.
 _FEW = 1_500
+_SAME_SIZE = {np.dtype(np.float32): np.dtype(np.int32), np.dtype(np.bool_): np.dtype(np.int8)}
 #: The order of the axes, by their number.
 _LAST_FIRST = [(*range(axes)[-1:], *range(axes)[:-1]) for axes in range(65)]
 _FIRST_LAST = [(*range(axes)[1:], *range(axes)[:1]) for axes in range(65)]
@@ -69,7 +70,10 @@ def take(array: NDArray[Any], columns: Ints, dtype: DTypeLike | None = None) -> 
     if count * array.size < _FEW * shape[-1]:
         return array.take(columns, -1) if dtype is None else array.take(columns, -1).astype(dtype)
     taken = np.empty((*shape[:-1], count), dtype or array.dtype)
-    _take(frozen(array.ravel()), shape[-1], columns, taken.ravel())
+    source, target = array.ravel(), taken.ravel()
+    if dtype is None and (same_size := _SAME_SIZE.get(array.dtype)):  # so that the kernel has fewer forms to compile
+        source, target = source.view(same_size), target.view(same_size)
+    _take(frozen(source), shape[-1], columns, target)
     return taken
 
 

@@ -12,6 +12,7 @@ from llvmlite import ir
 from numba.extending import intrinsic
 
 from boardlab.sim.kernels.cache import SharedCache, cache_folder
+from boardlab.sim.kernels.pipeline import HelperCompiler, KernelCompiler
 from boardlab.sim.kernels.sharing import shared
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,7 +22,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def kernel(function: Function) -> Function:
     """Compile `function` at its first call, or load it from the cache."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
     if folder := cache_folder(function.__module__):
         compiled._cache = SharedCache(function, folder)
         compiled.compile = shared(compiled)
@@ -53,7 +54,7 @@ def helper(function: Function) -> Function:
 
     A loop that reads one row of an array and writes another vectorises only in a helper that takes the rows.
     """
-    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(forceinline=True, pipeline_class=HelperCompiler, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 def routine(function: Function) -> Function:

@@ -2,13 +2,16 @@
 
 import io
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image, ImageOps
 
 from boardlab.sim.errors import BadInput
 from boardlab.sim.readers.files import read_bytes, shown
 from boardlab.sim.readers.notes import silenced
+
+if TYPE_CHECKING:
+    from PIL.Image import Image as Picture
 
 ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 MAX_BYTES, MAX_PIXELS = 64 * 2**20, 80_000_000
@@ -20,8 +23,10 @@ def read_picture(path: Path) -> bytes:
     return read_bytes(path, MAX_BYTES)
 
 
-def open_picture(path: Path) -> Image.Image:
+def open_picture(path: Path) -> "Picture":
     """Return a file's picture upright, in RGB, on white where it is transparent, and scaled down if it is large."""
+    from PIL import Image, ImageOps  # slow to load
+
     content = io.BytesIO(read_picture(path))
     try:
         with silenced(), Image.open(content) as opened:
@@ -39,8 +44,10 @@ def open_picture(path: Path) -> Image.Image:
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
 
 
-def squared(picture: Image.Image) -> Image.Image:
+def squared(picture: "Picture") -> "Picture":
     """Return the picture padded with grey to a square."""
+    from PIL import ImageOps
+
     return ImageOps.pad(picture, (max(picture.size),) * 2, color="grey")
 
 
