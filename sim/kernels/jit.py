@@ -54,7 +54,10 @@ def helper(function: Function) -> Function:
 
     A loop that reads one row of an array and writes another vectorises only in a helper that takes the rows.
     """
-    return cast(Function, numba.njit(forceinline=True, pipeline_class=HelperCompiler, no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(
+        Function,
+        numba.njit(forceinline=True, pipeline_class=HelperCompiler, no_cpython_wrapper=True, **_OPTIONS)(function),
+    )
 
 
 def routine(function: Function) -> Function:
