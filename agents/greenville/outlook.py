@@ -73,7 +73,7 @@ def place_in(future: Floats, need: int, lives: int) -> int:
 
 
 @helper
-def outlook(position: Ints, chance: Floats, game: int, slack: int, future: Floats) -> tuple[float, float, float]:
+def outlook(position: Ints, chance: Floats, game: np.uint32, slack: int, future: Floats) -> tuple[float, float, float]:
     """Return three chances: that this reveal ends with the goal reached, that play goes on, and of a later win.
 
     `chance` is (players, games) of a match. `slack` is how many players may stay short of cards: 1 with the gnome.
@@ -108,7 +108,7 @@ def outlook(position: Ints, chance: Floats, game: int, slack: int, future: Float
 
 
 @helper
-def win_now(position: Ints, order: Ints, chance: Floats, game: int, slack: int) -> float:
+def win_now(position: Ints, order: Ints, chance: Floats, game: np.uint32, slack: int) -> float:
     """Return the chance to win in this reveal. It can exceed `outlook`'s, since a win cuts off the later cards.
 
     `order` lists the seats as their tokens are revealed.

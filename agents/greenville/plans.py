@@ -4,6 +4,8 @@ A branch on what one game holds would be mispredicted. So each step either goes 
 or through a list of the games that need it.
 """
 
+from typing import Any
+
 import numpy as np
 
 from boardlab.agents.greenville.outlook import (
@@ -47,7 +49,7 @@ def best_plans(pawns: Pawns, tiles: Tiles, expected: Prospects, future: Floats) 
         np.empty((_NEAR + 1, _AT_ONCE), np.int32),
         filled((_BY_EFFECT + len(tiles[0]) + 1, _AT_ONCE), 1, float),
     )
-    scratch = position, order, np.empty((players, _AT_ONCE), np.float32), whole, real
+    scratch: tuple[Any, Any, Any, Any, Any] = position, order, np.empty((players, _AT_ONCE), np.float32), whole, real
     tile, target = filled(games, NO_TILE, np.int32), np.zeros(games, np.int32)
     _best_plans(*pawns, *tiles, expected.chance, expected.target, future, *scratch, tile, target)
     return tile, target
@@ -108,7 +110,7 @@ def _begin(
     uses: Ints,
     reserve: Floats,
     gnome: Bools,
-    first: int,
+    first: np.uint64,
     games: int,
     position: Ints,
     whole: Ints,
@@ -131,7 +133,7 @@ def _begin(
 
 
 @helper
-def _in_reveal_order(placement: Ints, first: int, earlier: Ints, order: Ints) -> None:
+def _in_reveal_order(placement: Ints, first: np.uint64, earlier: Ints, order: Ints) -> None:
     for seat in range(len(placement)):
         for at in range(len(earlier)):
             earlier[at] = 0
@@ -155,7 +157,14 @@ def _take_lowest(candidates: Ints, named: Ints) -> bool:
 
 @helper
 def _rescue(
-    effect: int, aim: Ints, lives: Ints, lives_after_miss: Ints, path: Ints, first: int, future: Floats, position: Ints
+    effect: int,
+    aim: Ints,
+    lives: Ints,
+    lives_after_miss: Ints,
+    path: Ints,
+    first: np.uint64,
+    future: Floats,
+    position: Ints,
 ) -> None:
     """Set the positions to those that this rescue leaves, or with NO_TILE to those of now."""
     for seat in range(len(lives)):

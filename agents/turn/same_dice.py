@@ -39,13 +39,13 @@ class _Unseeded(QuickRandom):
 
     def shuffle(self, x: MutableSequence[Any]) -> None:
         if self.__class__ is QuickRandom or self.shuffled or type(x) is not list:
-            return _shuffle(self, x)
+            _shuffle(self, x)
+            return
         if order := self.orders.get(len(x)):
             self.shuffled = len(x)
         else:
             _shuffle(self, order := self.orders.setdefault(len(x), list(range(len(x)))))
         x[:] = [x[at] for at in order]
-        return None
 
 
 _shuffle = _starting_first(QuickRandom.shuffle)
@@ -60,7 +60,7 @@ def same_dice(luck: int) -> Any:
 
 def rewound(dice: Any) -> Random:
     """Return the dice as they were before their first use."""
-    if dice.__class__ is QuickRandom:
-        dice.__class__, dice.gauss_next = _Unseeded, None
+    if dice.__class__ is not _Unseeded:
+        dice.gauss_next, dice.__class__ = None, _Unseeded
     dice.shuffled = 0
     return dice  # type: ignore[no-any-return]

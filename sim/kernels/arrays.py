@@ -24,7 +24,7 @@ np.empty(31 * 2**20, np.uint8)
 
 # A small block calls these a thousand times, and numpy's own wrappers would cost more than the work.
 _FEW = 1_500
-_SAME_SIZE = {np.dtype(np.float32): np.dtype(np.int32), np.dtype(np.bool_): np.dtype(np.int8)}
+_SAME_SIZE: dict[Any, np.dtype[Any]] = {np.dtype(np.float32): np.dtype(np.int32), np.dtype(np.bool_): np.dtype(np.int8)}
 #: The order of the axes, by their number.
 _LAST_FIRST = [(*range(axes)[-1:], *range(axes)[:-1]) for axes in range(65)]
 _FIRST_LAST = [(*range(axes)[1:], *range(axes)[:1]) for axes in range(65)]

@@ -96,7 +96,7 @@ def _plain_copier(original: Value) -> Callable[[], Value] | None:
                 return None
             addresses.append(id(one))
             items += one
-            if inner is dict:
+            if type(one) is dict:
                 items += one.values()
     if not _never_change(items) or len(set(addresses)) < len(addresses):  # a copy would have to share the same lists
         return None

@@ -48,3 +48,28 @@ def test_kernels_compile_once_and_again_after_a_callee_changes_or_the_cache_is_d
 def test_kernels_run_where_nothing_can_be_cached(probe, tmp_path):
     (tmp_path / "a file").touch()
     assert probe(1, cache=tmp_path / "a file/cache") == "1 compiled\n"
+
+
+WAITING = """
+import os, pathlib, time
+from boardlab.sim import caller
+pathlib.Path(f"ready-{os.getpid()}").touch()
+while len(list(pathlib.Path().glob("ready-*"))) < 2:
+    time.sleep(0.001)
+"""
+
+
+@pytest.mark.slow
+def test_of_two_processes_that_start_together_only_one_compiles(probe, tmp_path):
+    probe(7)
+    environment = os.environ | {"BOARDLAB_CACHE": str(tmp_path / "empty")}
+    words = [sys.executable, "-B", "-c", WAITING + PROBE]
+    both = [subprocess.Popen(words, cwd=tmp_path, env=environment, text=True, stdout=subprocess.PIPE) for _ in range(2)]
+    assert sorted(one.communicate(timeout=200)[0] for one in both) == ["7 compiled\n", "7 loaded\n"]
+
+
+@pytest.mark.slow
+def test_the_list_of_a_first_starts_kernels_is_current():
+    words = [sys.executable, "-m", "boardlab.experiments.games.greenville.first_kernels"]
+    stored = (ROOT / "agents/greenville/first_kernels.csv").read_text()
+    assert subprocess.check_output(words, text=True) == stored, "Run `make first-kernels`."

@@ -1,0 +1,36 @@
+"""The guide that ports a game to `@compiled`, step by step. Each output that it shows must come out."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+DOCS = Path(__file__).parents[1] / "docs"
+GAME = "tide_pools.py:TidePools"
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (DOCS / page).read_text(), re.DOTALL | re.MULTILINE)
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+@pytest.mark.slow
+def test_the_guide_shows_what_each_step_prints(command, folder):
+    def sweep(source, *options):
+        (folder / "tide_pools.py").write_text(source)
+        _, out, err = command("sweep", GAME, *options)
+        return words(out + err)
+
+    plain, ported = blocks("own-game.md", "python")[0], blocks("compiling.md", "python")[0]
+    mixed, undeclared, table, full = map(words, blocks("compiling.md", "text"))
+    assert table in sweep(plain)
+    marked = plain.replace("import TurnGame", "import TurnGame, compiled, state")
+    marked = marked.replace("@dataclass", "@compiled\n@dataclass")
+    assert mixed in sweep(marked)
+    numbered = marked.replace("\n\n\n@compiled", "\nDIVE = 3\n\n\n@compiled").replace('"dive"', "DIVE")
+    assert undeclared in sweep(numbered)
+    assert table in sweep(ported)
+    assert full in sweep(ported, "--set", "crabs=20")
