@@ -17,12 +17,12 @@ from boardlab.experiments.workers.faults import Fault
 from boardlab.experiments.workers.lessons import Practice, Refused, WarmUp
 from boardlab.experiments.workers.orders import Task
 from boardlab.experiments.workers.pools import Answer, Pool
-from boardlab.experiments.workers.process import Death
+from boardlab.experiments.workers.process import Death, cores
 from boardlab.sim.errors import BadInput, RunFailed
 
 _TICK = 0.25
 _SAVE_SECONDS = 3.0
-_WORKERS_EACH = 3  # that one learner keeps up with
+_WORKERS_EACH = 3  # that one learner keeps up with, in a game in Python
 
 #: Work that yields each future for which it waits.
 Steps = Generator["Future[Any]", None, Any]
@@ -70,7 +70,9 @@ class Classroom:
 
     def teach(self, pupils: Sequence[Pupil], report: Callable[[], None]) -> None:
         """Take each pupil up to its term. `report` is called after each round."""
-        self._active = max(min(len(pupils), self.width // _WORKERS_EACH), 1)
+        # A compiled game is played faster than it is learnt from, so one learner would leave cores idle.
+        learners_here = min(self.width, cores())
+        self._active = max(min(len(pupils), max(self.width // _WORKERS_EACH, learners_here)), 1)
         self._monitor.enter(TRAINING)
         with ThreadPoolExecutor(self._active, "boardlab learner") as learners:
             self._run([self._terms(pupil, learners, report) for pupil in pupils], self._active)

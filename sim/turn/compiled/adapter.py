@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from boardlab.sim.errors import BrokenGame
 from boardlab.sim.game import Settings
+from boardlab.sim.kernels.arrays import Bools
 from boardlab.sim.native import memory as m
 from boardlab.sim.native.games import Seated
 from boardlab.sim.turn.adapter import TurnAdapter, TurnSetup
@@ -92,7 +92,7 @@ class CompiledAdapter(TurnAdapter):
     ) -> Played:
         """Play all games in the kernel, and some side by side as well."""
         is_glanced = (block.games < GLANCED_GAMES) & bool(block.probe and block.probe.glance)
-        places = np.flatnonzero(_is_compared(block.games) | is_glanced).tolist()
+        places = np.flatnonzero(_compared(block) | is_glanced).tolist()
         own = self._side_by_side(setup, block.part(places)) if places else None
         attempt = KernelBlock(block, machines, kernels, 16 * room)
         try:
@@ -121,10 +121,11 @@ class CompiledAdapter(TurnAdapter):
 
     def _side_by_side(self, setup: TurnSetup, block: Block, always_compares: bool = False) -> Played:
         """Play in Python, where the agents that have a kernel think in that."""
+        compared = _compared(block)
 
         def prepare(driver: Driver, place: int) -> None:
             machine = self.machine(setup, int(block.shifts[place]))
-            compares = bool(always_compares or block.tell or _is_compared(block.games[place]))
+            compares = bool(always_compares or block.tell or compared[place])
             can_bind = m.NAME not in machine.program.left_out or not block.probe
             kernels = [seated(agent, machine, FIRST_ROOM) if can_bind else None for agent in driver.agents]
             driver.agents = [
@@ -145,8 +146,10 @@ class CompiledAdapter(TurnAdapter):
         return self.played_in_python(setup, block, prepare)
 
 
-def _is_compared(games: Any) -> Any:
-    return (games < FIRST_CHECKED) | (games % _THEN_EVERY == 0)
+def _compared(block: Block) -> Bools:
+    """Return which games are compared. A diagnosis has scores of restrictions, and so fewer games of each."""
+    first = 1 if block.probe and block.probe.restriction else FIRST_CHECKED
+    return (block.games < first) | (block.games % _THEN_EVERY == 0)
 
 
 def _check_alike(python: Mapping[str, object], compiled: Mapping[str, object], game: int) -> None:
