@@ -159,6 +159,8 @@ def _in_file(given: Given, path: Path, name: str) -> InFile:
         places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         places += [(error.filename or "", error.lineno)] if isinstance(error, SyntaxError) else []
         file, line = next((one for one in reversed(places) if Path(one[0]) in code.program.sources), (str(path), 1))
+        if isinstance(error, BadInput) and error.fix and not error.place:
+            raise given.bad(f"{shown(Path(file))}, line {line}: {error.cause}", error.fix) from error
         cause = f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
         fix = "Mend the file, so that Python can import it."
         raise given.bad(f"{shown(Path(file))}, line {line}: {cause}.", fix) from error

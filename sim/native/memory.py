@@ -33,8 +33,8 @@ BOUND_SEATS, BOUND_NAME, BOUND_ALWAYS = range(32, 35)
 # The addresses of the game's methods. One that it lacks has 0.
 START, OVER, ACTIONS, PLAY, SCORES, WINNERS, ROLL_OUT, REDEAL, OBSERVE, TOGETHER, PLAY_TOGETHER = range(35, 46)
 SIDES, HEURISTIC, ROUND, NAME, PACKED_ACTION, METRICS, FACTIONS, TEAMS, PACKED_STATE = range(46, 55)
-# Where a stop has come from: the number of the game's call of one of the lab's functions, and that of a field.
-FAILED_CALL, FIELD_AT_FAULT, SEAT = range(55, 58)
+# Where a stop has come from: the number of the game's call of one of the lab's functions, and that of a list.
+FAILED_CALL, LIST_AT_FAULT, SEAT = range(55, 58)
 
 #: How values are packed: as Python would, with an IntEnum's name for its number, or only to be told apart.
 PLAINLY, WITH_NAMES, AS_KEY = range(3)

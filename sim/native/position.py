@@ -30,7 +30,7 @@ def settle(space: int) -> None:
         if row[m.PARENT] < 0 or row[m.PLACE] < image[row[m.PARENT] + m.LENGTH]:
             source = image[row[m.REFERENCE]]
         length = own[source + m.LENGTH]
-        own[m.FIELD_AT_FAULT] = row[m.FIELD]
+        own[m.LIST_AT_FAULT] = number
         if length > row[m.MOST]:
             raise NativeFault(FULL, "")
         if source > 0:

@@ -86,6 +86,9 @@ class Sheet(Constant, Mapping[str, Card]):
     numbers, or true and false, where its cells do; the columns in `text` stay texts.
     """
 
+    #: The class of its rows, for annotations.
+    Row = Card
+
     def __init__(self, path: str | PathLike[str], *, key: str = "name", text: Collection[str] = ()) -> None:
         beside = Path(sys._getframe(1).f_globals.get("__file__") or "here").parent
         self.path = as_on_disk((beside / Path(path).expanduser()).absolute())

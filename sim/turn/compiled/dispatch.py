@@ -1,6 +1,8 @@
 """The rules that pick an operation's code by the kinds of its values: items, attributes, methods and conversions."""
 
 import operator
+from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import Any
 
 from llvmlite import ir
@@ -39,6 +41,7 @@ from boardlab.sim.turn.compiled.kinds import (
     is_whole,
     parts_of,
     resolved,
+    width,
     without_none,
 )
 from boardlab.sim.turn.compiled.lists import allocate, filled, known
@@ -93,13 +96,30 @@ def listed(site: Site, kind: Kind) -> Any:
         return _same(kind)
     if is_tuple(kind):
         if (item := common(*kind) if len(kind) else Unknown()) is None:
-            raise refused("Going through the items", kind, fix="Give the tuple items of one kind.")
+            fix = "Its items differ in kind, so give each a name of its own, as in `kind, card, seat = action`."
+            raise refused("Going through the items", kind, fix=fix)
         plan = filled(List(item, TUPLE), *kind)
         return Plan(
             plan.result,
             lambda e, own: e.run(plan, *((e.builder.extract_value(own, at), k) for at, k in enumerate(kind))),
         )
     return library.new_list
+
+
+@primitive
+def spread_out(site: Site, kind: Kind) -> Plan:
+    """The value after a call's `*`, as a tuple. The detail is how many items the call needs."""
+    if not has_form(kind, LIST, TUPLE):
+        return _same(kind)
+    wanted = types.UniTuple(known(kind.item), site.detail)
+    return Plan(wanted, lambda e, header: _as_tuple(e, header, kind, wanted), (kind,))
+
+
+def _as_tuple(e: Emitter, header: Any, kind: List, to: Kind) -> Any:
+    e.fail_if(e.builder.icmp_signed("!=", e.get(header, m.LENGTH), WORD(len(to))), m.WRONG)
+    item, data = resolved(kind.item), e.get(header, m.DATA)
+    parts = [e.cast(e.load(item, data, at * width(item)), item, part) for at, part in enumerate(to)]
+    return e.context.make_tuple(e.builder, to, parts)
 
 
 @primitive
@@ -237,7 +257,7 @@ def attribute(site: Site, kind: Kind) -> Any:
         if slot := slots.fields.get(name):
             return Plan(slot.kind, lambda e, _: e.load(slot.kind, slot.word))
         if name not in slots.properties and (SETTING, name) not in slots.constants:
-            raise undeclared(name)
+            raise undeclared(name, slots.fields)
         return slots.properties.get(name) or constant_plan(site, (SETTING, name))
     if kind == SYMBOL:
         return column(site, name)
@@ -250,9 +270,11 @@ def attribute(site: Site, kind: Kind) -> Any:
     raise refused(f"`.{name}`", kind, fix="Keep that figure in a list or a dict, and look it up there.")
 
 
-def undeclared(name: str) -> Refusal:
+def undeclared(name: str, fields: Iterable[str]) -> Refusal:
     """Return the refusal of a field that changes and has no `state`."""
     fix = f"Declare it in the class, as in `{name}: int = state()` or `{name}: list[int] = state(20)`."
+    if near := get_close_matches(name, list(fields), n=1, cutoff=0.8):
+        fix = f"Did you mean `{near[0]}`? If not: {fix}"
     return Refusal(f"`self.{name}` is not declared as state.", fix)
 
 
@@ -262,7 +284,7 @@ def set_attribute(site: Site, kind: Kind, value: Kind) -> Plan:
     if kind != GAME:
         raise refused(f"Setting `.{site.detail}`", kind, fix="Keep what changes in the game's own fields.")
     if not (slot := site.unit.slots.fields.get(site.detail)):
-        raise undeclared(site.detail)
+        raise undeclared(site.detail, site.unit.slots.fields)
     if not fits(value, slot.kind):
         cause = f"`self.{site.detail}` is declared as {in_words(slot.kind)}, and is given {in_words(value)}."
         raise Refusal(cause, "Change its annotation, or the value.")
@@ -329,11 +351,10 @@ def method(site: Site, kind: Kind, *others: Kind) -> Any:
     """`value.name(...)`, where the detail is the name."""
     owner = kind.form if isinstance(kind, List) else TUPLE if is_tuple(kind) else INT if is_whole(kind) else kind
     if (site.detail, len(others)) not in (own := METHODS.get(owner, {})):
-        fix = (
-            f"These can: {', '.join(sorted({name for name, _ in own}))}."
-            if own
-            else "Move it into a method of the game."
-        )
+        if not own:
+            fix = "Keep what it gives in a constant dict or a sheet's column, and look it up there."
+            raise refused(f"The method `.{site.detail}`", kind, fix=fix)
+        fix = f"These can: {', '.join(sorted({name for name, _ in own}))}."
         raise refused(f"`.{site.detail}` with these arguments", kind, fix=fix)
     if isinstance(kind, List) and isinstance(kind.item, Unknown) and site.detail in ("add", "setdefault"):
         kind.item.found = others[0] if kind.form == SET else types.Tuple(others)
@@ -383,3 +404,8 @@ def _to_list(context: Any, builder: Any, kind: Kind, to: Kind, value: Any) -> An
     source = List(own.item) if isinstance(own, List) else own
     value = value if isinstance(own, List) else e.cast(value, kind, own)
     return site.plan(library.converted, source, to).emit(e, value, allocate(e))
+
+
+@lower_cast(List, types.BaseTuple)  # type: ignore[untyped-decorator]
+def _to_tuple(context: Any, builder: Any, kind: Kind, to: Kind, value: Any) -> Any:
+    return _as_tuple(Emitter(context, builder), value, resolved(kind), resolved(to))

@@ -182,6 +182,8 @@ def fits(value: Kind, place: Kind) -> bool:
         return fits(value.type, place)
     if is_tuple(value) and is_tuple(place):
         return len(value) == len(place) and all(map(fits, value, place))
+    if has_form(value, TUPLE) and is_tuple(place):  # as `tuple(...)` makes it; its length is checked in play
+        return all(fits(value.item, part) for part in place)
     if has_form(place, LIST, TUPLE):
         if is_tuple(value):
             return all(fits(part, place.item) for part in value)

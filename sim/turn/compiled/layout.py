@@ -85,7 +85,7 @@ class Layout:
         for name in self.sizes:
             if (kind := kind_of_hint(hints.get(name))) is None or not _is_flat(kind):
                 fix = (
-                    "Use int, float, bool, str, an enum, tuples of those, and lists, sets and dicts such as list[int]."
+                    "Use int, float, bool, str, Sheet.Row, an enum, or tuples, lists, sets and dicts such as list[int]."
                 )
                 raise Refusal(f"the annotation of `{name}` cannot be compiled.", fix, name)
             self.fields[name] = Slot(kind, m.SEAT + len(self.words))

@@ -111,6 +111,7 @@ def _item_for(site: Site, kind: List, value: Kind) -> Kind:
     fix = "Keep to one kind of item, and give tuples the same length."
     if without_none(value) == FLOAT:
         fix = "Let the list start with floats, as [0.0] * n does, or declare it as list[float]."
+        fix += " One fraction in a setting or in a sheet's column is enough to make a float."
     elif NONE in (value, kind.item):
         fix = "Use a number such as -1 in place of None, or declare a field as list[int | None]."
     raise Refusal(f"{in_words(value)} does not go into {in_words(kind)}.", fix)

@@ -138,10 +138,13 @@ class Machine:
         place, self.words[m.FAILED_CALL] = place or self.program.calls[self.words[m.FAILED_CALL]], 0
         where = f"in {place}, " if place else ""
         if reason in (m.FULL, m.SHARED):
-            name, sizes = list(self.source.layout.sizes.items())[self.words[m.FIELD_AT_FAULT]]
+            row = self.source.layout.lists[self.words[m.LIST_AT_FAULT]]
+            name, sizes = list(self.source.layout.sizes.items())[row[m.FIELD]]
             if reason == m.FULL:
                 declared = ", ".join(map(str, sizes))
-                return BrokenGame(f"`{name}` has more items than its state({declared}) allows", "Give it larger sizes.")
+                which = "" if sizes.count(row[m.MOST]) == 1 else "first " if row[m.PARENT] < 0 else "later "
+                cause = f"`{name}` has more items than its state({declared}) allows"
+                return BrokenGame(cause, f"Raise the {which}{row[m.MOST]}.")
             cause = f"after a move, a list in `{name}` is the very list that another part of the state holds"
             return BrokenGame(cause, "Give each its own, as `list(...)` or a comprehension makes it.")
         cause, fix = _STOPS[reason]

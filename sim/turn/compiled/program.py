@@ -35,7 +35,7 @@ from boardlab.sim.turn.state import TurnGame
 
 #: Without these the rules are whole, so a game is not refused for them. Its moves are then counted in Python.
 FOR_RESULTS = (m.NAME, m.METRICS, m.FACTIONS)
-_OR_NOT = "Without @compiled, the game runs as it is, more slowly."
+_OR_NOT = "Or remove @compiled, to play in Python."
 _loaded: dict[str, "Program"] = {}
 
 

@@ -5,6 +5,7 @@ import builtins
 import copy
 import inspect
 import sys
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from enum import EnumType, IntEnum
 from itertools import count
@@ -352,6 +353,8 @@ class _Rewriter(ast.NodeTransformer):
             return self._call(target, node, [])
         fix = "Use the `rng` that the method is given." if "andom" in repr(target) else ""
         fix = "Remove it: `replay` tells a game move by move." if target is print else fix
+        fix = "Use a dict, with `get` or `setdefault`." if target in (Counter, defaultdict) else fix
+        fix = "Use a list, with `pop(0)`." if target is deque else fix
         raise Refusal(
             f"`{ast.unparse(callee):.40}(...)` cannot be compiled.",
             fix
@@ -387,7 +390,10 @@ class _Rewriter(ast.NodeTransformer):
         return self._operation(dispatch.method, name, node, *self._all([owner, *node.args]))
 
     def _call(self, function: FunctionType, node: ast.Call, first: list[Node]) -> Node:
-        if any(isinstance(one, ast.Starred) for one in node.args):
+        if stars := [one for one in node.args if isinstance(one, ast.Starred)]:
+            if len(stars) == 1:
+                count = function.__code__.co_argcount - len(first) - len(node.args) + 1
+                stars[0].value = expression(f"_.spread_out[{max(count, 0)}](A)", node, A=stars[0].value)
             return self._operation(function, None, node, *self._all([*first, *node.args]))
         try:
             bound = inspect.Signature(list(parameters_of(function).values())).bind(

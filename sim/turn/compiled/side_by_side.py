@@ -50,7 +50,7 @@ class TwinTable(Table):
         with self.blaming_the_compiler():
             machine.load(m.BLANK)
             machine.ask(m.START, self._generators.take(Random(stream_key(seed, "rules", number))))
-            self._settled()
+        self._settled()
 
     @contextmanager
     def blaming_the_compiler(self) -> Iterator[None]:

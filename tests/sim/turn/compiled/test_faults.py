@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from two_forms import HEAD, game_from, played
+from two_forms import HEAD, assert_same_games, game_from, played
 
 from boardlab import TurnGame, compiled, state
 from boardlab.sim.errors import BadInput, BrokenGame
@@ -12,7 +12,7 @@ from boardlab.sim.turn.adapter import adapted
 from boardlab.sim.turn.compiled.machine import Generators
 
 GAME = """
-import random
+import collections, random
 PRICES = [1, 2]
 
 @compiled
@@ -48,7 +48,7 @@ FAULTS = {
     "zero": ("self.count = 5 // len(self.rows[0])", "ZeroDivisionError"),
     "raised": ("raise ValueError('no such card')", "ValueError: no such card"),
     "full": ("self.hand += [1, 2, 3]", r"`hand` has more items than its state\(3\) allows"),
-    "inner": ("self.rows[1].extend(range(4))", r"`rows` has more items than its state\(2, 3\) allows"),
+    "inner": ("self.rows[1].extend(range(4))", r"`rows` has more items than its state\(2, 3\) allows. Raise the 3"),
     "shared": ("self.rows = [self.hand] * 2", "the very list that another part of the state holds"),
     "product": ("self.count = (self.count + 2**40) * 2**40", "in game.py, line {line}, a whole number overflows"),
     "sum": ("self.count = sum([2**62] * 3)", "in game.py, line {line}, a whole number overflows"),
@@ -92,14 +92,16 @@ REFUSED = {
     "self.count = self.hand[self.count / 2]": "a list's index is a float",
     "with open('log') as file: pass": "`with open('log') as file:` cannot be compiled",
     "for one in [0, 'pass']: pass": "has items of different kinds, as numbers beside texts",
-    "self.count = self.cuont": "`self.cuont` is not declared as state",
+    "self.count = self.cuont": "`self.cuont` is not declared as state. Did you mean `count`?",
+    "self.count = self.fault.lower() == 'a'": "The method `.lower` cannot be compiled for a text",
+    "self.count = len(collections.Counter(self.hand))": "Use a dict, with `get`",
     "self.count = len(self.hand if action else 0)": "is of one kind here, and of another there",
 }
 
 
 @pytest.mark.parametrize("line", REFUSED)
 def test_code_that_cannot_be_compiled(line):
-    with pytest.raises(BadInput, match=f"game.py, line {LINE}: .*{re.escape(REFUSED[line])}.*Without @compiled"):
+    with pytest.raises(BadInput, match=f"game.py, line {LINE}: .*{re.escape(REFUSED[line])}.*Or remove @compiled"):
         played(game_from(f"{GAME}        {line}\n"), 1)
 
 
@@ -130,6 +132,30 @@ def test_a_difference_between_the_forms_stops_the_run(command, folder):
     code, out, err = command("sweep", "game.py:Game", "--jobs", 1, "--set", "all=random")
     assert (code > 0, out) == (True, "")
     assert "after move 1, `count` is 1 in Python and 2 compiled" in " ".join(err.split())
+
+
+def test_a_fault_in_the_opening_position_is_not_blamed_on_the_compiler(command, folder):
+    (folder / "game.py").write_text(HEAD + GAME + "    def observe(self, seat):\n        return self.rows[0][-1]\n")
+    code, _, err = command("sweep", "game.py:Game", "--jobs", 1, "--set", "all=random")
+    assert code > 0
+    assert "IndexError" in err
+    assert "compiled game fails" not in err
+
+
+def test_decorators_in_the_wrong_order(command, folder):
+    (folder / "game.py").write_text(HEAD + GAME.replace("@compiled\n@dataclass", "@dataclass\n@compiled"))
+    err = " ".join(command("sweep", "game.py:Game")[2].split())
+    assert re.search(r"game.py, line \d+: Game is no dataclass of a TurnGame yet. Put @compiled above @dataclass", err)
+    assert "BadInput" not in err
+
+
+def test_a_sheets_rows_as_state(folder):
+    (folder / "cards.csv").write_text("name,cost\nAxe,2\nBow,5\n")
+    source = GAME.replace('fault: str = ""', f"cards: Sheet = Sheet({str(folder / 'cards.csv')!r})")
+    source = source.replace("hand: list[int]", "hand: list[Sheet.Row]").replace("= [1], [[]", "= [], [[]")
+    source = source.replace("return [0, 0]", "return [sum(card.cost for card in self.hand), 7]")
+    source += "        self.hand.append(self.cards['Bow' if action else 'Axe'])\n"
+    assert_same_games(game_from("from boardlab import Sheet\n" + source), 20)
 
 
 def test_verify_finds_a_rare_difference(command, folder):

@@ -188,6 +188,13 @@ PIECES = [
     "return [self.pair[::-1][0], max(self.pair), sum(self.pair), len(self.pair), sorted(self.pair)[0]]",
     "return [Game.helper(self, 2), self.helper(k=3), self.helper()]",
     "return [math.floor(self.f), math.ceil(self.f), math.trunc(self.f), math.fabs(-1), math.pow(2, 3)]",
+    "return [self.helper(*self.xs[:1]), self.helper(*tuple(a + b for a, b in zip((1,), self.xs)))]",
+    """
+    cells = [(0, 0), (1, 1)]
+    cells[1] = tuple(a + b for a, b in zip(cells[1], self.xs))
+    cells.append(tuple(self.xs[:2]))
+    return [x - y for x, y in cells]
+    """,
 ]
 TOGETHER = 10
 
