@@ -149,7 +149,8 @@ class CompiledAdapter(TurnAdapter):
 def _compared(block: Block) -> Bools:
     """Return which games are compared. A diagnosis has scores of restrictions, and so fewer games of each."""
     first = 1 if block.probe and block.probe.restriction else FIRST_CHECKED
-    return np.logical_or(block.games < first, block.games % _THEN_EVERY == 0)
+    compared: Bools = (block.games < first) | (block.games % _THEN_EVERY == 0)
+    return compared
 
 
 def _check_alike(python: Mapping[str, object], compiled: Mapping[str, object], game: int) -> None:
