@@ -75,6 +75,7 @@ class Components:
     #: Whether they are ranked by the seat's lead over its rivals. In a race, a stronger seat only scores sooner.
     by_lead: bool = False
     own: tuple[str, ...] = ()  # those of the names that the user has made, which findings speak of first
+    about: Mapping[str, str] = field(default_factory=dict)  # what each one does, where its name does not say
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,7 @@ from pydantic import Field
 
 from boardlab.agents.ark_nova.lookahead.decision import Effort, Judge, Verdict
 from boardlab.agents.ark_nova.lookahead.planned_steps import Intention
-from boardlab.agents.ark_nova.planner import OwnWeights
-from boardlab.agents.ark_nova.weights import tuned
+from boardlab.agents.ark_nova.styles import Judges, OwnWeights, Style
 from boardlab.agents.turn import TurnAgent, TurnView
 from boardlab.sim.ark_nova.play import Play
 from boardlab.sim.ark_nova.terms import Move
@@ -31,32 +30,34 @@ class Search(TurnAgent):
 
     budget: Annotated[int, Field(ge=3, le=192, description="3 to 192: the plans that it keeps after each turn")] = 96
     weights: OwnWeights = field(default_factory=dict)
+    style: Style = "mixed"
 
     assumption = "The search agent is tuned by self-play, and not fitted to people."
 
     def __post_init__(self) -> None:
-        self._judge = Judge(tuned() | _RIVALRY | self.weights, Effort(_DEPTH, self.budget // _CANDIDATES, 2))
+        self._judges = Judges(self.style, _RIVALRY | self.weights, Effort(_DEPTH, self.budget // _CANDIDATES, 2))
 
     def act(self, view: TurnView, rng: Random) -> Hashable:
         if len(view.actions) == 1:
             return view.actions[0]
-        game, judge = cast(Play, view.sample(rng)), self._judge
+        game, judge = cast(Play, view.sample(rng)), self._judges.of(view)
         if game.offered[0][0] in _OPENING:
             return max(game.offered, key=lambda move: _opening_worth(move, game.picks[game.seat]))
         move = judge.choose(game, rng)
         if game.stack[-1][1] != (("choose-action",),) or move[0] == "use" or len(judge.verdicts) == 1:
             return move
-        tried = [self._tried(game, verdict) for verdict in judge.verdicts[:_CANDIDATES]]
+        tried = [_tried(judge, game, verdict) for verdict in judge.verdicts[:_CANDIDATES]]
         _, move, judge.intention = max(tried, key=itemgetter(0))
         return move
 
-    def _tried(self, game: Play, verdict: Verdict) -> tuple[float, Move, Intention | None]:
-        """Search one action with a beam of its own, and return its value, its move and its planned steps.
 
-        In a shared beam, an action that pays late is crowded out by those that pay at once.
-        """
-        alone = self._judge.reweighed(verdict)
-        return alone.value, *self._judge.worked_out(game, alone)
+def _tried(judge: Judge, game: Play, verdict: Verdict) -> tuple[float, Move, Intention | None]:
+    """Search one action with a beam of its own, and return its value, its move and its planned steps.
+
+    In a shared beam, an action that pays late is crowded out by those that pay at once.
+    """
+    alone = judge.reweighed(verdict)
+    return alone.value, *judge.worked_out(game, alone)
 
 
 @cache

@@ -1,13 +1,19 @@
 """How the planner weighs things. `make weights` tunes them, and writes `weights.toml`."""
 
 import tomllib
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from boardlab.sim.errors import BadInput, suggest
 from boardlab.sim.kernels.records import Record
 
 TUNED = Path(__file__).with_name("weights.toml")
+#: Each is named for the action card that it upgrades early and builds on.
+STYLES = ("sponsors", "cards", "association")
+#: The planner of the first release. It lacks the weights that came later, which then count as 0.
+ORIGINAL = "original"
 
 
 class Weights(Record):
@@ -55,6 +61,16 @@ class Weights(Record):
     upgrade_cards: float
     upgrade_sponsors: float
     reputation_cap: float  # on top of Cards II, for each reputation above 4
+    fame_rate: float  # the reputation that a turn is expected to bring
+    beyond_cap: float  # on top of Cards II, for each reputation above 9 that is then still to come
+    capped: float  # the loss in what a card's reputation is worth, where the cap would swallow it
+    sight: float  # each folder in range, for each upgraded action that uses the display
+    donating: float  # on top of Association II, the share that counts of a donation's gain in each break to come,
+    teamwork: float  # and for each worker beyond the first
+    third_partner: float  # the share that counts there of the worker that a third partner zoo brings
+    sponsor_stock: float  # on top of Sponsors II, for each sponsor in hand
+    crowded: float  # on top of Build II, for each ten spaces that are built on
+    last_tile: float  # each conservation point that the next university or partner zoo would bring
     partner: float  # the first
     more_partners: float  # the factor for each further one
     university: float
@@ -94,6 +110,8 @@ class Weights(Record):
     second_final: float  # the share of the worse final scoring card
     # Effects that the sketch does not play out.
     pick: float  # choosing a card among several
+    snap: float  # on top of that, for a card that is snapped from a later display
+    ranged: float  # each card that Cards II takes, with all the display in range
     sift: float  # a card that is drawn and discarded
     clever: float
     action: float
@@ -117,10 +135,16 @@ class Weights(Record):
 NAMES = tuple(Weights.__annotations__)
 
 
+def of_style(table: Mapping[str, Any], style: str) -> dict[str, float]:
+    """Return a style's weights from a file's table: those that all share, and then those under its name."""
+    return {name: value for name, value in table.items() if name not in STYLES} | dict(table.get(style, {}))
+
+
 @cache
-def tuned() -> dict[str, float]:
-    """Return the weights that `weights.toml` holds, by name."""
-    return tomllib.loads(TUNED.read_text("utf-8"))
+def tuned(style: str) -> dict[str, float]:
+    """Return the built-in weights of a style, by name."""
+    file = TUNED.with_stem(ORIGINAL) if style == ORIGINAL else TUNED
+    return of_style(tomllib.loads(file.read_text("utf-8")), style)
 
 
 def checked(weights: dict[str, float]) -> dict[str, float]:

@@ -6,11 +6,15 @@ from typing import Any
 
 from boardlab.experiments.analysis.tables import columns
 from boardlab.experiments.stats.paired import Terms, contrast, mean_of, minus, ranks, score_figures, total
+from boardlab.experiments.stats.shared_baseline import deserved_games, pairing, steadied
 from boardlab.experiments.stats.tally import SCORE, Tally
 from boardlab.sim.game import Components
 
 #: The components that are in play.
 Mix = tuple[str, ...]
+#: Stands among the mixes for all the games without a component, which may be more than each component has.
+WHOLE_BASELINE: Mix = ("", "")
+_LEAST_FOR_MEAN = 3
 _Rows = list[dict[str, Any]]
 _MOST_IN_PAIRS = 8  # components; the pairs of more would be most of the games
 
@@ -42,24 +46,51 @@ class Worth:
         """Return the mixes that must be played for a table: "components", "draws" or "pairs"."""
         return {"components": self.singles + self.draws, "draws": self.draws, "pairs": self.singles + self.pairs}[table]
 
+    def baseline_games(self, tallies: Mapping[Mix, Tally]) -> int:
+        """Return how many games the mix without components deserves, as the baseline of them all."""
+        return deserved_games([tallies[mix] for mix in self.singles[1:]], tallies[()])
+
     def rows(self, table: str, tallies: Mapping[Mix, Tally], leads: Mapping[Mix, Tally]) -> _Rows:
-        """Return a table's rows, highest effect first: on the lead if there are `leads`, and else on the win rate."""
+        """Return a table's rows, highest effect first: on the lead if there are `leads`, and else on the win rate.
+
+        The table of components needs `WHOLE_BASELINE` among the mixes.
+        """
         rows = {"components": self._components, "draws": self._draws, "pairs": self._pairs}[table](tallies)
         if leads and table == "components":
-            rows = [row | figures for row, figures in zip(rows, self._leads(leads), strict=True)]
+            rows = [row | figures for row, figures in zip(rows, self._leads(tallies, leads), strict=True)]
         return sorted(rows, key=lambda row: row.get("lead_rank", row["rank"]))
 
-    def _leads(self, leads: Mapping[Mix, Tally]) -> _Rows:
-        effects = [[(1.0, leads[mix]), (-1.0, leads[()])] for mix in self.singles[1:]]
+    def _sides(self, tallies: Mapping[Mix, Tally], figures: Mapping[Mix, Tally]) -> dict[Mix, tuple[Terms, Terms]]:
+        """Return each component alone with its baseline, from `figures`. The `tallies` say how well they are paired."""
+        return {
+            mix: (
+                [(1.0, figures[mix])],
+                steadied(pairing(tallies[mix], tallies[()]), figures[()], figures[WHOLE_BASELINE]),
+            )
+            for mix in self.singles[1:]
+        }
+
+    def _from_mean(self, name: str, tallies: Mapping[Mix, Tally], of: str = "wins") -> _Rows:
+        """Return each component against the mean of them all, which needs no baseline."""
+        own = [tallies[mix] for mix in self.singles[1:]]
+        if len(own) < _LEAST_FOR_MEAN:
+            return [{} for _ in own]
+        return [columns(name, contrast(minus([(1.0, one)], mean_of(own)), len(own), of), name) for one in own]
+
+    def _leads(self, tallies: Mapping[Mix, Tally], leads: Mapping[Mix, Tally]) -> _Rows:
+        effects = [minus(*sides) for sides in self._sides(tallies, leads).values()]
+        from_mean = self._from_mean("lead_from_mean", leads, SCORE)
         return [
             columns("lead_effect", contrast(effect, len(effects), SCORE), "lead")
             | {"lead_rank": place.rank, "lead_rank_best": place.best, "lead_rank_worst": place.worst}
-            for effect, place in zip(effects, ranks(effects, SCORE), strict=True)
+            | among
+            for effect, place, among in zip(effects, ranks(effects, SCORE), from_mean, strict=True)
         ]
 
     def _components(self, tallies: Mapping[Mix, Tally]) -> _Rows:
-        none = [(1.0, tallies[()])]
-        rows = _ranked("component", {mix: ([(1.0, tallies[mix])], none) for mix in self.singles[1:]})
+        rows = _ranked("component", self._sides(tallies, tallies))
+        for row, among in zip(rows, self._from_mean("from_mean", tallies), strict=True):
+            row |= {"baseline_games": tallies[WHOLE_BASELINE].games} | among
         if self._usage:
             for row, mix in zip(rows, self.singles[1:], strict=True):
                 row["mean_uses"] = tallies[mix].mean(self._usage)

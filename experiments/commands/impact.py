@@ -7,7 +7,7 @@ from typing import Any, Literal, Unpack
 
 import pandas as pd
 
-from boardlab.experiments.analysis.component_effects import Mix, Worth, widest_effect
+from boardlab.experiments.analysis.component_effects import WHOLE_BASELINE, Mix, Worth, widest_effect
 from boardlab.experiments.analysis.precision import Group, play_groups
 from boardlab.experiments.analysis.tables import table_of
 from boardlab.experiments.commands.run_options import RunOptions, open_session, takes_run_options
@@ -89,6 +89,9 @@ def impact_tables(
 
     cache = TallyCache(plan, session)
     played = _play(plan, cache, cells, worths)
+    if "components" in names:
+        cells = [own | {WHOLE_BASELINE: own[()]} for own in cells]
+        played = _with_whole_baselines(cache, cells, worths, played)
     leads = [_leads(cache, *own) if components.by_lead else {} for own in zip(cells, played, strict=True)]
     tables = {
         TABLES[name]: table_of(
@@ -179,7 +182,21 @@ def _play(
         sets = zip(cells, worths, strict=True)
         groups = [Group([own[mix] for mix in worth.singles], widest_effect) for own, worth in sets]
         counts = [tallies[0].games for tallies in play_groups(cache, plan.study, groups)]
-    wanted = [(cell, games) for own, games in zip(cells, counts, strict=True) for cell in own.values()]
+    return _tallies(cache, cells, [dict.fromkeys(own, games) for own, games in zip(cells, counts, strict=True)])
+
+
+def _with_whole_baselines(
+    cache: TallyCache, cells: list[dict[Mix, Cell]], worths: Sequence[Worth], played: list[dict[Mix, Tally]]
+) -> list[dict[Mix, Tally]]:
+    counts = [
+        {mix: tally.games for mix, tally in own.items()} | {WHOLE_BASELINE: worth.baseline_games(own)}
+        for own, worth in zip(played, worths, strict=True)
+    ]
+    return _tallies(cache, cells, counts)
+
+
+def _tallies(cache: TallyCache, cells: list[dict[Mix, Cell]], counts: list[dict[Mix, int]]) -> list[dict[Mix, Tally]]:
+    wanted = [(cell, games[mix]) for own, games in zip(cells, counts, strict=True) for mix, cell in own.items()]
     tallies = iter(cache.tallies(wanted))
     return [{mix: next(tallies) for mix in own} for own in cells]
 

@@ -3,6 +3,7 @@
 import inspect
 import warnings
 from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +13,6 @@ from boardlab.experiments.loading import registry
 from boardlab.experiments.study.cells import Resolver
 from boardlab.experiments.study.study_file import read_study
 from boardlab.experiments.text.given import Given
-from boardlab.experiments.text.numbers import listed
 from boardlab.experiments.text.values import as_toml, is_sheet
 from boardlab.sim.errors import BadInput, StudyWarning
 
@@ -55,12 +55,12 @@ def _rows(name: str) -> Iterator[_Row]:
     kinds = game.component_kinds(game.settings.model_construct())
     for plural, components in kinds.items():
         if len(kinds) > 1:
-            yield "component", f"--of {plural}", "", listed(components.names, 5)
-        else:
-            yield from (("component", component, "", "") for component in components.names)
+            yield "component", f"--of {plural}", "", "" if components.about else ", ".join(components.names)
+        if len(kinds) == 1 or components.about:
+            yield from (("component", one, "", components.about.get(one, "")) for one in components.names)
     for study, path in registry.studies().items():
         if read_study(path).content.get("game") == name:
-            yield "study", study, "", path.read_text("utf-8").partition("\n")[0].lstrip("# ")
+            yield "study", study, "", _opening_comment(path)
 
 
 def _settings(kind: str, model: type[BaseModel], prefix: str) -> Iterator[_Row]:
@@ -74,4 +74,9 @@ def _settings(kind: str, model: type[BaseModel], prefix: str) -> Iterator[_Row]:
 
 
 def _summary(described: type) -> str:
-    return inspect.cleandoc(described.__doc__ or "").partition("\n")[0]
+    return " ".join(inspect.cleandoc(described.__doc__ or "").partition("\n\n")[0].split())
+
+
+def _opening_comment(study: Path) -> str:
+    lines = takewhile(lambda line: line.startswith("#"), study.read_text("utf-8").splitlines())
+    return " ".join(line.lstrip("# ") for line in lines)

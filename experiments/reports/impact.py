@@ -46,10 +46,12 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
             figures = [rate_column(f"no\n{noun}", table["baseline_rate"], decimals), rate]
             figures += [*effect_columns(table, "effect\nin points"), _rank_column(table), *games_columns(table)]
             order = ["The rows go by the lead, which follows below."] if _has_rivals(table) else []
-            note = " ".join([together, *order, *_idle_note(idle, noun)]) + peek_note(table)
+            note = " ".join([together, *order, *_baseline_note(table), *_idle_note(idle, noun)]) + peek_note(table)
             yield Sheet(f"Each {noun} alone, against no {noun}", keys, figures, note)
             yield from score_sheets(table, keys)
             yield from _lead_and_use_sheets(table, keys)
+            if not drawn and "from_mean" in table and table["from_mean_high"].gt(0).any():
+                yield _mean_sheet(table.dropna(subset="from_mean"), noun)
             if drawn and table["company_high"].any():
                 figures = effect_columns(table, "effect\nin points", ("company_effect", "company_low", "company_high"))
                 title = f"In company: the draws of {drawn} with the {noun}, against those without it"
@@ -63,6 +65,17 @@ def sheets(tables: Tables) -> Iterator[Sheet]:
             figures += [*effect_columns(table, "extra\npoints"), text_column(table, "verdict", "they")]
             note = "A cell's intervals hold together at 95%. Near a win rate of 100% there is little left to add."
             yield Sheet("Pairs, against their two effects added up", [*keys, text_column(table, "pair")], figures, note)
+
+
+def _mean_sheet(table: pd.DataFrame, noun: str) -> Sheet:
+    keys = [*(text_column(table, key) for key in varied(table)), text_column(table, "component", noun)]
+    figures = effect_columns(table, "win rate\nin points", ("from_mean", "from_mean_low", "from_mean_high"))
+    if _has_rivals(table):
+        ends = zip(table["lead_from_mean_low"], table["lead_from_mean_high"], strict=True)
+        figures.append(Column("lead", [f"{effect:+.2f}" for effect in table["lead_from_mean"]]))
+        figures.append(Column("95%\ninterval", [f"{low:+.2f} to {high:+.2f}" for low, high in ends]))
+    note = f"No baseline has a part in these, so they show best which {noun}s stand out."
+    return Sheet(f"Each {noun} against the mean of those measured", keys, figures, note)
 
 
 def _has_rivals(table: pd.DataFrame) -> bool:
@@ -204,6 +217,15 @@ def _active(table: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     cells = pd.Series([cell_name(row, keys) for row in table[keys].to_dict("records")] or "", table.index)
     active = cells.isin(cells[differing(table).index])
     return table[active], cells[~active].unique().tolist()
+
+
+def _baseline_note(table: pd.DataFrame) -> list[str]:
+    if "baseline_games" not in table or table["baseline_games"].equals(table["games"]):
+        return []
+    most = table["baseline_games"].max()
+    return [
+        f"The baseline has up to {most:,} games. Each row leans on those that it shares, so its rate differs a little."
+    ]
 
 
 def _idle_note(cells: list[str], noun: str) -> list[str]:

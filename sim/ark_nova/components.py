@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from boardlab.sim.ark_nova import descriptions
 from boardlab.sim.ark_nova.maps import MAPS
 from boardlab.sim.ark_nova.settings import ArkNovaSettings
 from boardlab.sim.ark_nova.terms import ALTERNATIVES
@@ -24,6 +25,7 @@ def component_kinds(rules: ArkNovaSettings) -> dict[str, Components]:
             for_one_seat="Each card is seat 1's only action card that is not standard.",
             needs="A printed card needs expansion = true, and one of your own must be named in `homemade`.",
             usage="card_uses",
+            about=descriptions.CARDS,
         ),
         "maps": _for_seat_one(
             "given map",
@@ -31,6 +33,7 @@ def component_kinds(rules: ArkNovaSettings) -> dict[str, Components]:
             lambda names: {"seat_maps": list(names)},
             for_one_seat="Each map is given to seat 1, which otherwise gets one as its rivals do.",
             usage="map_uses",
+            about=descriptions.MAPS,
         ),
         "university": _for_seat_one(
             "new university",
@@ -39,5 +42,6 @@ def component_kinds(rules: ArkNovaSettings) -> dict[str, Components]:
             for_one_seat="Seat 1 alone may take the new university, and otherwise nobody may.",
             needs="It needs expansion = true.",
             usage="new_universities",
+            about=descriptions.UNIVERSITY,
         ),
     }

@@ -14,6 +14,7 @@ _BY_SEAT, _DECKS = ("hands", "finals", "pouches", "offers", "picks"), ("deck", "
 def observed(game: Game, seat: int) -> dict[str, Any]:
     """Return the game's fields as this seat sees them. Cards that are hidden from it are replaced by their number."""
     seen = vars(game).copy()
+    del seen["slots_key"]
     for name in _BY_SEAT:
         seen[name] = [own if other == seat else len(own) for other, own in enumerate(seen[name])]
     return seen | {name: len(seen[name]) for name in _DECKS}
@@ -29,6 +30,8 @@ def redeal(game: Game, seat: int, luck: Random) -> None:
     held = [card for other in rivals for card in game.hands[other]]
     held += [card for other in rivals for card, _ in game.pouches[other]]
     game.deck = deck = _shuffled_cards(game.deck + [card for card in held if card not in STANDING], luck)
+    if game.slots_key:
+        game.slots_key = hash(tuple(deck)) | 1  # which is as random as the new deck, and uses up no luck
     finals = sorted(game.final_deck + [card for other in rivals for card in game.finals[other]])
     game.final_deck = sorted(finals, key=lambda _: luck.random())
     for other in rivals:

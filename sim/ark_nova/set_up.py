@@ -1,6 +1,7 @@
 """The set-up, with its choices: maps, alternative action cards and starting hands."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import combinations
 from random import Random
 from typing import TypeVar
@@ -28,12 +29,7 @@ def set_up(game: Game) -> None:
     """
     rules, order, key = game.rules, game.from_seat(game.first), game.luck.getrandbits(64)
 
-    def shuffled(name: str, items: Iterable[Item]) -> list[Item]:
-        """Return the items in a random order, from the stream of luck with this name."""
-        found = list(items)
-        Random(f"{key} {name}").shuffle(found)
-        return found
-
+    game.slots_key, shuffled = key, partial(_shuffled, key)
     game.deck = shuffled("deck", (card for card in rules.icons if card not in STANDING))
     game.final_deck = shuffled("finals", (card for card in rules.finals if game.players > 1 or card not in RIVALRIES))
     tiles = shuffled("tiles", tracks.MARINE_TILES if rules.expansion else tracks.BASE_TILES)
@@ -43,12 +39,18 @@ def set_up(game: Game) -> None:
     restock(game)
     for place, zoo in enumerate(order):
         zoo.appeal = place + rules.solo_appeal
-        zoo.slots = (ACTIONS[0], *shuffled(f"slots {place}", ACTIONS[1:]))
         _give_action_cards(zoo, rules.action_cards[zoo.seat] or ())
     game.in_turn(order[0], ("deal",), ("reveal-display",), ("turn",))
     given = {card for own in rules.action_cards for card in own or ()}
     _begin_draft(game, [card for card in shuffled("action cards", ALTERNATIVES) if card not in given])
     _begin_maps(game, shuffled("maps", ADVANCED))
+
+
+def _shuffled(key: int, name: str, items: Iterable[Item]) -> list[Item]:
+    """Return the items in a random order, from the stream of luck with this name."""
+    found = list(items)
+    Random(f"{key} {name}").shuffle(found)
+    return found
 
 
 def _lay_out_projects(game: Game, projects: list[int]) -> None:
@@ -158,9 +160,11 @@ def _give_action_cards(zoo: Zoo, cards: Iterable[str]) -> None:
 
 @effect("deal")
 def deal(game: Game, _: Zoo) -> None:
-    """Reveal the drafted action cards, deal final scoring cards and starting hands, and queue the first discards."""
+    """Lay out the action cards, deal final scoring cards and starting hands, and queue the first discards."""
     order, game.undealt = game.from_seat(game.first), ()
-    for zoo in order:
+    key, game.slots_key = game.slots_key, 0
+    for place, zoo in enumerate(order):
+        zoo.slots = (ACTIONS[0], *_shuffled(key, f"slots {place}", ACTIONS[1:]))
         _give_action_cards(zoo, game.picks[zoo.seat])
         game.picks[zoo.seat] = ()
         draw_finals(game, zoo, 2)

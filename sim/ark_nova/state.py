@@ -139,6 +139,7 @@ class Game:
         self.offers: list[tuple[str, ...]] = [() for _ in self.zoos]  # in the draft of the action cards
         self.picks: list[tuple[str, ...]] = [() for _ in self.zoos]
         self.undealt: tuple[str, ...] = ()
+        self.slots_key = 0  # the luck for the order of the action cards, until they are laid out after the draft
 
         self.discards: list[int] = []
         self.display: list[int | None] = []  # from folder 1

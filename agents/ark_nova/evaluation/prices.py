@@ -9,6 +9,7 @@ from boardlab.agents.ark_nova.sketch.sketch import (
     COUNTED,
     DWELLERS,
     END,
+    FAME,
     INCOME,
     KIND_ICONS,
     NONE,
@@ -144,7 +145,9 @@ def set_goods(prices: Prices, zoo: Sketch, scene: Scene) -> None:
     good[goods.APPEAL] = 1 + weights.appeal_early * span + slope * prices.income * breaks_left(zoo, prices, scene)
     early = weights.conservation_early * span if zoo.conservation < 8 else 0.0
     good[goods.CONSERVATION] = POINTS_PER_CONSERVATION + early
-    good[goods.REPUTATION] = usable * weights.reputation_late + span * weights.reputation_early
+    good[goods.REPUTATION] = prices.fame = usable * weights.reputation_late + span * weights.reputation_early
+    if zoo.counts[FAME] >= tracks.UNKNOWN_REPUTATION - 1 and not (zoo.upgraded >> goods.CARDS) & 1:
+        good[goods.REPUTATION] /= 1 + weights.capped
     good[goods.TOKEN], good[goods.RECALL] = soon * weights.token, usable * weights.idle
     good[goods.WORKER] = prices.workers[min(zoo.workers + 1, 4)] - prices.workers[zoo.workers] + good[goods.RECALL]
     good[goods.UPGRADE], good[goods.CARD] = prices.upgrade[goods.SPONSORS], usable * weights.unknown

@@ -3,6 +3,7 @@
 from boardlab.agents.ark_nova.evaluation.goals import ends_worth, goals_worth
 from boardlab.agents.ark_nova.evaluation.hand import hand_worth, partner_bits
 from boardlab.agents.ark_nova.evaluation.prices import APPEAL_INCOME, POINTS_PER_CONSERVATION, breaks_left
+from boardlab.agents.ark_nova.evaluation.upgrades import upgrade_worth
 from boardlab.agents.ark_nova.sketch import goods
 from boardlab.agents.ark_nova.sketch.memo import is_known, key_of, note, recalled
 from boardlab.agents.ark_nova.sketch.sketch import (
@@ -18,15 +19,6 @@ from boardlab.agents.ark_nova.sketch.sketch import (
 )
 from boardlab.sim.ark_nova.building import FULL_MAP_APPEAL
 from boardlab.sim.kernels.jit import routine
-
-
-@routine
-def upgrade_worth(zoo: Sketch, scene: Scene, prices: Prices, action: int) -> float:
-    """Return what an action's upgrade is worth. That of Cards gains as reputation nears the cap it lifts."""
-    if action != goods.CARDS:
-        return float(prices.upgrade[action])
-    beyond_cap = scene.weights.reputation_cap * prices.usable * min(max(zoo.counts[FAME] - 4, 0), 5)
-    return float(prices.upgrade[action] + beyond_cap)
 
 
 @routine
@@ -50,7 +42,9 @@ def milestones_worth(zoo: Sketch, scene: Scene, prices: Prices) -> float:
     if 5 <= reputation < 8:
         worker = prices.workers[min(zoo.workers + 1, 4)] - prices.workers[zoo.workers]
         total += worker * (reputation - 5) / 3
-    return float(scene.weights.milestone * total)
+    last = (zoo.counts[UNIVERSITIES] == 2) * scene.ground.last_university
+    last += (zoo.counts[PARTNERS] == 3) * scene.ground.last_partner
+    return float(scene.weights.milestone * total + scene.weights.last_tile * prices.usable * last)
 
 
 @routine
@@ -60,7 +54,7 @@ def means_worth(zoo: Sketch, scene: Scene, prices: Prices) -> float:
     total = prices.cash * zoo.money * prices.purse / (prices.purse + max(zoo.money, 0))
     total += income_worth(zoo, prices, scene) * breaks_left(zoo, prices, scene)
     total += prices.span * (weights.appeal_early * zoo.appeal + weights.conservation_early * min(zoo.conservation, 8))
-    total += good[goods.REPUTATION] * zoo.counts[FAME] + good[goods.TOKEN] * tokens * (1 - tokens / 16)
+    total += prices.fame * zoo.counts[FAME] + good[goods.TOKEN] * tokens * (1 - tokens / 16)
     idle = zoo.workers - zoo.at_work[0] - zoo.at_work[1] - zoo.at_work[2] - zoo.at_work[3]
     total += prices.workers[zoo.workers] + good[goods.RECALL] * min(idle, 2) * (1 - zoo.steps * scene.per_step)
     if idle > 0:

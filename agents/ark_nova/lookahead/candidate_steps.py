@@ -1,7 +1,7 @@
 """The next steps that are worth trying in an action. They go into `scene.steps`, and their count is returned."""
 
 from boardlab.agents.ark_nova.evaluation.hand import cost_of, home_for, unmet
-from boardlab.agents.ark_nova.model.actions import RANGE
+from boardlab.agents.ark_nova.evaluation.upgrades import RANGE
 from boardlab.agents.ark_nova.model.association import UNIVERSITY_NAMES
 from boardlab.agents.ark_nova.model.placement import SIZES
 from boardlab.agents.ark_nova.sketch import goods, operations

@@ -6,17 +6,17 @@ A step that is not possible returns False, and leaves the sketch unusable.
 import numpy as np
 
 from boardlab.agents.ark_nova.evaluation.hand import FLOCK, SPECIAL, cost_of, home_for, unmet
+from boardlab.agents.ark_nova.evaluation.upgrades import RANGE
 from boardlab.agents.ark_nova.model.gains import add_icon, advance_break, fill_vacancy, gain_all, gain_income
 from boardlab.agents.ark_nova.model.placement import SIZES, best_site, build_at_best_site, erect
 from boardlab.agents.ark_nova.sketch import goods
 from boardlab.agents.ark_nova.sketch.operations import ALONE, FREE
 from boardlab.agents.ark_nova.sketch.sketch import FAME, INCOME, NONE, NOW, TOKENS, UNIQUE, Scene, Sketch
-from boardlab.sim.ark_nova import animals_action, build_action, cards_action, sponsoring, tracks
+from boardlab.sim.ark_nova import animals_action, build_action, cards_action, sponsoring
 from boardlab.sim.kernels.jit import routine
 
 _DRAWS = np.array([cards_action.DRAWS[False], cards_action.DRAWS[True]], np.int32)
 _SNAP_FROM = np.array([cards_action.SNAP_FROM[False], cards_action.SNAP_FROM[True]], np.int32)
-RANGE = np.array(tracks.RANGE, np.int32)
 
 
 @routine
@@ -140,7 +140,8 @@ def draw(zoo: Sketch, scene: Scene, strength: int) -> bool:
     zoo.unknown += row[0] - discards
     zoo.points += prices.good[goods.SIFT] * discards
     if zoo.side_two:
-        zoo.points += prices.good[goods.PICK] * RANGE[min(zoo.counts[FAME], 15)] / 6
+        choice = prices.good[goods.PICK] + scene.weights.ranged * prices.usable * min(row[0], 2)
+        zoo.points += choice * RANGE[min(zoo.counts[FAME], 15)] / 6
     zoo.finished = 1
     return reach(zoo, strength)
 
@@ -150,7 +151,7 @@ def take_card(zoo: Sketch, scene: Scene, number: int) -> None:
     """Take a card from the display into the hand. NONE stands for a card that is not yet shown."""
     if number == NONE:
         zoo.unknown += 1
-        zoo.points += scene.prices[zoo.ply].good[goods.PICK]
+        zoo.points += scene.prices[zoo.ply].good[goods.PICK] + scene.weights.snap * scene.prices[zoo.ply].usable
     else:
         zoo.hand, zoo.shown = zoo.hand | 1 << number, zoo.shown & ~(1 << number)
 

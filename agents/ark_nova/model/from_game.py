@@ -53,7 +53,7 @@ class Easel:
 
     def __init__(self, weights: Mapping[str, float]) -> None:
         self.scenes = records.zeros(Scene, 1)
-        self.scenes[0]["weights"] = tuple(weights[name] for name in NAMES)
+        self.scenes[0]["weights"] = tuple(weights.get(name, 0) for name in NAMES)
         self._scene, self._root = records.writers(self.scenes), records.writers(self.scenes, "root")
         self.names: list[Any] = []  # of the scene's cards and tiles
         self.numbers: dict[int | str, int] = {}  # the other way round

@@ -3,7 +3,8 @@
 import numpy as np
 
 from boardlab.agents.ark_nova.evaluation.prices import amount_of
-from boardlab.agents.ark_nova.evaluation.worth import income_worth, upgrade_worth
+from boardlab.agents.ark_nova.evaluation.upgrades import upgrade_worth
+from boardlab.agents.ark_nova.evaluation.worth import income_worth
 from boardlab.agents.ark_nova.sketch import goods
 from boardlab.agents.ark_nova.sketch.goods import UNCOUNTED, terms_of
 from boardlab.agents.ark_nova.sketch.sketch import (

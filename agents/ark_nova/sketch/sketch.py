@@ -205,6 +205,7 @@ class Prices(Record):
     break_follows: int  # in the solo game
     purse: float
     cash: float  # of the first money in the purse
+    fame: float  # of each reputation that the zoo has
     first_income: float  # of the first money in a break
     income: float  # of 1 more, as the zoo stands
     good: Annotated[Floats, float, GOODS]

@@ -12,7 +12,8 @@ import typer
 from joblib import Parallel, delayed
 
 from boardlab.agents.ark_nova import Planner
-from boardlab.experiments.games.ark_nova.self_play import SEED, own_file
+from boardlab.experiments.games.ark_nova.self_play import SEED
+from boardlab.experiments.games.weights_file import own_file
 from boardlab.sim.ark_nova.game import ArkNova
 from boardlab.sim.ark_nova.maps import ADVANCED
 from boardlab.sim.ark_nova.play import Play

@@ -66,7 +66,7 @@ def _tables(
             {
                 "A third is placed": lambda row: rate_text(row["placed"]),
                 "Its holder wins": lambda row: rate_text(row["holder_wins"]),
-                "It decides the game": lambda row: rate_text(row["decided"]),
+                "That seat wins without it": lambda row: rate_text(row["holder_wins_without"]),
                 "The start player wins": lambda row: rate_text(row["start_player_wins"]),
             },
         ),

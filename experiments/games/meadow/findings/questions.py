@@ -11,6 +11,7 @@ from boardlab.experiments.games.findings.lab import Lab, cells_of
 from boardlab.experiments.games.findings.page import rows_of
 from boardlab.experiments.stats.intervals import Estimate, wilson
 from boardlab.experiments.stats.paired import Terms, contrast, difference, mean_of, minus, score_figures
+from boardlab.experiments.stats.samples import sample_mean
 from boardlab.experiments.stats.tally import Tally
 
 RATE = ["games", "win_rate", "ci_low", "ci_high", "mean_score"]
@@ -64,27 +65,37 @@ def seats(lab: Lab) -> pd.DataFrame:
 
 
 def last_bonus(lab: Lab) -> pd.DataFrame:
-    """Return what the third bonus token does between two players. Only one can place it, so their shares add up."""
+    """Return what the third bonus token does between two players, from the same deals with it and without it."""
+
+    def seats_with(tokens: list[int]) -> pd.DataFrame:
+        rules = {"players": 2, "bonuses": tokens}
+        run = lab.ask(f"bonuses {' '.join(map(str, tokens))}", boardlab.sweep, 1 / 2, set=rules, records=True)
+        return run.records().sort_values(["game", "seat"], ignore_index=True)
+
     rows = []
-    for part, _ in _cells(lab, "bonuses", 1 / 2, {name: {"bonuses": own} for name, own in BONUSES.items()}, [2]):
-        placed = part["last_bonus_placed"]
+    for name, tokens in BONUSES.items():
+        played, without = seats_with(tokens), seats_with(tokens[:-1])
+        holds, starts = played["last_bonus"] > 0, played["seat"] == 1  # only one seat can place a third
+        games, change = int(starts.sum()), (played["won"] - without["won"])[holds]
         rows.append(
             {
-                "bonuses": part["case"].iloc[0],
-                "games": part["games"].iloc[0],
-                "placed": placed.sum(),
-                "holder_wins": (placed * part["last_bonus_wins"]).sum() / placed.sum(),
-                "decided": part["last_bonus_decided"].sum(),
-                "start_player_wins": part["win_rate"].iloc[0],
+                "bonuses": name,
+                "games": games,
+                "placed": holds.sum() / games,
+                "holder_wins": played["won"][holds].mean(),
+                "holder_wins_without": without["won"][holds].mean(),
+                **columns("effect", sample_mean(change if len(change) else [0])),
+                "start_player_wins": played["won"][starts].mean(),
             }
         )
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).fillna(0)
 
 
 def bonus_reach(table: pd.DataFrame) -> float:
-    """Return the widest half-width of the rates in `last_bonus`. The holder's rests only on games with a holder."""
-    rates = [(row[name], row["games"]) for row in rows_of(table) for name in ("placed", "decided", "start_player_wins")]
-    rates += [(row["holder_wins"], round(row["placed"] * row["games"])) for row in rows_of(table)]
+    """Return the widest half-width of the rates in `last_bonus`. The holder's rest only on games with a holder."""
+    rates = [(row[name], row["games"]) for row in rows_of(table) for name in ("placed", "start_player_wins")]
+    held = ("holder_wins", "holder_wins_without")
+    rates += [(row[name], round(row["placed"] * row["games"])) for row in rows_of(table) for name in held]
     return max(Estimate(rate, *wilson(round(rate * games), games)).reach for rate, games in rates if games)
 
 
