@@ -17,7 +17,8 @@ from boardlab.sim.greenville import Greenville
 
 RELEASE = Path(__file__).parent / "stored/release-899c08c"
 COMMANDS = command_lines(RELEASE)
-CORRECTED = "turn-game"  # `mcts` played in it, and was unfair
+# `mcts` played in the first, and was unfair. The planner of the second knew only one strategy.
+CORRECTED = ("turn-game", "ark-nova")
 pytestmark = pytest.mark.filterwarnings("ignore:.*the engine or the agents have changed")
 
 
@@ -45,7 +46,7 @@ def test_a_run_folder_opens_whole_and_reports(name, stored, monkeypatch):
 
 
 @pytest.mark.usefixtures("no_chart")
-@pytest.mark.parametrize("name", [name for name in COMMANDS if name not in ("exact", "compare-runs", CORRECTED)])
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name not in ("exact", "compare-runs", *CORRECTED)])
 def test_todays_keys_find_all_the_saved_games(name, stored, command, monkeypatch):
     """The keys are worked out here, and not taken from the manifest. A game that they miss would be saved twice."""
     # The release did not ask what each group would win, so those games are rightly new.
@@ -86,22 +87,23 @@ def test_saved_games_that_come_out_otherwise_today_are_never_counted(whole_up_to
 
 
 @pytest.mark.usefixtures("no_chart")
-def test_a_run_of_a_corrected_agent_is_kept_and_never_blended_and_its_replay_warns(stored, command):
-    before = boardlab.load_run(f"folders/{CORRECTED}")
-    released, records = before.results, before.records()
-    code, _, err = command(*COMMANDS[CORRECTED], "--jobs=1")
+@pytest.mark.parametrize("name", CORRECTED)
+def test_a_run_of_a_corrected_agent_is_kept_and_never_blended_and_its_replay_warns(name, stored, command):
+    before = boardlab.load_run(f"folders/{name}")
+    released, records = before.results, before.records() if before.manifest["records"] else None
+    code, _, err = command(*COMMANDS[name], "--jobs=1")
     assert (code, "do not come out the same today" in " ".join(err.split())) == (2, True)
     assert boardlab.load_run(before.path).results.equals(released)
     with pytest.warns(boardlab.StudyWarning, match="games may differ"):
         boardlab.replay(before.path, where={"players": 2}, index=1)
-    assert command(*COMMANDS[CORRECTED], "--jobs=1", "--overwrite")[0] == 0
+    assert command(*COMMANDS[name], "--jobs=1", "--overwrite")[0] == 0
     after = boardlab.load_run(before.path)
     assert {*released.columns} <= {*after.results.columns}
-    assert {*records.columns} <= {*after.records().columns}
+    assert records is None or {*records.columns} <= {*after.records().columns}
 
 
 @pytest.mark.usefixtures("no_chart")
-@pytest.mark.parametrize("name", [name for name in COMMANDS if name != CORRECTED])
+@pytest.mark.parametrize("name", [name for name in COMMANDS if name not in CORRECTED])
 def test_a_command_line_gives_the_released_tables(name, stored, command):
     assert command(*COMMANDS[name][:-1], "today", *(["--jobs=1"] if name not in ("exact", "sweep") else []))[0] == 0
     released, today = boardlab.load_run(f"folders/{name}"), boardlab.load_run("today")
@@ -115,7 +117,8 @@ def test_a_command_line_gives_the_released_tables(name, stored, command):
 
 @pytest.mark.parametrize("name", BUNDLED_GAMES)
 def test_a_bundled_study_gives_the_released_table(name, command):
-    out = command("sweep", name, f"--games={BUNDLED_GAMES[name]}", "--format=csv", "--jobs=1")[1]
+    released = ["--set=all.style=original"] if name == "ark-nova" else []
+    out = command("sweep", name, *released, f"--games={BUNDLED_GAMES[name]}", "--format=csv", "--jobs=1")[1]
     assert_holds(pd.read_csv(StringIO(out)), pd.read_csv(RELEASE / f"bundled/{name}.csv"))
 
 

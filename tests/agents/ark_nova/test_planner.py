@@ -12,7 +12,8 @@ from boardlab.agents.ark_nova import Planner, Search
 from boardlab.agents.ark_nova.lookahead.simple_decisions import HABITS
 from boardlab.agents.ark_nova.sketch.catalogue import catalogue_of
 from boardlab.agents.ark_nova.sketch.goods import GOODS, terms_of
-from boardlab.agents.ark_nova.weights import NAMES, TUNED, tuned
+from boardlab.agents.ark_nova.styles import mixed_table
+from boardlab.agents.ark_nova.weights import NAMES, STYLES, TUNED, tuned
 from boardlab.agents.turn import RandomPlayer, TurnView
 from boardlab.sim.ark_nova import ArkNova
 from boardlab.sim.ark_nova.animal_file import STAND_IN, load_animals
@@ -236,7 +237,32 @@ def test_it_beats_random():
 
 
 def test_the_weights_file_has_every_weight_and_own_weights_count():
-    assert tuple(tuned()) == NAMES
+    assert all({*tuned(style)} == {*NAMES} for style in STYLES)
     setup = rules(players=1)
     usual, miser = (play(setup, [Planner(weights=own)], [0]).counts for own in ({}, {"cash": 50}))
     assert miser["animals"] < usual["animals"]
+
+
+@pytest.mark.parametrize("players", [1, 2, 3, 4])
+def test_a_mixed_table_has_different_styles_and_favours_no_seat_or_starter(players):
+    """Each count lies within four standard deviations."""
+    tables = [mixed_table(game, players) for game in range(3_000)]
+    assert all(len({*table}) == min(players, 3) for table in tables)
+    for seats in ([0] * 3_000, [game % players for game in range(3_000)], [players - 1] * 3_000):
+        own = [table[seat] for table, seat in zip(tables, seats, strict=True)]
+        assert all(abs(own.count(style) - 1_000) < 104 for style in STYLES)
+
+
+def test_a_mixed_planner_plays_the_style_of_its_seat():
+    setup = rules(players=2)
+    mixed = play(setup, [Planner(3, 3)] * 2, [5]).seats
+    named = play(setup, [Planner(3, 3, style=style) for style in mixed_table(5, 2)], [5]).seats
+    assert [one.counts["score"][0] for one in mixed] == [one.counts["score"][0] for one in named]
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_style_upgrades_its_own_card_and_uses_it(style):
+    counts = play(rules(players=1), [Planner(style=style)], range(6)).counts
+    assert counts[f"upgraded_{style}"].sum() >= 4
+    figure, least = {"sponsors": ("sponsors", 4), "cards": ("reputation", 10), "association": ("donations", 1.5)}[style]
+    assert counts[figure].mean() > least

@@ -11,7 +11,7 @@ from boardlab.sim.ark_nova.play import Play
 from boardlab.sim.ark_nova.projects import BASE_FINALS, BASE_PROJECTS, MARINE_FINALS, MARINE_PROJECTS
 from boardlab.sim.ark_nova.settings import ArkNovaSettings, resolve
 from boardlab.sim.ark_nova.state import BLOCKED, FREE, Listed
-from boardlab.sim.ark_nova.terms import DONE
+from boardlab.sim.ark_nova.terms import DONE, TUNNEL
 
 ANIMALS = load_animals()
 SUPPORT, MONEY = ("task", "support", 0), ("edge", 4)
@@ -452,3 +452,24 @@ def test_the_chosen_action_cards_stay_hidden_until_all_have_chosen():
     assert not any(game.observe(1)["zoos"][0].variants.values())
     game.play(game.actions()[0], luck)
     assert sum(map(bool, game.observe(1)["zoos"][0].variants.values())) == 2
+
+
+def test_the_action_cards_are_shuffled_after_the_draft():
+    drafting = started(until="use-cards")
+    assert len({zoo.slots for zoo in drafting.zoos}) == 1
+    assert "slots_key" not in drafting.observe(0)
+    orders = set()
+    for lot in range(8):
+        imagined = drafting.copy()
+        imagined.redeal(0, luck := Random(lot))
+        while not imagined.hands[0]:
+            imagined.play(imagined.actions()[0], luck)
+        orders.add(imagined.zoos[0].slots)
+    assert len(orders) > 3
+
+
+def test_the_metrics_count_upgrades_and_donations_and_the_tunnel_is_no_aquarium():
+    scene = Scene(1).set(donations=2, upgraded=frozenset({"cards"}))
+    counts = scene.build("small aquarium", "c5 c6").build(TUNNEL, "e3 e4").game.metrics()
+    names = "aquariums", "donations", "upgraded_cards", "upgraded_build"
+    assert [counts[name][0] for name in names] == [1, 2, True, False]

@@ -7,45 +7,52 @@ from pathlib import Path
 import pandas as pd
 
 import boardlab
+from boardlab.agents.ark_nova.weights import STYLES
 from boardlab.experiments import charts
 from boardlab.experiments.analysis.tables import Record
-from boardlab.experiments.games.ark_nova.findings import questions
-from boardlab.experiments.games.ark_nova.findings.questions import CASES, MOST_DWELLERS
+from boardlab.experiments.games.ark_nova.findings import by_style, questions
+from boardlab.experiments.games.ark_nova.findings.questions import CASES, MOST_DWELLERS, UPGRADED
 from boardlab.experiments.games.findings.lab import Lab
 from boardlab.experiments.games.findings.page import Page, markdown_table, rate_text, rows_of
-from boardlab.experiments.reports.impact import rank_text
 from boardlab.experiments.stats.samples import independent_difference
 from boardlab.experiments.text.numbers import rate_span
+from boardlab.sim.ark_nova import descriptions
 
 #: 34 four-player games with Marine Worlds, of one group on Board Game Arena: means and standard deviations.
 PEOPLE = {"table": "4 people", "games": 34, "finished": 1, "turns": 29.9, "breaks": 5.1, "score": 107, "top_score": 126}
 PEOPLE |= {"sd_turns": 1.6, "sd_breaks": 0.6, "sd_score": 18, "sd_top_score": 7}
-_TABLES = {2: 1, 3: 1, 4: 2}  # the share of the games, by players
+#: Their 136 zoos.
+HABITS = dict(zip(UPGRADED, (0.92, 0.90, 0.84, 0.64, 0.47), strict=True)) | {"capped": 0.17, "donations": 1.5}
+_TABLES = {2: 1, 3: 1, 4: 6}  # the share of the games, by players
+_ABOUT = {"cards": descriptions.CARDS, "maps": descriptions.MAPS}
+_GROUPS = {"all": "All planners"} | {style: f"`{style}`" for style in STYLES}
 _Figures = dict[str, Callable[[Record], str]]
 _FIGURES = {"turns": "Turns", "breaks": "Breaks", "score": "Score", "top_score": "Winner's score"}
 
 
 def build_page(lab: Lab) -> Page:
-    """Play for the page. `lab.games` are for each action card."""
+    """Play for the page. `lab.games` are for two players, and four play six times as many."""
     played = partial(questions.records, lab)
     by_players = {players: played(f"{players} players", share, players=players) for players, share in _TABLES.items()}
     printed, cases = by_players[4], {name: played(name, 2 / 3, **rules) for name, rules in CASES.items()}
     chains = {"printed": printed, "no reef chains": cases["no reef chains"]}
-    shares = {"cards": 1, "maps": 1 / 4, "university": 2 / 3}
-    tables = {kind: lab.ask(kind, boardlab.impact, share, of=kind).results for kind, share in shares.items()}
+    styled = questions.with_styles(printed)
+    tables = by_style.worths(styled)
     seated = {f"{players} planners": records for players, records in by_players.items()}
     tables |= {
-        "play": questions.play(seated | {"4 search agents": played("search", 1 / 8, all="search")}),
+        "play": questions.play(seated | {"4 search agents": played("search", 1 / 12, all="search")}),
+        "habits": questions.habits({"all": styled} | {style: styled[styled["style"] == style] for style in STYLES}),
+        "styles": questions.match_ups(lab),
+        "original": questions.against_original(lab),
+        "outsiders": questions.outsiders(lab),
+        "university": lab.ask("university", boardlab.impact, 2 / 3, of="university").results,
         "agents": questions.duels(lab),
         "seats": questions.seats(by_players),
         "expansion": questions.changes(printed, cases),
         "reefs": questions.reefs(chains),
         "solo": questions.solo(lab),
     }
-    drawn = {}
-    for kind in ("cards", "maps"):
-        tables[kind].attrs["settled"] = ""  # it has the animals' path, and the assumptions name them well enough
-        drawn[kind] = charts.forest(tables[kind], of="lead", width=8)
+    drawn = {kind: charts.forest(_as_chart(tables[kind], tables["university"]), of="lead", width=9) for kind in _ABOUT}
 
     slopes = [questions.lead_per_dweller(records) for records in chains.values()]
     animals = lab.rules.get("animals")
@@ -53,6 +60,8 @@ def build_page(lab: Lab) -> Page:
         "animals": f"`{Path(animals).name}`" if animals else "the stand-in",
         "is_stand_in": not animals,
         "people": PEOPLE,
+        "about": _ABOUT,
+        "furthest": max(abs(tables["habits"][name][0] - HABITS[name]) for name in UPGRADED),
         "rows": {name: rows_of(table) for name, table in tables.items()},
         "change": {(row["case"], row["figure"]): row for row in rows_of(tables["expansion"])},
         "slopes": [*slopes, independent_difference(*slopes)],
@@ -78,15 +87,42 @@ def _play(table: pd.DataFrame) -> str:
     return markdown_table(pd.concat([table, pd.DataFrame([PEOPLE])]), {"At the table": "table"}, counts | figures)
 
 
-def _components(noun: str, table: pd.DataFrame) -> str:
-    figures: _Figures = {
-        "Rank": lambda row: rank_text(row["lead_rank_best"], row["lead_rank_worst"]),
-        "Points of lead": partial(_span, name="lead_effect", ends="lead"),
-        **_EFFECTS,
-        "Uses a game": lambda row: f"{row['mean_uses']:.1f}",
-        "Games with a use": lambda row: rate_text(row["used_rate"]),
-    }
-    return markdown_table(table, {noun: "component"}, figures)
+def _habits(table: pd.DataFrame) -> str:
+    shown = {name: f"Upgraded {name.partition('_')[2].title()}" for name in UPGRADED}
+    shown |= {"capped": "Ends at the reputation cap of 9", "donations": "Donations"}
+    groups = {"People (136 zoos)": HABITS}
+    groups |= {f"{_GROUPS[row['players']]} ({row['zoos']:,})": row for row in rows_of(table)}
+
+    def figure(group: Record, row: Record) -> str:
+        value = group[row["name"]]
+        return f"{value:.1f}" if row["name"] == "donations" else f"{value:.0%}"
+
+    rows = pd.DataFrame({"name": list(shown), "heading": list(shown.values())})
+    return markdown_table(
+        rows, {"Four players": "heading"}, {name: partial(figure, own) for name, own in groups.items()}
+    )
+
+
+def _components(kind: str, noun: str, table: pd.DataFrame) -> str:
+    figures: _Figures = {"Mean of the styles": partial(_span, name="lead_effect", ends="lead")}
+    figures |= {f"`{style}`": partial(_marked, style) for style in STYLES}
+    named = table.assign(about=table["component"].map(_ABOUT[kind]))
+    return markdown_table(named, {noun: "component", "What it does": "about", "Finding": "verdict"}, figures)
+
+
+def _marked(style: str, row: Record) -> str:
+    return f"{row[style]:+.1f}" + (" ▲" if row[f"{style}_low"] > 0 else " ▼" if row[f"{style}_high"] < 0 else "")
+
+
+def _as_chart(table: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
+    """Return a panel for each style. `like` is a table of the same game, which has the assumptions."""
+    names = {"": "lead_effect", "_low": "lead_low", "_high": "lead_high"}
+    panels = [table.assign(style=one, **{new: table[one + old] for old, new in names.items()}) for one in STYLES]
+    chart = pd.concat(panels, ignore_index=True)[["style", "component", "games", *names.values()]]
+    sample = f"{table['games'].iloc[0]:,} games of four players"
+    chart.attrs = like.attrs | {"keys": ["style"], "baseline": "the mean", "settled": "", "sample": sample}
+    chart.attrs["assumptions"] = [note for note in like.attrs["assumptions"] if "animals" in note or "planner" in note]
+    return chart
 
 
 def _expansion(table: pd.DataFrame) -> str:
@@ -128,8 +164,14 @@ _WINS: _Figures = {
 }
 _SHOWN: dict[str, Callable[[pd.DataFrame], str]] = {
     "play": _play,
-    "cards": partial(_components, "Card"),
-    "maps": partial(_components, "Map"),
+    "cards": partial(_components, "cards", "Card"),
+    "maps": partial(_components, "maps", "Map"),
+    "habits": _habits,
+    "styles": lambda table: markdown_table(
+        table,
+        {"Style": "entrant", "Against": "opponent"},
+        {key: _WINS[key] for key in ("Games", "Wins", "95% interval")},
+    ),
     "expansion": _expansion,
     "reefs": _reefs,
     "agents": lambda table: markdown_table(

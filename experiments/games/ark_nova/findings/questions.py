@@ -5,10 +5,13 @@ from typing import Any
 import pandas as pd
 
 import boardlab
+from boardlab.agents.ark_nova.styles import mixed_table
+from boardlab.agents.ark_nova.weights import ORIGINAL, STYLES
 from boardlab.experiments.analysis.tables import columns
 from boardlab.experiments.games.findings.lab import Lab
 from boardlab.experiments.stats.intervals import Estimate
 from boardlab.experiments.stats.samples import sample_mean, sample_ratio
+from boardlab.sim.ark_nova.tracks import UNKNOWN_REPUTATION
 
 _RATE = ["games", "win_rate", "ci_low", "ci_high"]
 #: Four-player games that differ from the printed one.
@@ -18,7 +21,13 @@ CASES: dict[str, dict[str, Any]] = {
     "no reef chains": {"reefs": False},
 }
 #: Two agents, whether they pick maps and action cards, and the share of the games.
-_DUELS = (("planner", "random", True, 2 / 3), ("search", "planner", True, 2 / 3), ("search", "planner", False, 1))
+_DUELS = (("planner", "random", True, 1 / 3), ("search", "planner", True, 1 / 3), ("search", "planner", False, 1 / 2))
+_OUTSIDERS: dict[str, dict[str, Any]] = {
+    "standard cards": {"seat_cards": [[]]},
+    "map 0": {"seat_maps": ["0"]},
+    "map A": {"seat_maps": ["A"]},
+}
+UPGRADED = [f"upgraded_{kind}" for kind in ("animals", "build", "cards", "association", "sponsors")]
 MOST_DWELLERS = 4  # more are counted with these
 
 
@@ -27,6 +36,52 @@ def records(lab: Lab, name: str, share: float, **rules: Any) -> pd.DataFrame:
     run = lab.ask(name, boardlab.sweep, share, set=rules, records=True)
     rows = run.records().sort_values(["game", "seat"], ignore_index=True)
     return rows.assign(lead=rows["score"] - rows.groupby("game")["score"].transform("mean"))
+
+
+def with_styles(records: pd.DataFrame) -> pd.DataFrame:
+    """Return the records of a mixed table with each seat's style."""
+    players, seats = records["seat"].max(), zip(records["game"], records["seat"], strict=True)
+    return records.assign(style=[mixed_table(game, players)[seat - 1] for game, seat in seats])
+
+
+def habits(tables: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """Return how each group of zoos fares, what it upgrades, and what it ends with."""
+    rows = []
+    for name, zoos in tables.items():
+        means = zoos[["won", "lead", "turns", *UPGRADED, "donations", "reputation", "animals", "sponsors", "projects"]]
+        wins = columns("win_rate", _ratio(zoos["won"], zoos["won"] * 0 + 1, zoos["game"]))
+        capped = ((zoos["reputation"] == UNKNOWN_REPUTATION) & (zoos["upgraded_cards"] == 0)).mean()
+        rows.append({"players": name, "zoos": len(zoos), **wins, **means.drop(columns="won").mean(), "capped": capped})
+    return pd.DataFrame(rows)
+
+
+def match_ups(lab: Lab) -> pd.DataFrame:
+    """Return how each style fares against each other one, between two players."""
+    agents = [{"kind": "planner", "style": style} for style in STYLES]
+    table = lab.ask("styles", boardlab.tournament, 1 / 2, agents=agents, set={"players": 2}).tables["matchups"]
+    named = {side: table[side].str.extract(f"({'|'.join(STYLES)})")[0] for side in ("entrant", "opponent")}
+    return table.assign(**named)[["entrant", "opponent", *_RATE]]
+
+
+def against_original(lab: Lab) -> pd.DataFrame:
+    """Return how two mixed planners fare against two of the first release, with the seats rotated."""
+    old = {f"seat{seat}": {"kind": "planner", "style": ORIGINAL} for seat in (2, 4)}
+    zoos = records(lab, "original", 2, rotate=True, **old)
+    new = zoos[zoos["seat"] % 2 == 1].groupby("game")
+    figures = columns("win_rate", sample_mean(new["won"].sum())) | columns(
+        "lead", sample_mean(new["lead"].sum()), "lead"
+    )
+    return pd.DataFrame([{"games": new.ngroups, **figures}])
+
+
+def outsiders(lab: Lab) -> pd.DataFrame:
+    """Return the lead of a seat with what its rivals cannot draw. The seats are rotated, so without that it is 0."""
+    rows = []
+    for name, rules in _OUTSIDERS.items():
+        zoos = records(lab, name, 1 / 3, rotate=True, **rules)
+        lead = zoos.loc[zoos["seat"] == 1, "lead"] * 4 / 3  # over the rivals' mean, and not the table's
+        rows.append({"seat 1 has": name, "games": len(lead), **columns("lead", sample_mean(lead), "lead")})
+    return pd.DataFrame(rows)
 
 
 def _by_game(records: pd.DataFrame) -> pd.DataFrame:

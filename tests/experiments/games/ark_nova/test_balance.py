@@ -11,13 +11,13 @@ import typer
 from ark_scene import REAL
 
 import boardlab
-from boardlab.agents.ark_nova.weights import NAMES, TUNED
+from boardlab.agents.ark_nova.weights import NAMES, STYLES, TUNED, of_style
 from boardlab.experiments.games.ark_nova import openings, self_play
-from boardlab.experiments.games.ark_nova.findings import questions
-from boardlab.experiments.games.ark_nova.findings.page import build_page
+from boardlab.experiments.games.ark_nova.findings import by_style, questions
+from boardlab.experiments.games.ark_nova.findings.page import HABITS, build_page
 from boardlab.experiments.games.findings.lab import Lab
 from boardlab.sim.ark_nova import ArkNova
-from boardlab.sim.ark_nova.terms import ALTERNATIVES
+from boardlab.sim.ark_nova.terms import ACTIONS, ALTERNATIVES
 
 RESULTS = Path(__file__).parents[4] / "results"
 BANDS = RESULTS / "ark-nova-bands.toml"
@@ -111,9 +111,9 @@ def test_one_command_writes_the_findings(folder, monkeypatch, no_chart):
     assert {file.name for file in (folder / "page").iterdir()} == {
         file.name for file in (RESULTS / "ark-nova").iterdir()
     }
-    page, base = (folder / "page/README.md").read_text(), boardlab.sweep({"game": "ark-nova"}, games=4, jobs=1)
-    assert f"| 4 planners | 4 | 0.0% | 3.0 (0.0) | {base['mean_breaks'][0]:.1f} (" in page
-    assert page.count("*Animals: the stand-in. Agent: `planner`.") == 8
+    page, base = (folder / "page/README.md").read_text(), boardlab.sweep({"game": "ark-nova"}, games=12, jobs=1)
+    assert f"| 4 planners | 12 | 0.0% | 3.0 (0.0) | {base['mean_breaks'][0]:.1f} (" in page
+    assert page.count("*Animals: the stand-in. Agent: `planner`, in mixed styles.") == 8
 
 
 def test_the_reefs_slope_is_a_straight_lines_within_tables():
@@ -135,14 +135,55 @@ def test_the_stored_findings_meet_the_design_goals():
     assert band["low"] < play.loc["4 planners", "turns"] < band["high"], "Run `make results`."
 
 
+def test_the_stored_findings_show_styles_that_play_like_people_and_are_all_strong():
+    habits = pd.read_csv(RESULTS / "ark-nova/habits.csv", index_col="players")
+    assert all(abs(habits.loc["all", name] - HABITS[name]) <= 0.25 for name in questions.UPGRADED)
+    assert habits.loc["all", "turns"] <= 32
+    assert (habits["ci_low"] >= 0.15).all()
+    assert pd.read_csv(RESULTS / "ark-nova/original.csv")["ci_low"][0] > 0.5
+
+
+def drawn_zoos(games, seed):
+    """sponsors-2 is worth 8 to all, build-1 is worth 8 to one style, and map 3 costs 8."""
+    luck, zoos = np.random.default_rng(seed), []
+    for game, seat in np.ndindex(games, 4):
+        cards = dict.fromkeys(ACTIONS, 0) | {ACTIONS[at]: luck.integers(1, 5) for at in luck.permutation(5)[:2]}
+        zoos.append({"game": game, "seat": seat + 1, **{f"{kind}_card": card for kind, card in cards.items()}})
+    zoos = questions.with_styles(pd.DataFrame(zoos).assign(map_number=luck.integers(1, 9, 4 * games)))
+    planted = (zoos["sponsors_card"] == 2) * 1 + ((zoos["build_card"] == 1) & (zoos["style"] == "cards"))
+    planted -= zoos["map_number"] == 3
+    tables = luck.normal(0, 30, games).repeat(4)
+    return zoos.assign(score=8 * planted + 2 * zoos["seat"] + tables + luck.normal(0, 10, 4 * games))
+
+
+def test_a_finding_is_what_the_styles_agree_on():
+    tables = by_style.worths(drawn_zoos(3_000, 1))
+    found = pd.concat(tables.values()).set_index("component")
+    assert found.loc[["sponsors-2", "build-1", "3"], "verdict"].tolist() == ["strong", "depends on the style", "weak"]
+    assert found.loc["3", "lead_low"] < -7 < found.loc["3", "lead_high"]
+    assert all(abs(table[list(STYLES)].sum()).max() < 1e-9 for table in tables.values())
+
+
+def test_the_intervals_of_a_styles_worths_hold():
+    """840 intervals that lean together a little. Chance alone fails this less than once in 200."""
+    held = []
+    for seed in range(35):
+        maps = by_style.worths(drawn_zoos(150, seed))["maps"]
+        truth = np.where(maps["component"] == "3", -7, 1)
+        held += [(maps[f"{style}_low"] < truth) & (truth < maps[f"{style}_high"]) for style in STYLES]
+    assert 0.92 < np.mean(held) < 0.975
+
+
 def test_tuning_repeats_itself_and_writes_weights_that_a_study_takes(folder, monkeypatch):
     monkeypatch.setattr(self_play, "_MOST_TURNS", 2)
     (folder / "start.toml").write_bytes(b"\xef\xbb\xbftoken = 30\r\n")
     for name, seed in (("one", 1), ("same", 1), ("other", 2)):
         self_play.main(folder / name, folder / "start.toml", generations=1, deals=1, seed=seed, jobs=1)
     one, same, other = (tomllib.loads((folder / name).read_text()) for name in ("one", "same", "other"))
-    assert (one == same != other, tuple(one), 20 < one["token"] < 45) == (True, NAMES, True)
-    study = {"game": "ark-nova", "rules": {"players": 1}, "agents": {"all": {"kind": "planner", "weights": one}}}
+    own = of_style(one, "cards")
+    assert (one == same != other, {*own}, 20 < one["token"] < 45) == (True, {*NAMES}, True)
+    assert own["upgrade_cards"] == self_play.read_start(self_play.START)["cards"]["upgrade_cards"]
+    study = {"game": "ark-nova", "rules": {"players": 1}, "agents": {"all": {"kind": "planner", "weights": own}}}
     assert boardlab.sweep(study, games=1, jobs=1)["mean_turns"][0] == 27
 
 

@@ -122,3 +122,12 @@ def test_the_environment_keeps_pettingzoos_contract_and_seats_a_policy():
     trained, steps[:] = steps[:], []
     boardlab.sweep(SHORT, set={"max_turns": 3, "all": env.agent(policy)}, games=1, jobs=1)
     assert steps == trained
+
+
+def test_list_says_what_each_card_and_map_does_and_cuts_nothing_off(command):
+    table = boardlab.list("ark-nova").query("kind == 'component' and not name.str.startswith('--of')")
+    assert (len(table), table["about"].nunique(), table["about"].str.len().min() > 20) == (31, 31, True)
+    cards = boardlab.list("meadow").set_index("name").loc["--of cards", "about"].split(", ")
+    listing = " ".join(command("list", "meadow")[1].split())
+    assert len(cards) > 150
+    assert all(card in listing for card in cards)

@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from pettingzoo.test import api_test, seed_test
 import boardlab
 from boardlab.agents.meadow import RandomPlayer
 from boardlab.experiments.games.findings.lab import Lab
+from boardlab.experiments.games.meadow import self_play
 from boardlab.experiments.games.meadow.findings.page import build_page
 from boardlab.sim.meadow import Meadow
 from boardlab.sim.meadow.card_file import STAND_IN
@@ -222,3 +224,11 @@ def test_the_stored_findings_are_those_of_todays_game():
         where = {"case": ["two", "three", "four"][row.players - 2], "seat": row.seat}
         band = next(one for one in bands if (one.get("metric"), one.get("where")) == ("mean_score", where))
         assert band["low"] < row.mean_score < band["high"], "Run `make results`."
+
+
+def test_tuning_repeats_itself_and_says_how_its_weights_fare(folder, capsys):
+    for name in ("one", "same"):
+        self_play.main(folder / f"{name}.toml", generations=2, games=4, jobs=1)
+    one, same = (tomllib.loads((folder / f"{name}.toml").read_text()) for name in ("one", "same"))
+    assert (one == same != self_play.START, tuple(one)) == (True, self_play.NAMES)
+    assert "Against the built-in weights, these lead by -" in capsys.readouterr().out
