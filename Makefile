@@ -67,7 +67,7 @@ results: $(VENV)/product
 	$(BIN)/python -m boardlab.experiments.games.ark_nova.findings results/ark-nova --runs runs/ark-nova $(if $(ANIMALS),--animals "$(ANIMALS)")
 
 weights: $(VENV)/tools
-	$(BIN)/python -m boardlab.experiments.games.ark_nova.self_play agents/ark_nova/weights.toml $(ARGS)
+	$(BIN)/python -m boardlab.experiments.games.ark_nova.self_play agents/ark_nova/weights.toml $(if $(ANIMALS),--animals "$(ANIMALS)") $(ARGS)
 	$(BIN)/python -m boardlab.experiments.games.ark_nova.openings agents/ark_nova/openings.toml
 
 first-kernels: $(VENV)/product

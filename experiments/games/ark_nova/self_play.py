@@ -1,7 +1,8 @@
 """Tunes the planner's styles in a league: `python -m boardlab.experiments.games.ark_nova.self_play`.
 
 Each deal is played twice at a mixed table. Every seat's weights are moved at random, one way in the first game and the
-other way in the second. The weights then take a small step in the direction that did better.
+other way in the second. The weights then take a small step in the direction that did better: by the seat's
+lead over its rivals, less a price for each turn.
 """
 
 import sys
@@ -27,8 +28,9 @@ from boardlab.sim.turn.driver import SEAT_ROLES
 START = Path(__file__).with_name("start.toml")
 #: No study's default, so what is measured later is measured on other games.
 SEED = 20_000_003
-#: About what a late turn brings. With the score alone, all learn to leave the breaks to their rivals, and games drag.
-_POINTS_A_TURN = 5
+#: With the lead alone, all learn to leave the breaks to their rivals, and games drag. With much more, they call
+#: breaks that help the rivals most.
+_POINTS_A_TURN = 1.5
 _SEATS, _MOST_TURNS, _PAIRS_A_DEAL = 4, 60, 8
 #: What tells the styles apart. Left free, all would climb the same hill.
 _FIXED = np.array([name.startswith("upgrade_") for name in NAMES])
@@ -45,7 +47,8 @@ def _slopes(rules: Rules, means: Floats, spreads: Floats, game: int, seed: int) 
         agents = [Planner(weights=dict(zip(NAMES, weights.tolist(), strict=True))) for weights in table]
         seats = ArkNova().play(rules, dict(zip(SEAT_ROLES, agents, strict=False)), np.array([game]), seed).seats
         turns.append(np.array([seat.counts["turns"][0] for seat in seats]))
-        merits.append(np.array([seat.counts["score"][0] for seat in seats]) - _POINTS_A_TURN * turns[-1])
+        scores = np.array([seat.counts["score"][0] for seat in seats])
+        merits.append(scores - (scores.sum() - scores) / (_SEATS - 1) - _POINTS_A_TURN * turns[-1])
     slopes = np.zeros_like(means)
     np.add.at(slopes, styles, moves * (merits[0] - merits[1])[:, None] / 2)
     return slopes, float(np.mean(turns))
@@ -101,7 +104,7 @@ def main(
     out: Annotated[Path, typer.Argument(help="The TOML file to write, after every generation")],
     start: Annotated[Path, typer.Option(help="The weights to start from")] = START,
     animals: Annotated[str | None, typer.Option(help="A list of animals; left out, the stand-in")] = None,
-    generations: Annotated[int, typer.Option(min=1)] = 45,
+    generations: Annotated[int, typer.Option(min=1)] = 70,
     deals: Annotated[int, typer.Option(min=1, help="A generation's size, in units of 16 games")] = 8,
     spread: Annotated[float, typer.Option(min=0.001, max=1, help="Of the candidates' logarithms")] = 0.3,
     seed: Annotated[int, typer.Option(min=0)] = SEED,
