@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from boardlab.agents.ark_nova.lookahead.decision import Effort, Judge
-from boardlab.agents.ark_nova.weights import STYLES, checked, tuned
+from boardlab.agents.ark_nova.weights import ORIGINAL, STYLES, checked, tuned
 from boardlab.agents.turn import TurnView
 
 MIXED = "mixed"
@@ -43,5 +43,6 @@ class Judges:
         """Return the judge for this seat in this game."""
         style = mixed_table(view.game, view.players)[view.seat] if self._style == MIXED else self._style
         if style not in self._made:
-            self._made[style] = Judge(tuned(style) | dict(self._own), self._effort)
+            effort = self._effort._replace(thorough=style != ORIGINAL)
+            self._made[style] = Judge(tuned(style) | dict(self._own), effort)
         return self._made[style]

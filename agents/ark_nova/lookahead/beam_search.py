@@ -3,13 +3,14 @@
 from boardlab.agents.ark_nova.evaluation.worth import holdings, worth
 from boardlab.agents.ark_nova.lookahead.candidate_steps import list_ideas
 from boardlab.agents.ark_nova.lookahead.scene_setup import prepare
-from boardlab.agents.ark_nova.model.actions import begin
+from boardlab.agents.ark_nova.model.actions import begin, to_slot
 from boardlab.agents.ark_nova.model.steps import take
 from boardlab.agents.ark_nova.model.turn_end import pass_time, put_back, strength_of
 from boardlab.agents.ark_nova.sketch import goods
 from boardlab.agents.ark_nova.sketch.memo import key_of
 from boardlab.agents.ark_nova.sketch.operations import BEGIN
-from boardlab.agents.ark_nova.sketch.sketch import MOST_CHOICES, MOST_PLANNED, NONE, Scene, Sketch, Step
+from boardlab.agents.ark_nova.sketch.sketch import MOST_CHOICES, MOST_PLANNED, NONE, TOKENS, Scene, Sketch, Step
+from boardlab.sim.ark_nova.tracks import MOST_TOKENS
 from boardlab.sim.kernels.jit import bit_count, kernel, routine
 from boardlab.sim.kernels.records import Records
 
@@ -107,6 +108,18 @@ def complete_turn(scene: Scene, parent: Sketch, branches: int) -> None:
 
 
 @routine
+def pass_with(scene: Scene, parent: Sketch, action: int, ply: int) -> None:
+    """Take an X token with a card that can do nothing, if that moves enough other cards up."""
+    if parent.counts[TOKENS] < MOST_TOKENS and parent.slots[action] > 2:
+        scene.work[0] = parent
+        zoo = scene.work[0]
+        zoo.ply, zoo.first_tokens = ply, max(zoo.first_tokens, 0)
+        zoo.counts[TOKENS] += 1
+        to_slot(zoo, action, 1)
+        close(zoo, scene, parent)
+
+
+@routine
 def offer(scene: Scene, zoo: Sketch, side: int, width: int, turns_missed: int) -> None:
     """Put a sketch into the next beam, if there is room or it beats the sketch that it would replace.
 
@@ -135,7 +148,9 @@ def offer(scene: Scene, zoo: Sketch, side: int, width: int, turns_missed: int) -
 
 
 @kernel
-def weigh(scenes: Records, catalogue: Records, options: int, depth: int, width: int, branches: int) -> None:
+def weigh(
+    scenes: Records, catalogue: Records, options: int, depth: int, width: int, branches: int, passes: bool
+) -> None:
     """Write into `scene.values` the best total that each of `scene.options` leads to within `depth` turns."""
     scene = scenes[0]
     root, work, best, second = scene.root[0], scene.work[0], scene.spare[_BEST], scene.spare[_SECOND]
@@ -165,4 +180,6 @@ def weigh(scenes: Records, catalogue: Records, options: int, depth: int, width: 
                 work.first_tokens = max(work.first_tokens, 0)
                 begin(work, scene, action, strength_of(parent, action))
                 complete_turn(scene, parent, branches)
+                if passes and best.total == IMPOSSIBLE:
+                    pass_with(scene, parent, action, ply)
                 offer(scene, best, side, width, missed)

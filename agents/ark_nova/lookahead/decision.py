@@ -20,7 +20,7 @@ from boardlab.sim.ark_nova.terms import DONE, Move
 
 #: These choose an action, and get the full effort.
 CHOOSING = ("choose-action", "another-action", "determination", "action", "repeat-action", "borrowed-action")
-#: These shape the next turns, and get nearly as much. All others get little.
+#: These shape the next turns, and get as much or nearly. All others get little.
 _SHAPING = frozenset(
     ("build", "play-animal", "task", "sponsor", "partner", "university", "support", "slot", "edge", "upgrade")
 ) | {"upgrade-or-worker", "clever", "buy-clever", "boost", "multiplier", "draw-or-snap", "snapping", "tile-or-money"}
@@ -33,6 +33,7 @@ class Effort(NamedTuple):
     depth: int  # turns, with this one
     width: int  # plans that are kept after each
     branches: int  # steps that are followed at each point of a turn
+    thorough: bool = True  # else, as in the first release, later turns never pass, and an action's steps get less
 
 
 class Verdict(NamedTuple):
@@ -50,8 +51,11 @@ class Judge:
         if not (1 <= effort.depth <= MOST_DEPTH and 1 <= effort.width <= MOST_WIDTH):  # no kernel checks an index
             raise ValueError(f"the depth is 1 to {MOST_DEPTH}, and the width 1 to {MOST_WIDTH}")
         self._easel, self._effort = Easel(weights), effort
-        self._shaping = Effort(min(effort.depth, effort.depth // 2 + 2), (effort.width + 1) // 2, effort.branches)
-        self._slight = Effort(min(effort.depth, effort.depth // 3 + 1), (effort.width + 3) // 4, effort.branches)
+        depth, width = effort.depth, effort.width
+        self._shaping = effort._replace(depth=min(depth, depth // 2 + 2), width=(width + 1) // 2)
+        self._slight = effort._replace(depth=min(depth, depth // 3 + 1), width=(width + 3) // 4)
+        if effort.thorough:  # a weaker search would undo what the action was chosen for
+            self._shaping = effort._replace(depth=min(depth, 6), width=max(min(width, 10), self._shaping.width))
         scenes = self._easel.scenes
         self._options, self._values = scenes["options"].view(np.uint8)[0].data, scenes["values"][0]
         self._leaves = scenes["leaves"][0]

@@ -34,7 +34,7 @@ _POINTS_A_TURN = 1.5
 _SEATS, _MOST_TURNS, _PAIRS_A_DEAL = 4, 60, 8
 #: What tells the styles apart. Left free, all would climb the same hill.
 _FIXED = np.array([name.startswith("upgrade_") for name in NAMES])
-_STEP = 0.06  # in spreads, for each point of merit
+_STEP = 0.03  # in spreads, for each point of merit
 _OWN_SPREAD = 1.5  # the factor for the weights that each style has for itself
 
 
@@ -104,7 +104,7 @@ def main(
     out: Annotated[Path, typer.Argument(help="The TOML file to write, after every generation")],
     start: Annotated[Path, typer.Option(help="The weights to start from")] = START,
     animals: Annotated[str | None, typer.Option(help="A list of animals; left out, the stand-in")] = None,
-    generations: Annotated[int, typer.Option(min=1)] = 70,
+    generations: Annotated[int, typer.Option(min=1)] = 16,
     deals: Annotated[int, typer.Option(min=1, help="A generation's size, in units of 16 games")] = 8,
     spread: Annotated[float, typer.Option(min=0.001, max=1, help="Of the candidates' logarithms")] = 0.3,
     seed: Annotated[int, typer.Option(min=0)] = SEED,
