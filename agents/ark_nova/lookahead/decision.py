@@ -24,6 +24,8 @@ CHOOSING = ("choose-action", "another-action", "determination", "action", "repea
 _SHAPING = frozenset(
     ("build", "play-animal", "task", "sponsor", "partner", "university", "support", "slot", "edge", "upgrade")
 ) | {"upgrade-or-worker", "clever", "buy-clever", "boost", "multiplier", "draw-or-snap", "snapping", "tile-or-money"}
+#: So do these in a thorough search, since a card shows its worth only when it is played.
+_OF_CARDS = frozenset(("card", "discard", "keep"))
 _OPTION = Struct("iiqiiid")  # as `sketch.Step` lies in memory
 
 
@@ -54,6 +56,7 @@ class Judge:
         depth, width = effort.depth, effort.width
         self._shaping = effort._replace(depth=min(depth, depth // 2 + 2), width=(width + 1) // 2)
         self._slight = effort._replace(depth=min(depth, depth // 3 + 1), width=(width + 3) // 4)
+        self._weighty = _SHAPING | _OF_CARDS if effort.thorough else _SHAPING
         if effort.thorough:  # a weaker search would undo what the action was chosen for
             self._shaping = effort._replace(depth=min(depth, 6), width=max(min(width, 10), self._shaping.width))
         scenes = self._easel.scenes
@@ -81,7 +84,7 @@ class Judge:
         if key not in CHOOSING:
             if len(plain) == 1:
                 return plain[0]
-            return self.ranked(game, plain, self._shaping if key in _SHAPING else self._slight)[0].move
+            return self.ranked(game, plain, self._shaping if key in self._weighty else self._slight)[0].move
         self.verdicts = self.ranked(game, plain, self._effort)
         move, self.intention = self.worked_out(game, self.verdicts[0])
         return move

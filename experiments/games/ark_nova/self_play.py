@@ -104,7 +104,7 @@ def main(
     out: Annotated[Path, typer.Argument(help="The TOML file to write, after every generation")],
     start: Annotated[Path, typer.Option(help="The weights to start from")] = START,
     animals: Annotated[str | None, typer.Option(help="A list of animals; left out, the stand-in")] = None,
-    generations: Annotated[int, typer.Option(min=1)] = 16,
+    generations: Annotated[int, typer.Option(min=1)] = 10,
     deals: Annotated[int, typer.Option(min=1, help="A generation's size, in units of 16 games")] = 8,
     spread: Annotated[float, typer.Option(min=0.001, max=1, help="Of the candidates' logarithms")] = 0.3,
     seed: Annotated[int, typer.Option(min=0)] = SEED,

@@ -9,7 +9,7 @@ from boardlab.experiments.games.findings.page import GamesOption, RunsOption, wr
 
 def main(
     folder: Path,
-    games: GamesOption = 768,
+    games: GamesOption = 384,
     runs: RunsOption = None,
     animals: Annotated[Path | None, typer.Option(help="A list of animals; left out, the stand-in")] = None,
 ) -> None:

@@ -66,7 +66,7 @@ def match_ups(lab: Lab) -> pd.DataFrame:
 def against_original(lab: Lab) -> pd.DataFrame:
     """Return how two mixed planners fare against two of the first release, with the seats rotated."""
     old = {f"seat{seat}": {"kind": "planner", "style": ORIGINAL} for seat in (2, 4)}
-    zoos = records(lab, "original", 2, rotate=True, **old)
+    zoos = records(lab, "original", 4, rotate=True, **old)
     new = zoos[zoos["seat"] % 2 == 1].groupby("game")
     figures = columns("win_rate", sample_mean(new["won"].sum())) | columns(
         "lead", sample_mean(new["lead"].sum()), "lead"
