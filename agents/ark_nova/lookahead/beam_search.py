@@ -120,7 +120,7 @@ def pass_with(scene: Scene, parent: Sketch, action: int, ply: int) -> None:
 
 
 @routine
-def offer(scene: Scene, zoo: Sketch, side: int, width: int, turns_missed: int) -> None:
+def offer(scene: Scene, zoo: Sketch, side: int, width: int, turns_missed: int, has_passed: bool) -> None:
     """Put a sketch into the next beam, if there is room or it beats the sketch that it would replace.
 
     It replaces one that is much like it, or else the worst. Either way, the best total that its option has reached is
@@ -134,6 +134,8 @@ def offer(scene: Scene, zoo: Sketch, side: int, width: int, turns_missed: int) -
             scene.leaves[zoo.option] = zoo
     beam, place = scene.beam[side], scene.kept
     rough = bit_count(zoo.covered) | zoo.slots[goods.ANIMALS] << 8 | zoo.slots[goods.ASSOCIATION] << 12
+    if has_passed:  # the ways of doing nothing would crowd out a plan that pays late
+        rough = bit_count(zoo.covered)
     zoo.likeness = key_of(zoo.owned, holdings(zoo), rough | zoo.hand << 16)
     for other in range(scene.kept):
         if beam[other].likeness == zoo.likeness and zoo.ply:
@@ -163,16 +165,16 @@ def weigh(
             if work.action != NONE and not work.finished:
                 worth(work, scene)  # it notes who is homeless now
             complete_turn(scene, root, branches + 2)
-            offer(scene, best, 0, width, depth - 1)
+            offer(scene, best, 0, width, depth - 1, False)
             if scene.options[option].operation == BEGIN:
-                offer(scene, second, 0, width, depth - 1)
+                offer(scene, second, 0, width, depth - 1, False)
     for ply in range(1, depth):
         parents, side, missed = scene.kept, ply & 1, depth - 1 - ply
         scene.kept = 0
         for place in range(parents):
             parent = scene.beam[1 - side, place]
             if parent.over:
-                offer(scene, parent, side, width, missed)
+                offer(scene, parent, side, width, missed, False)
                 continue
             for action in range(5):
                 scene.work[0] = parent
@@ -180,6 +182,7 @@ def weigh(
                 work.first_tokens = max(work.first_tokens, 0)
                 begin(work, scene, action, strength_of(parent, action))
                 complete_turn(scene, parent, branches)
-                if passes and best.total == IMPOSSIBLE:
+                has_passed = passes and best.total == IMPOSSIBLE
+                if has_passed:
                     pass_with(scene, parent, action, ply)
-                offer(scene, best, side, width, missed)
+                offer(scene, best, side, width, missed, has_passed)
