@@ -21,7 +21,7 @@ def words(text):
 def test_the_guide_shows_what_each_step_prints(command, folder):
     def sweep(source, *options):
         (folder / "tide_pools.py").write_text(source)
-        _, out, err = command("sweep", GAME, *options)
+        _, out, err = command("sweep", GAME, "--jobs=1", *options)
         return words(out + err)
 
     plain, ported = blocks("own-game.md", "python")[0], blocks("compiling.md", "python")[0]

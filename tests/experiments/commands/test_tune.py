@@ -38,7 +38,8 @@ def test_the_winner_is_near_the_best_at_a_quarter_of_the_games(space, seeds, mon
     gaps = truth.groupby(keys).gap.max()
     full = (1.96**2 * truth.win_rate * (1 - truth.win_rate) / precision**2).sum()  # less than a sweep would play
     counted, play = [], blocks.tally_block
-    monkeypatch.setattr(blocks, "tally_block", lambda *block: counted.append(len(block[2])) or play(*block))
+    # Counted afterwards, since a block that meets an uncompiled kernel is broken off and begun again.
+    monkeypatch.setattr(blocks, "tally_block", lambda *block: (play(*block), counted.append(len(block[2])))[0])
     regrets, shares = [], []
     for seed in range(seeds):
         counted.clear()
