@@ -89,6 +89,7 @@ class Weights(Record):
     # The hand.
     hand: float  # the share that counts of what a card brings beyond its cost
     animal_base: float  # added to that
+    prize: float  # how much larger the share is for each ten points of it, since a great card is sure to be played
     sponsor_base: float
     level: float  # the cost of each level
     unmet: float  # the factor for each condition that is not met

@@ -113,7 +113,7 @@ def promise_of(zoo: Sketch, scene: Scene, prices: Prices, number: int, chance: f
         cost = cost_of(zoo, scene, card) + 2 * card.size
         net = prices.card[number] - money * cost + weights.animal_base
         chance /= 1 + weights.dear * max(cost - zoo.money, 0)
-    return weights.hand * chance * max(net, 0.1 * net + 0.5, 0.0)
+    return weights.hand * chance * max(net, 0.1 * net + 0.5, 0.0) * (1 + weights.prize * max(net, 0.0) / 10)
 
 
 @routine
