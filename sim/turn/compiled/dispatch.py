@@ -1,4 +1,4 @@
-"""The rules that pick an operation's code by the kinds of its values: items, attributes, methods and conversions."""
+"""The rules that pick an operation's code by the kinds of its values: items, attributes and methods."""
 
 import operator
 from collections.abc import Iterable
@@ -7,12 +7,12 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import lower_cast
 
 from boardlab.sim.native import luck
 from boardlab.sim.native import memory as m
 from boardlab.sim.turn.compiled import dice, library, lists, tables
 from boardlab.sim.turn.compiled.arithmetic import refused
+from boardlab.sim.turn.compiled.casts import as_tuple
 from boardlab.sim.turn.compiled.emitter import Emitter, Plan
 from boardlab.sim.turn.compiled.kinds import (
     BOOL,
@@ -35,19 +35,16 @@ from boardlab.sim.turn.compiled.kinds import (
     common,
     fits,
     has_form,
-    holds,
     in_words,
     is_tuple,
     is_whole,
     parts_of,
     resolved,
-    width,
     without_none,
 )
 from boardlab.sim.turn.compiled.lists import allocate, filled, known
 from boardlab.sim.turn.compiled.operations import Refusal, Site, numbas_own, primitive, with_none
 from boardlab.sim.turn.compiled.slots import NAMES, SETTING, column, constant_plan
-from boardlab.sim.turn.compiled.unit import Unit
 from boardlab.sim.turn.compiled.writing import packed_display, packing
 
 _MOST_TURNS = 10**8  # of the `while` loops in one call of a method
@@ -112,14 +109,7 @@ def spread_out(site: Site, kind: Kind) -> Plan:
     if not has_form(kind, LIST, TUPLE):
         return _same(kind)
     wanted = types.UniTuple(known(kind.item), site.detail)
-    return Plan(wanted, lambda e, header: _as_tuple(e, header, kind, wanted), (kind,))
-
-
-def _as_tuple(e: Emitter, header: Any, kind: List, to: Kind) -> Any:
-    e.fail_if(e.builder.icmp_signed("!=", e.get(header, m.LENGTH), WORD(len(to))), m.WRONG)
-    item, data = resolved(kind.item), e.get(header, m.DATA)
-    parts = [e.cast(e.load(item, data, at * width(item)), item, part) for at, part in enumerate(to)]
-    return e.context.make_tuple(e.builder, to, parts)
+    return Plan(wanted, lambda e, header: as_tuple(e, header, resolved(kind.item), wanted), (kind,))
 
 
 @primitive
@@ -376,36 +366,3 @@ def count_turn(site: Site) -> Plan:
         e.fail_if(e.builder.icmp_signed(">", turns, WORD(_MOST_TURNS)), m.ENDLESS)
 
     return Plan(NONE, emit)
-
-
-def _alike(kind: Kind, other: Kind) -> bool:
-    """Return whether values of two kinds have the same words."""
-    if is_whole(kind) and is_whole(other):
-        return True
-    mine, theirs = parts_of(kind), parts_of(other)
-    shape = [(isinstance(one, List), isinstance(one, types.Optional), is_tuple(one)) for one in (kind, other)]
-    if mine and shape[0] == shape[1] and len(mine) == len(theirs):
-        return all(map(_alike, mine, theirs))
-    return bool(kind == other or holds(kind, Unknown) or holds(other, Unknown))
-
-
-@lower_cast(List, List)  # type: ignore[untyped-decorator]
-@lower_cast(types.BaseTuple, List)  # type: ignore[untyped-decorator]
-@lower_cast(types.RangeType, List)  # type: ignore[untyped-decorator]
-@lower_cast(SYMBOL, List)  # type: ignore[untyped-decorator]
-def _to_list(context: Any, builder: Any, kind: Kind, to: Kind, value: Any) -> Any:
-    e, site, own, to = Emitter(context, builder), Site(Unit.current, None, None, ""), resolved(kind), resolved(to)
-    if own == SYMBOL:
-        return column(site, "<text>").emit(e, value)
-    if isinstance(own, List) and _alike(own.item, to.item):
-        return value
-    if is_tuple(own) and not len(own):
-        return allocate(e)
-    source = List(own.item) if isinstance(own, List) else own
-    value = value if isinstance(own, List) else e.cast(value, kind, own)
-    return site.plan(library.converted, source, to).emit(e, value, allocate(e))
-
-
-@lower_cast(List, types.BaseTuple)  # type: ignore[untyped-decorator]
-def _to_tuple(context: Any, builder: Any, kind: Kind, to: Kind, value: Any) -> Any:
-    return _as_tuple(Emitter(context, builder), value, resolved(kind), resolved(to))

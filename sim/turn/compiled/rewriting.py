@@ -351,15 +351,7 @@ class _Rewriter(ast.NodeTransformer):
         target = getattr(target, "__wrapped__", target)  # such as a function with a cache
         if isinstance(target, FunctionType) and not _is_foreign(target):
             return self._call(target, node, [])
-        fix = "Use the `rng` that the method is given." if "andom" in repr(target) else ""
-        fix = "Remove it: `replay` tells a game move by move." if target is print else fix
-        fix = "Use a dict, with `get` or `setdefault`." if target in (Counter, defaultdict) else fix
-        fix = "Use a list, with `pop(0)`." if target is deque else fix
-        raise Refusal(
-            f"`{ast.unparse(callee):.40}(...)` cannot be compiled.",
-            fix
-            or f"Use the game's own methods and functions, tuples in place of objects, and these: {builtin_names()}.",
-        )
+        raise Refusal(f"`{ast.unparse(callee):.40}(...)` cannot be compiled.", _in_place_of(target))
 
     def _written_out(self, writer: Callable[..., Node], node: ast.Call, first: list[Node]) -> Node:
         keywords = {str(one.arg): one.value for one in node.keywords}
@@ -503,6 +495,19 @@ class _Rewriter(ast.NodeTransformer):
             elif isinstance(one, ast.Subscript):
                 calls.append(self._as("_.delete_item(A, B)", one, A=one.value, B=one.slice))
         return [ast.Expr(call) for call in calls] or ast.Pass()
+
+
+def _in_place_of(callee: object) -> str:
+    """Return what to write in place of a call that cannot be compiled."""
+    if callee is print:
+        return "Remove it: `replay` tells a game move by move."
+    if callee in (Counter, defaultdict):
+        return "Use a dict, with `get` or `setdefault`."
+    if callee is deque:
+        return "Use a list, with `pop(0)`."
+    if "andom" in repr(callee):
+        return "Use the `rng` that the method is given."
+    return f"Use the game's own methods and functions, tuples in place of objects, and these: {builtin_names()}."
 
 
 def _literal(node: Node) -> Any:
