@@ -5,10 +5,11 @@ import shlex
 from pathlib import Path
 
 import pytest
+from manual import blocks
 from pages import Page
 
 GUIDE = (Path(__file__).parents[1] / "docs/guide.md").read_text("utf-8")
-BLOCKS = re.findall(r"^```(\w+)\n(.*?)^```", GUIDE, re.DOTALL | re.MULTILINE)
+BLOCKS = blocks("docs/guide.md")
 
 
 def commands(block):

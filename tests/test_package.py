@@ -12,6 +12,7 @@ import venv
 from pathlib import Path
 
 import pytest
+from manual import blocks
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from release import PUBLIC
@@ -122,10 +123,6 @@ def sources(tmp_path_factory):
         "sdist": next(copy.parent.glob("*.tar.gz")),
         "git": f"git+{copy.as_uri()}",
     }
-
-
-def blocks(page):
-    return re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
 
 
 def follow_the_tutorial(program, folder):

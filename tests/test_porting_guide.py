@@ -1,16 +1,13 @@
 """The guide that ports a game to `@compiled`, step by step. Each output that it shows must come out."""
 
-import re
-from pathlib import Path
-
 import pytest
+from manual import blocks
 
-DOCS = Path(__file__).parents[1] / "docs"
 GAME = "tide_pools.py:TidePools"
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (DOCS / page).read_text(), re.DOTALL | re.MULTILINE)
+def shown(page, language):
+    return [text for own, text in blocks(f"docs/{page}") if own == language]
 
 
 def words(text):
@@ -24,8 +21,8 @@ def test_the_guide_shows_what_each_step_prints(command, folder):
         _, out, err = command("sweep", GAME, "--jobs=1", *options)
         return words(out + err)
 
-    plain, ported = blocks("own-game.md", "python")[0], blocks("compiling.md", "python")[0]
-    mixed, undeclared, table, full = map(words, blocks("compiling.md", "text"))
+    plain, ported = shown("own-game.md", "python")[0], shown("compiling.md", "python")[0]
+    mixed, undeclared, table, full = map(words, shown("compiling.md", "text"))
     assert table in sweep(plain)
     marked = plain.replace("import TurnGame", "import TurnGame, compiled, state")
     marked = marked.replace("@dataclass", "@compiled\n@dataclass")
