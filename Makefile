@@ -77,7 +77,7 @@ first-kernels: $(VENV)/product
 bands: $(VENV)/product
 	$(BIN)/boardlab check results/bands.toml --update
 	$(BIN)/boardlab check results/meadow-bands.toml --update
-	$(BIN)/boardlab check results/ark-nova-bands.toml --update --out runs/ark-nova-bands
+	$(BIN)/boardlab check results/ark-nova-bands.toml --update --out runs/ark-nova-bands --overwrite
 
 notebooks: $(VENV)/tools
 	$(BIN)/python tests/support/notebooks.py notebooks/*.ipynb

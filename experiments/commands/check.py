@@ -65,7 +65,7 @@ def check(
         found = read_bands(plan, written, named_metrics(plan, session, named - diagnosed.keys()) | diagnosed)
         if update:
             unused = {"games": games, "max-games": max_games, "strict": strict, "junit": junit, "summary": summary}
-            _refuse_with_update(unused | {"out": session.out})
+            _refuse_with_update(unused)
             wide = None if width is None else fraction(Given(width, "--width", here), NARROWEST, 1)
             return _update(plan, session, found, wide)
         _check_limits(plan, found)
@@ -133,13 +133,14 @@ def _update(plan: Plan, session: Session, bands: list[Band], width: float | None
     file, planned = BandsFile(plan), renewals(plan, bands, width)
     if not planned:
         raise BadInput.at(plan.study.source, "all its bands are locked or have one limit.", "Unlock or complete one.")
+    store = session.claim(plan, ["check", "--update", *(["--width", str(width)] if width else [])])
     plan.warn()
     measured = measure(TallyCache(plan, session, "band centres"), planned, Gauges(plan, session))
-    session.warn()
     file.write([band for band, _, _ in measured], bands)
     rows = [((band, band.cells[0]), Decision(UPDATED, estimate, tally)) for band, estimate, tally in measured]
     rows.sort(key=lambda row: row[0][1].position)
-    return _table(plan, rows, sample="bands around today's values", passed=True, strict=False, uncovered=[])
+    table = _table(plan, rows, sample="bands around today's values", passed=True, strict=False, uncovered=[])
+    return store({"results": table})["results"]
 
 
 def _table(plan: Plan, rows: Iterable[tuple[tuple[Band, Cell], Decision]], **attrs: Any) -> pd.DataFrame:
