@@ -1,15 +1,20 @@
 # Each target first makes its virtual environment, and remakes it when the dependencies change.
 PYTHON ?= python3
 VENV ?= .venv
+FOLDER ?= workbench
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 KERNELS := kernels-ark-nova kernels-greenville kernels-meadow
 
-.PHONY: $(KERNELS) kernels-learned run test test-all lint test-models bench bench-meadow bench-ark-nova bench-mcts bench-learning bench-compiled bench-earlier bench-long results weights first-kernels bands notebooks clean
+.PHONY: $(KERNELS) kernels-learned run serve test test-all lint test-models bench bench-meadow bench-ark-nova bench-mcts bench-learning bench-compiled bench-earlier bench-long bench-workbench results weights first-kernels bands notebooks clean
 
 run: $(VENV)/product
 	@$(BIN)/boardlab sweep $(ARGS)
+
+serve: $(VENV)/web
+	@mkdir -p "$(FOLDER)"
+	@$(BIN)/boardlab serve "$(FOLDER)" $(ARGS)
 
 # Compiling beside the linters uses a core that would idle, and no two test workers then compile the same kernel.
 test: $(VENV)/tools
@@ -31,6 +36,7 @@ lint: $(VENV)/tools
 
 # After `test`, it runs what that leaves out.
 test-all: test
+	@$(BIN)/python -m boardlab.experiments.benchmarks.browser
 	$(PYTEST) -m 'slow and not thorough' $(ARGS)
 	@$(MAKE) --no-print-directory test-models
 
@@ -60,6 +66,9 @@ bench-earlier: $(VENV)/product
 
 bench-long: $(VENV)/tools
 	@$(BIN)/python -m boardlab.experiments.benchmarks.long_runs $(ARGS)
+
+bench-workbench: $(VENV)/tools
+	@$(BIN)/python -m boardlab.experiments.benchmarks.workbench $(ARGS)
 
 results: $(VENV)/product
 	$(BIN)/python -m boardlab.experiments.games.greenville.findings results/greenville --runs runs/greenville
@@ -98,6 +107,11 @@ $(VENV)/product: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 $(VENV)/tools: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	@echo "Installing boardlab and its test tools into $(VENV) ..." >&2
 	@$(INSTALL) --editable '.[dev]' >&2
+	@touch $(VENV)/product $(VENV)/web $@
+
+$(VENV)/web: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
+	@echo "Installing boardlab and its workbench into $(VENV) ..." >&2
+	@$(INSTALL) --editable '.[web]' >&2
 	@touch $(VENV)/product $@
 
 $(VENV)/bench: $(VENV)/product

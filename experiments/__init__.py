@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from boardlab.experiments.running.progress import Progress
     from boardlab.experiments.storage.stored_run import Run, load_run
     from boardlab.experiments.study.study import Study
+    from boardlab.experiments.web.serve import serve
 
 __all__ = [
     "Progress",
@@ -50,6 +51,7 @@ __all__ = [
     "price",
     "replay",
     "report",
+    "serve",
     "sweep",
     "tournament",
     "tune",
@@ -82,6 +84,7 @@ __getattr__ = lazy_names(
         "list": "boardlab.experiments.commands.listing",
         "new": "boardlab.experiments.commands.new",
         "replay": "boardlab.experiments.commands.replay",
+        "serve": "boardlab.experiments.web.serve",
         "sweep": "boardlab.experiments.commands.sweep",
     },
 )

@@ -42,6 +42,7 @@ app.command()(helpers.replay)
 app.command()(helpers.report)
 app.command("list")(helpers.list_all)
 app.command()(helpers.new)
+app.command()(helpers.serve)
 
 
 def _show_version(asked: bool) -> None:

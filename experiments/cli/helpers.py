@@ -1,4 +1,4 @@
-"""The commands that measure nothing: replay, report, list and new."""
+"""The commands that measure nothing: replay, report, list, new and serve."""
 
 from enum import StrEnum
 from typing import Annotated, Any
@@ -134,3 +134,12 @@ def report(
     from boardlab.sim.readers.files import shown
 
     result(f"{printable(shown(boardlab.report(run, out=out, title=title, note=note)))}\n")
+
+
+def serve(
+    folder: Annotated[str, typer.Argument(metavar="[FOLDER]", help="Your games and sheets. Left out: this one.")] = ".",
+    port: Annotated[int | None, typer.Option(metavar="N", help="Left out: 8989, or else any free one.")] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Open the workbench: sweep, compare and play in the browser."""
+    boardlab.serve(folder, port=port, browser=not no_browser)

@@ -1,7 +1,6 @@
 """The options that several commands share, and their texts turned into the functions' arguments."""
 
 import inspect
-import re
 from collections.abc import Callable
 from enum import StrEnum
 from functools import wraps
@@ -12,7 +11,7 @@ import typer
 
 from boardlab.experiments.cli.start_up import start_up
 from boardlab.experiments.text.given import Given, check_not_grouped
-from boardlab.experiments.text.values import parse_value, parse_values, split_assignment
+from boardlab.experiments.text.values import parse_value, parse_values, split_assignment, without_grouping
 from boardlab.sim.errors import BadInput
 
 if TYPE_CHECKING:
@@ -107,9 +106,7 @@ def number(option: str, text: str | None) -> Any:
     """Parse an option's number, in which commas may set off thousands. The function that takes it checks it."""
     if option.endswith("games"):
         check_not_grouped(Given(text, option, Path()))
-    if text is not None and re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text):
-        text = text.replace(",", "")
-    return None if text is None else parse_value(text, f"{option} {text}")
+    return None if text is None else parse_value(without_grouping(text), f"{option} {text}")
 
 
 def pairs(option: str, texts: list[str] | None, parse: Callable[[str, str], Any] = parse_value) -> dict[str, Any]:

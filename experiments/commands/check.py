@@ -133,7 +133,7 @@ def _update(plan: Plan, session: Session, bands: list[Band], width: float | None
     file, planned = BandsFile(plan), renewals(plan, bands, width)
     if not planned:
         raise BadInput.at(plan.study.source, "all its bands are locked or have one limit.", "Unlock or complete one.")
-    store = session.claim(plan, ["check", "--update", *(["--width", str(width)] if width else [])])
+    store = session.claim(plan, ["check", "--update", *(["--width", str(width)] if width else [])], subject=file.path)
     plan.warn()
     measured = measure(TallyCache(plan, session, "band centres"), planned, Gauges(plan, session))
     file.write([band for band, _, _ in measured], bands)

@@ -31,7 +31,7 @@ def list(game: str | None = None) -> pd.DataFrame:
 def _rows(name: str) -> Iterator[_Row]:
     resolver = Resolver(Given(name, "the game to list", Path.cwd()))
     game = resolver.game
-    yield "game", name, "", f"{game.title}. {_summary(type(game))}"
+    yield "game", name, "", f"{game.title}. {summary(type(game))}"
     yield from _settings("rule", game.settings, "")
     for role, declared in game.roles.items():
         if declared.follows:
@@ -49,7 +49,7 @@ def _rows(name: str) -> Iterator[_Row]:
             except BadInput as error:  # one broken plug-in must not hide the others
                 warnings.warn(str(error), StudyWarning, stacklevel=3)
                 continue
-            about = _summary(kind.agent)
+            about = summary(kind.agent)
             yield "agent", agent, "", f"{about} It peeks." if kind.agent.peeks else about
             yield from _settings("setting", kind.settings, f"{role}.")
     kinds = game.component_kinds(game.settings.model_construct())
@@ -73,7 +73,8 @@ def _settings(kind: str, model: type[BaseModel], prefix: str) -> Iterator[_Row]:
         yield kind, prefix + name, default, field.description or ""
 
 
-def _summary(described: type) -> str:
+def summary(described: type) -> str:
+    """Return the first paragraph of a class's docstring, on one line."""
     return " ".join(inspect.cleandoc(described.__doc__ or "").partition("\n\n")[0].split())
 
 

@@ -34,16 +34,14 @@ class RunRecord:
         """Return the manifest's account of the command, the study, the code and the user's files.
 
         `settings` are further options of the command, each with its keys and values.
-        `subject` is the command's first argument, if that is not the study.
+        `subject` is the command's first argument, if that is not the run folder.
         `listed` are options that each list several values of one key.
         """
         plan = self.plan
         name, *options = command
-        first = (
-            ["."]
-            if subject is None
-            else [relative(subject, self.folder) if isinstance(subject, Path) else subject, "--study", "."]
-        )
+        first = [relative(subject, self.folder) if isinstance(subject, Path) else subject or "."]
+        if subject is not None and not (plan.study.document.file and subject == plan.study.document.file.resolve()):
+            first += ["--study", "."]
         for option, values in settings.items():
             options += [
                 word for key, one in values.items() for word in (option, f"{key}={label(self.stored(key, one))}")

@@ -25,7 +25,7 @@ def plan_of(study: Study, guests: Sequence[tuple[str, Given]] = ()) -> Plan:
     if manifest and manifest["python_objects"]:
         names = ", ".join(map(str, manifest["python_objects"]))
         raise BadInput.at(study.name, f"was played with objects from Python ({names}).", "Pass that study in Python.")
-    if manifest and "." not in manifest["command"]:
+    if manifest and manifest["command"][0] == "compare" and "." not in manifest["command"]:
         raise BadInput.at(study.name, "compares two runs, and holds no games of its own.", "Name one of those runs.")
     plan = Plan(study, guests)
     if manifest:

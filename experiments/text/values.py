@@ -55,6 +55,11 @@ def parse_value(text: str, place: str, depth: int = 0) -> Any:
     return values[0]
 
 
+def without_grouping(text: str) -> str:
+    """Return a whole number's text without the commas that set off its thousands, and any other text as it is."""
+    return text.replace(",", "") if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text.strip()) else text
+
+
 def _split(text: str, place: str) -> Iterator[str]:
     """Split the text at the commas that are outside brackets and quotes."""
     depth = start = 0

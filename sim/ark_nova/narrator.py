@@ -4,22 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 from boardlab.sim.ark_nova import words
-from boardlab.sim.ark_nova.grid import COLUMNS, members, place_of, space
+from boardlab.sim.ark_nova.grid import members, place_of
 from boardlab.sim.ark_nova.piles import shown
 from boardlab.sim.ark_nova.play import Play
-from boardlab.sim.ark_nova.state import Building, Zoo
-from boardlab.sim.ark_nova.terms import STANDARD, Move, Pending
+from boardlab.sim.ark_nova.rendering import LEGEND, picture, standing
+from boardlab.sim.ark_nova.state import Zoo
+from boardlab.sim.ark_nova.terms import Move, Pending
 from boardlab.sim.game import Event
 from boardlab.sim.turn import narration
 from boardlab.sim.turn.table import Ending, Table
 
 _DRAWING = ("sprint", "card", "perception", "search", "scout", "magnet", "deal")
-_SIGNS = {"kiosk": "K", "pavilion": "P", "petting zoo": "Z", "reptile house": "R", "aviary": "V"}
-_LEGEND = (
-    "In the pictures 1 to 5 are standard enclosures, with * if occupied. K is a kiosk, P a pavilion, "
-    "Z the petting zoo, R the reptile house, V the aviary, Q an aquarium and U a sponsor's building. "
-    "^^ is rock and ~~ water."
-)
 
 
 class Narrator(narration.Narrator):
@@ -70,7 +65,7 @@ class Narrator(narration.Narrator):
             self._tell_table()
         elif lines:
             zoo = game.zoos[game.active]
-            self.tell(Event(self.round, "standing", f"Seat {zoo.seat + 1} now has {_standing(zoo)}.", _facts(zoo)))
+            self.tell(Event(self.round, "standing", f"Seat {zoo.seat + 1} now has {standing(zoo)}.", _facts(zoo)))
         self.said, self.waves = [], game.waves
 
     def _tell_table(self) -> None:
@@ -86,10 +81,10 @@ class Narrator(narration.Narrator):
         """Tell what is still untold, then each zoo with its picture, and then the result."""
         game = self.game
         self._close()
-        self.tell(Event(self.round, "legend", _LEGEND))
+        self.tell(Event(self.round, "legend", LEGEND))
         for zoo in game.zoos:
             finals = _listed([words.card_name(game, card) for card in game.finals[zoo.seat]])
-            text = f"Seat {zoo.seat + 1} on {zoo.map} ends with {_standing(zoo)}, and holds {finals}."
+            text = f"Seat {zoo.seat + 1} on {zoo.map} ends with {standing(zoo)}, and holds {finals}."
             buildings = [[one.kind, list(map(place_of, members(one.spaces))), one.used] for one in zoo.buildings]
             facts = _facts(zoo) | {"map": zoo.map.name, "buildings": buildings}
             self.tell(Event(self.round, "zoo", text, facts, picture(zoo)))
@@ -107,26 +102,3 @@ def _listed(names: list[str]) -> str:
 
 def _facts(zoo: Zoo) -> dict[str, Any]:
     return {name: getattr(zoo, name) for name in ("seat", "money", "appeal", "conservation", "reputation", "score")}
-
-
-def _standing(zoo: Zoo) -> str:
-    return f"{zoo.money} money, {zoo.appeal} appeal, {zoo.conservation} conservation and {zoo.reputation} reputation"
-
-
-def sign_of(building: Building) -> str:
-    """Return the sign that stands for a building in a zoo's text picture."""
-    if building.kind in STANDARD:
-        return building.kind[-1] + ("*" if building.used else "")
-    return _SIGNS.get(building.kind, "Q" if "aquarium" in building.kind else "U")
-
-
-def picture(zoo: Zoo) -> str:
-    """Return the zoo drawn as text. Each space takes two lines, so that the even columns can sit half a space lower."""
-    signs = dict.fromkeys(members(zoo.map.land), ".") | dict.fromkeys(members(zoo.map.rock), "^^")
-    signs |= dict.fromkeys(members(zoo.map.water), "~~")
-    signs |= {one: sign_of(building) for building in zoo.buildings for one in members(building.spaces)}
-    lines = ["".join(f"{letter:<4}" for letter in "abcdefghi")]
-    for line in range(13):
-        cells = [signs[space(column, line // 2)] if column % 2 != line % 2 else "" for column in range(COLUMNS)]
-        lines.append("".join(f"{cell:<4}" for cell in cells))
-    return "\n".join(line.rstrip() for line in lines)

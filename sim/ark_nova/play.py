@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any
 
-from boardlab.sim.ark_nova import attacks, cards_action, ending, hidden, words
+from boardlab.sim.ark_nova import attacks, cards_action, ending, hidden, rendering, words
 from boardlab.sim.ark_nova.choice_names import choice_name
 from boardlab.sim.ark_nova.effects import EFFECTS, first_in_line
 from boardlab.sim.ark_nova.metrics import counted
@@ -117,6 +117,10 @@ class Play(Game, TurnGame):
 
     def describe(self, action: Move) -> str:
         return words.described(self, self.zoos[self.seat], self.stack[-1][1], action)
+
+    def render(self, seat: int | None) -> str:
+        """Return the table as this seat sees it."""
+        return rendering.table_text(self, seat)
 
     def _name_in_probes(self, action: Move) -> str:
         return choice_name(self, action)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from boardlab.experiments.text.numbers import counted, listed
 from boardlab.sim.errors import BadInput, suggest
 from boardlab.sim.greenville.homemade import Tile, tiles_by_name
 from boardlab.sim.greenville.pieces import QUESTIONS
@@ -50,6 +51,22 @@ class Log:
     simulated: bool
     passed_over: list[str]  # columns
     won: dict[tuple[str, str], bool]  # by group and game, where the log says
+
+    def rows(self) -> Iterator[dict[str, object]]:
+        """Yield each round as it was read, for a preview."""
+        for one in self.rounds:
+            won = {True: "yes", False: "no", None: ""}[self.won.get((one.group, one.game))]
+            fitted = "no: a tile gave answers" if one.answered else "yes"
+            read = {"group": one.group, "game": one.game, "players": one.players, "matched": one.matched}
+            yield {"place": one.place.rpartition(", ")[2], **read, "game won": won, "counts in the fit": fitted}
+
+    def notes(self) -> list[str]:
+        """Return sentences on what the log holds, and on what is not read."""
+        games = counted(len({(one.group, one.game) for one in self.rounds}), "game")
+        notes = [f"The rounds are from {games} of {counted(len({one.group for one in self.rounds}), 'group')}."]
+        if self.passed_over:
+            notes.append(f"These columns are not read: {listed(self.passed_over)}.")
+        return [*notes, "The log says that it is simulated."] if self.simulated else notes
 
 
 def read_log(path: Path, tiles: Mapping[str, Tile] | None = None) -> Log:

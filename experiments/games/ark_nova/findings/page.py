@@ -90,7 +90,7 @@ def _play(table: pd.DataFrame) -> str:
 def _habits(table: pd.DataFrame) -> str:
     shown = {name: f"Upgraded {name.partition('_')[2].title()}" for name in UPGRADED}
     shown |= {"capped": "Ends at the reputation cap of 9", "donations": "Donations"}
-    groups = {"People (136 zoos)": HABITS}
+    groups: dict[str, Record] = {"People (136 zoos)": HABITS}
     groups |= {f"{_GROUPS[row['players']]} ({row['zoos']:,})": row for row in rows_of(table)}
 
     def figure(group: Record, row: Record) -> str:
