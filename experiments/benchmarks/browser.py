@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from playwright.sync_api import Browser, sync_playwright
 
@@ -32,9 +33,9 @@ def chromium() -> Iterator[Browser]:
 class Server:
     """`boardlab serve` for a folder, in a process of its own. `address` has the token, and `origin` does not."""
 
-    def __init__(self, folder: Path, port: int = 0) -> None:
+    def __init__(self, folder: Path, port: int = 0, errors: IO[str] | None = None) -> None:
         words = [sys.executable, "-m", "boardlab", "serve", str(folder), "--no-browser", "--port", str(port)]
-        self.folder, self.process = folder, subprocess.Popen(words, stdout=subprocess.PIPE, text=True)
+        self.folder, self.process = folder, subprocess.Popen(words, stdout=subprocess.PIPE, stderr=errors, text=True)
         assert self.process.stdout
         found = next(filter(None, (re.match(r"(http://[\d.]+:(\d+))\S+", line) for line in self.process.stdout)), None)
         if not found:

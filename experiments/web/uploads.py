@@ -31,7 +31,7 @@ def keep_uploads(workspace: Workspace, files: Sequence[tuple[str, bytes]]) -> st
     """Write one table, or a deck's pictures into a folder of their own, and return the name of that."""
     for name, content in files:
         check_upload(name, len(content))
-    names = [PurePosixPath(re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name)) for name, _ in files]
+    names = [PurePosixPath(re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", name).lstrip(".")) for name, _ in files]
     tables = [name for name in names if name.suffix.lower() in TABLES]
     if len(tables) > 1 or len({*names}) < len(names):
         raise BadInput(

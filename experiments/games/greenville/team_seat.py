@@ -137,7 +137,9 @@ class TeamSeat:
             path, space, lives = (int(one[0, seat]) for one in (view.path, view.space, view.lives))
             pawn = "in the centre" if path == CENTRE else f"on space {space} of path {path + 1}"
             risk = "" if path == CENTRE else f", and loses with {counted(lives, 'more move')}"
-            lines.append(f"P{seat + 1} has {view.cards[0, seat]} of {self._rules.cards_to_win} cards, is {pawn}{risk}")
+            lines.append(
+                f"P{seat + 1} has {view.cards[0, seat]} of {self._rules.cards_to_win} cards. The pawn is {pawn}{risk}."
+            )
         held = ((name, uses) for name, uses in zip(EFFECTS, view.uses_left[0].tolist(), strict=True) if uses)
         tiles = [f"You hold the {name}, with {counted(uses, 'use')}: {DOES[name]}" for name, uses in held]
         return "\n".join([*lines, *self._paths(view), *tiles])

@@ -39,16 +39,19 @@ class Explore:
         self._fields: dict[str, SettingField] = {}
         self._refusal: LabError | None = None  # why the form's values were not played
         self._described = self._roles_and_sheets()
-        text(game.about.title, tag="h1")
-        text(f"{game.about.about} {game.about.start.left_out}", "aside")
+        with box("line"):
+            with box("grow"):
+                text(game.about.title, tag="h1")
+                text(f"{game.about.about} {game.about.start.left_out}", "aside")
+            with box("saving"):
+                self._saving()
         with box("sides"):
             self._form = box("stack", "section").props("aria-label=Settings")
             with box("stack answers", "section").props("aria-label=Figures"):
+                self._size_fields()
                 self._bar = JobBar(lambda: self._play(again=True))
                 self._error = Message()
                 self._rates = LiveRates(game.about)
-                self._size_fields()
-                self._saving()
         self._build_form()
         self._play(again=True)
         self._edits = Follower(lambda: self._bench.edits, self._follow_draft)
@@ -142,14 +145,12 @@ class Explore:
             else:
                 ui.navigate.to(address("/run", run=run, game=self._game.source))
 
-        text("Keep and send", tag="h2")
-        text("Saving writes these settings as a study, and makes a report that you can download.", "aside")
         with box("line"):
             name = (
                 ui.input("Name of the proposal", value=self._bench.free_name("proposal")).props(FIELD).classes("grow")
             )
             name.on("keydown.enter", save)
-            button("Save as a study", save, main=True)
+            button("Save and make a report", save, main=True)
         message = Message()
 
     def _reset(self) -> None:

@@ -98,7 +98,7 @@ def frame(bench: Workbench, title: str, source: str) -> Iterator[None]:
                 if name == title:
                     link.props("aria-current=page")
         _game_choice(bench, PAGES[title] if title != "Runs" else "/", source)
-    with box("", "main") as main:
+    with box("page") as main:
         ui.skip_link("Skip to the page's content", target=main)
         yield
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from nicegui import ui
 
-from boardlab.experiments.analysis.reference import PRINTED, PROPOSED
+from boardlab.experiments.analysis.reference import PRINTED
 from boardlab.experiments.analysis.tables import Record, cell_name
 from boardlab.experiments.commands.describe import Description
 from boardlab.experiments.study.by_players import PLAYERS
@@ -28,7 +28,6 @@ class LiveRates:
     def __init__(self, about: Description) -> None:
         self._about = about
         self._shown: object = None
-        self._title = text("", tag="h2")
         self._chart = ui.echart({}, renderer="svg").classes("chart").props("role=img")
         self._caption = text("", "aside")
         self._below = box("stack")
@@ -43,14 +42,14 @@ class LiveRates:
         self._shown = state
         study = exploration.call.arguments[0] if exploration else {"sweep": {}}
         figures = Figures(self._about, study, rates)
-        self._title.set_text("Win share of each seat" if self._about.competitive else "Win rate")
         self._chart.options.clear()
         self._chart.options.update(figures.chart())
         self._chart.update()
         named(self._chart, "Chart of the win rates. The table below has its figures.")
         stand_in = " and stand-in cards" if rates is not None and rates.attrs.get("stand_in") else ""
+        what = "Each seat's share of the wins" if self._about.competitive else "The win rate"
         fair = " The dashes are an equal share without draws." if figures.has_fair_shares else ""
-        self._caption.set_text(f"For programmed players{stand_in}. Each upright bar is a 95% interval.{fair}")
+        self._caption.set_text(f"{what}, for programmed players{stand_in}. Each upright bar is a 95% interval.{fair}")
         with self._below.clear():
             if job and job.warnings:
                 bullets(job.warnings, "warnings")
@@ -86,8 +85,8 @@ class Figures:
 
     def _line(self, row: Record) -> str:
         case = row.get("case", PRINTED)
-        names = {PRINTED: "as the study has it" if self._has_own_rules() else PRINTED, PROPOSED: "with your changes"}
-        return printable(", ".join(filter(None, [names.get(case, case), cell_name(row, self._line_keys)])))
+        name = "the study's rules" if case == PRINTED and self._has_own_rules() else case
+        return printable(", ".join(filter(None, [name, cell_name(row, self._line_keys)])))
 
     def _has_own_rules(self) -> bool:
         return any(key.partition(".")[0] not in self._about.roles for key in self._about.start.printed)
@@ -110,7 +109,7 @@ class Figures:
             ]
             for row in sorted(self._rows, key=lambda row: self._places.index(self._place(row)))
         ]
-        return ["Table", "Rules", "Win rate", "95% interval", "Games"], rows
+        return ["Players", "Rules", "Win rate", "95% interval", "Games"], rows
 
     def chart(self) -> dict[str, Any]:
         """Return the options of the ECharts chart."""

@@ -25,7 +25,7 @@ PEOPLE |= {"sd_turns": 1.6, "sd_breaks": 0.6, "sd_score": 18, "sd_top_score": 7}
 HABITS = dict(zip(UPGRADED, (0.92, 0.90, 0.84, 0.64, 0.47), strict=True)) | {"capped": 0.17, "donations": 1.5}
 _TABLES = {2: 1, 3: 1, 4: 6}  # the share of the games, by players
 _ABOUT = {"cards": descriptions.CARDS, "maps": descriptions.MAPS}
-_GROUPS = {"all": "All planners"} | {style: f"`{style}`" for style in STYLES}
+_GROUPS = {"all": "All planners"} | {style: f"Style {style}" for style in STYLES}
 _Figures = dict[str, Callable[[Record], str]]
 _FIGURES = {"turns": "Turns", "breaks": "Breaks", "score": "Score", "top_score": "Winner's score"}
 
