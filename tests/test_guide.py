@@ -8,8 +8,8 @@ import pytest
 from manual import blocks
 from pages import Page
 
-GUIDE = (Path(__file__).parents[1] / "docs/guide.md").read_text("utf-8")
-BLOCKS = blocks("docs/guide.md")
+GUIDE = (Path(__file__).parents[1] / "docs/guides/command-line.md").read_text("utf-8")
+BLOCKS = blocks("docs/guides/command-line.md")
 
 
 def commands(block):

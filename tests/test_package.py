@@ -37,7 +37,7 @@ def test_help_loads_no_numerical_library(words, tmp_path):
 
 @pytest.mark.parametrize("name", PUBLIC)
 def test_every_public_name_exists_and_is_documented(name):
-    module, manual = importlib.import_module(name), (ROOT / "docs/python.md").read_text()
+    module, manual = importlib.import_module(name), (ROOT / "docs/reference/python.md").read_text()
     row = next(line for line in manual.splitlines() if line.startswith(f"| `{name}` |"))
     assert sorted(re.findall(r"`(\w+)`", row.split("|")[2])) == sorted(module.__all__)
     assert all(getattr(module, public) is not None for public in module.__all__)
@@ -128,7 +128,7 @@ def sources(tmp_path_factory):
 def follow_the_tutorial(program, folder):
     folder.mkdir()
     said = {}
-    for language, block in blocks("docs/own-game.md"):
+    for language, block in blocks("docs/guides/own-game.md"):
         if block.startswith("# tide_pools"):
             (folder / block.split()[1]).write_text(block)
             assert block.count("\n") < 100
@@ -164,7 +164,9 @@ def installed(source, folder):
 def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, tmp_path, command, monkeypatch):
     program, files = installed(sources["wheel"], tmp_path / "wheel")
     patterns = [
-        f"{package}/**/*.{end}" for package in ("sim", "agents", "experiments") for end in ("jinja", "csv", "toml")
+        f"{package}/**/*.{end}"
+        for package in ("sim", "agents", "experiments")
+        for end in ("jinja", "csv", "toml", "css")
     ]
     data = [file for pattern in patterns for file in ROOT.glob(pattern)]
     assert {Path("boardlab/py.typed"), *("boardlab" / file.relative_to(ROOT) for file in data)} <= files.keys()
@@ -184,7 +186,23 @@ def test_it_installs_outside_the_checkout_and_runs_the_main_job(sources, tmp_pat
     assert "data saved" not in later.stderr + later.stdout
 
 
-@pytest.mark.parametrize("page", ["README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md")))])
+PAGES = ["README.md", *(page.relative_to(ROOT).as_posix() for page in sorted(ROOT.glob("docs/**/*.md")))]
+
+
+def test_every_link_leads_to_a_page_and_a_heading_and_the_index_has_every_page():
+    linked = {}
+    for page in (ROOT / name for name in (*PAGES, *ROOT.glob("results/*/README.md"))):
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            file = (page.parent / target).resolve() if target else page
+            assert file.exists(), (page, target)
+            linked.setdefault(page, set()).add(file)
+            headings = re.findall(r"(?m)^#+ (.*)", file.read_text("utf-8")) if anchor else []
+            anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+            assert not anchor or anchor in anchors, (page, target, anchor)
+    assert {ROOT / page for page in PAGES[1:]} - linked[ROOT / "README.md"] == set()
+
+
+@pytest.mark.parametrize("page", PAGES)
 @pytest.mark.slow
 def test_the_manual_works_as_typed(page, command, folder, monkeypatch):
     """Files are written where a block's first line names them. Cells are cut to a few games."""
@@ -197,11 +215,8 @@ def test_the_manual_works_as_typed(page, command, folder, monkeypatch):
     monkeypatch.setitem(GENERAL_AGENTS["mcts"], "budget", 2)
     monkeypatch.setattr("boardlab.experiments.analysis.diagnosis.survey._MOST_GAMES", 20)
     monkeypatch.setattr("boardlab.experiments.analysis.diagnosis.survey._LEAST_GAMES", 20)
-    text = (ROOT / page).read_text()
-    for target in re.findall(r"\]\((?!http)([^)#]+)", text):
-        assert (ROOT / page).parent.joinpath(target).exists()
     for language, block in (
-        blocks(page) if page not in ("docs/own-game.md", "docs/guide.md") else ()
+        blocks(page) if page not in ("docs/guides/own-game.md", "docs/guides/command-line.md") else ()
     ):  # they run in full
         if name := re.match(r"# (\S+\.(?:py|toml))\n", block):
             (folder / name[1]).write_text(block)

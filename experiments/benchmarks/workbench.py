@@ -18,12 +18,20 @@ _FIRST_START_SECONDS = 300
 _IN_CHART = "name => document.querySelector('.chart').textContent.includes(name)"
 
 
-def main(changes: Annotated[int, typer.Option(min=1, max=40, help="How many are timed of each kind.")] = 9) -> None:
+def main(
+    changes: Annotated[int, typer.Option(min=1, max=40, help="How many are timed of each kind.")] = 9,
+    picture: Annotated[Path | None, typer.Option(help="A PNG file for a picture of the page.")] = None,
+) -> None:
     """Each change has a value that was not played before, so no saved game is used."""
     with tempfile.TemporaryDirectory() as folder, closing(Server(Path(folder))) as server, chromium() as browser:
         page = browser.new_page(viewport={"width": 1280, "height": 800})
         page.set_default_timeout(1000 * _FIRST_START_SECONDS)
         page.goto(server.address)
+        if picture:
+            page.get_by_label("paths", exact=True).fill("[3,3,3]")
+            page.get_by_text("What was changed").wait_for()
+            page.screenshot(path=picture, clip={"x": 0, "y": 0, "width": 1280, "height": 700})
+            page.get_by_label("paths back to printed").click()
         page.get_by_label("Try several values of intent").click()
         page.get_by_text("Separate the values").wait_for()
         _change(page, 0.9, wait=True)

@@ -19,7 +19,7 @@ from boardlab.sim.turn.view import TurnView
 
 _DEALS = 20  # of the hidden parts, in all of which an action must read alike
 _SECRET = "This game has hidden parts, so the others' moves are told only when it is over."
-_NO_RENDER = "The game has no `render`, so the board shows what `observe` gives this seat."
+_NO_RENDER = "The game has no method render, so the board lists what this seat knows."
 
 
 class TurnSeat(TurnAgent):

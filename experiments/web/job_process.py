@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import signal
 import sys
 import threading
 import time
@@ -74,6 +75,7 @@ def _outcome(task: Callable[..., object], link: Link, arguments: tuple[Any, ...]
 
 def main() -> None:
     """Carry out the server's orders."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows, Ctrl-C reaches it too; the server stops it in order
     orders: SimpleQueue[bytes | None] = SimpleQueue()
     heard, link, home = os.fdopen(os.dup(0), "rb"), Link(os.fdopen(os.dup(1), "wb")), Path.cwd()
     # A game's prints go to the server's terminal, and it has no keyboard.

@@ -38,4 +38,5 @@ def run_server(workspace: Workspace, listener: socket.socket, browser: bool) -> 
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
     finally:
+        bench.sittings.close()
         bench.processes.close()

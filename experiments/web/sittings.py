@@ -70,6 +70,11 @@ class Sittings:
             self._keep(source, replace(sitting, moves=sitting.moves[:-1], laid=[]))
             self.open(source, anew=True)
 
+    def close(self) -> None:
+        """End the games' processes, which have nothing to save."""
+        for job in self.jobs.values():
+            job.stop(patience=0)
+
     def _keep(self, source: str, sitting: Sitting) -> None:
         self.store.put(source, sitting)
         self.edits += 1

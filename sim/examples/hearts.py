@@ -110,3 +110,10 @@ class Hearts(TurnGame):
 
     def describe(self, card: int) -> str:
         return f"plays {name_of(card)}"
+
+    def render(self, seat: int | None) -> str:
+        hands = [" ".join(map(name_of, sorted(hand))) for hand in self.hands]
+        lines = [f"Seat {own + 1} holds {hand}" for own, hand in enumerate(hands) if seat in (None, own)]
+        last = self.played[: len(self.played) - len(self.trick)][-4:]
+        tricks = f"Trick: {' '.join(map(name_of, self.trick))}\nLast trick: {' '.join(map(name_of, last))}"
+        return "\n".join([*lines, tricks, f"Penalties: {list(self.penalties)}"])

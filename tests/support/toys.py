@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from boardlab import TurnGame
 
-MANUAL = (Path(__file__).parents[2] / "docs/own-game.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs/guides/own-game.md").read_text()
 TIDE_POOLS = re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1]
 
 

@@ -31,7 +31,7 @@ class Ask:
                 text(question.title, tag="h2")
                 text(question.lacks or question.about)
                 if not question.lacks:
-                    game.say_changes("With the rules and the players as they are.")
+                    game.say_changes()
                     self._form(question)
 
     def _form(self, question: Question) -> None:

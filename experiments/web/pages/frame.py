@@ -68,11 +68,11 @@ class Game:
         """Read the game again, for other agents or sheets."""
         self.about = await awaited(self.bench.processes.start(tasks.description, self.source, self.chosen()))
 
-    def say_changes(self, unchanged: str, with_sweeps: bool = True) -> None:
+    def say_changes(self, with_sweeps: bool = True) -> None:
         """Show which rules and agents the page works with."""
         draft = self.draft if with_sweeps else Draft("", 0, 0, [], self.draft.changed)
         with box("aside"):
-            text(f"With your changes: {draft.in_words()}. " if draft.in_words() else f"{unchanged} ", tag="span")
+            text(f"With your changes: {draft.in_words()}. " if draft.in_words() else "Nothing is changed. ", tag="span")
             ui.link("Change the rules and the players under Explore.", self.address("Explore"))
 
 

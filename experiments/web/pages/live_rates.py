@@ -1,6 +1,7 @@
 """The win rates of a run as its games come in: a chart by player count, the findings, and the table."""
 
 import json
+from statistics import mean
 from typing import Any
 
 import pandas as pd
@@ -124,32 +125,42 @@ class Figures:
             bars = [end for x, row in spots for end in ([x, 100 * row["ci_low"]], [x, 100 * row["ci_high"]], [x, None])]
             series.append(own | {"data": points, "symbol": _SYMBOLS[number], "symbolSize": 8, "lineStyle": joined})
             series.append(own | {"data": bars, "symbol": "rect", "symbolSize": [10, 1.5]})
-        names = json.dumps([self._axis_name(place) for place in self._places])
         left_out = f"The chart has the first {len(drawn)} of {len(lines)} lines." if lines[len(drawn) :] else ""
         return {
             "animation": False,
             "title": {"subtext": left_out, "bottom": 0, "left": "center"},
             "legend": {"top": 0, "selectedMode": False, "data": [name for name, _ in drawn]},
             "grid": {"left": 48, "right": 8, "top": 34 + 14 * (len(drawn) // 3), "bottom": 62 if left_out else 44},
-            "xAxis": {
-                "min": -0.5,
-                "max": max(len(self._places), 1) - 0.5,
-                "splitLine": {"show": False},
-                "axisLine": {"onZero": False},
-                "axisTick": {"show": False},
-                "axisLabel": {"customValues": list(range(len(self._places))), ":formatter": f"at => {names}[at]"},
-            },
+            "xAxis": self._axes(),
             "yAxis": {"min": 0, "max": 100, "axisLine": {"show": False}, "axisTick": {"show": False}}
             | {"axisLabel": {"formatter": "{value}%"}},
             "series": [*series, *self._fair_shares()],
         }
 
-    def _axis_name(self, place: tuple[Any, ...]) -> str:
-        """Name a place on the axis. Only the first seat of a table has its player count below it."""
-        if len(place) < 2:
-            return self._place_name(place, "")
-        count, seat = self._place_name(place, "\n").split("\n")
-        return f"{seat}\n{count}" if place[1] == 1 else seat
+    def _axes(self) -> list[dict[str, Any]]:
+        """Return the axis of the places. Seats get a second one below them, which names each table once."""
+        places = list(enumerate(self._places))
+        if len(self._place_keys) < 2:
+            return [self._axis({at: self._place_name(place, "") for at, place in places})]
+        tables: dict[Any, list[int]] = {}
+        for at, (count, _) in places:
+            tables.setdefault(count, []).append(at)
+        counts = {mean(own): f"{label(count)} players" if count != 1 else "solo" for count, own in tables.items()}
+        below = self._axis(counts) | {"position": "bottom", "offset": 16, "axisLine": {"show": False}}
+        seats = self._axis({at: label(place[1]) for at, place in places})
+        return [seats | {"name": "seat", "nameLocation": "start", "nameTextStyle": {"padding": [28, 0, 0, 0]}}, below]
+
+    def _axis(self, names: dict[Any, str]) -> dict[str, Any]:
+        by_value = json.dumps({f"{at:g}": name for at, name in names.items()})
+        return {
+            "type": "value",
+            "min": -0.5,
+            "max": max(len(self._places), 1) - 0.5,
+            "splitLine": {"show": False},
+            "axisLine": {"onZero": False},
+            "axisTick": {"show": False},
+            "axisLabel": {"customValues": list(names), ":formatter": f"at => ({by_value})[at]"},
+        }
 
     def _fair_shares(self) -> list[dict[str, Any]]:
         if not self.has_fair_shares:

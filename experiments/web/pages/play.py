@@ -56,7 +56,8 @@ class Play:
     def _dealing(self) -> None:
         game, answers = self._game, self._game.draft.answers
         who = "You are the team, and an agent is the guide." if self._is_team else "Agents take the other seats."
-        game.say_changes(f"{who} The rules are as they are.", with_sweeps=False)
+        text(who)
+        game.say_changes(with_sweeps=False)
         counts = {label(count): count for count in game.draft.counts or [game.usual_count]}
         most = max([game.about.seats, *(count for count in counts.values() if type(count) is int)])
         seats = {seat: f"Seat {seat}" for seat in range(1, most + 1)} | {_EVERY_SEAT: "Every seat"}

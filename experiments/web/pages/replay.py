@@ -122,7 +122,7 @@ class _Stepper:
         # A position is the picture of the move before it, and no step of its own.
         self._steps = [at for at, event in enumerate(told.events) if event.kind != "position" or not at]
         text(told.title, tag="h2")
-        text("A replay shows everything, also what the players could not see.", "aside")
+        text("A replay shows everything, also what the players could not see. The latest step stands first.", "aside")
         last = len(self._steps) - 1
         with box("line"):
             button("Start", lambda: self._go(0))

@@ -9,7 +9,7 @@ from typing import Any
 from nicegui import ui
 
 from boardlab.experiments.storage.checkpoint import CHECKPOINT, games_saved
-from boardlab.experiments.storage.manifest import MANIFEST, REPORT, UNFINISHED, manifest_of
+from boardlab.experiments.storage.manifest import MANIFEST, REPORT, UNFINISHED, manifest_of, relative
 from boardlab.experiments.text.shell import shell_line
 from boardlab.experiments.web import tasks
 from boardlab.experiments.web.calls import Call
@@ -113,6 +113,8 @@ class RunView:
                 button("Make bands", self._make_bands).tooltip("Limits around today's win rates, for boardlab check")
         text("This command repeats it, from the served folder:", "aside")
         lines = [["cd", run], ["boardlab", *map(str, manifest["command"])]]
+        if call and "write" in call.options:
+            lines[1] += ["--write", relative(self._bench.workspace.path(call.written), self._folder)]
         text("\n".join(map(shell_line, lines)), "command", "pre")
         with ui.expansion("Give the report a title and a note").props("dense"), box("stack"):
             title, note = ui.input("Title").props(FIELD), ui.textarea("Note").props(f"{FIELD} rows=3")

@@ -26,7 +26,8 @@ class TileDesigner:
             with box():
                 self._name = ui.input("Name of the tile").props(FIELD)
                 self._message = Message()
-            self._effect = ui.select(effects, label="One use", value=next(iter(effects))).props(FIELD)
+            self._effect = ui.select(effects, label="One use", value=next(iter(effects)))
+            self._effect.props(FIELD).classes("double")
             uses = list(range(1, self._design.most_uses + 1))
             self._uses = ui.select(uses, label="Uses", value=1).props(f"{FIELD} options-dense")
             places = dict(self._design.places)

@@ -35,11 +35,16 @@ def test_an_example_is_played_to_its_end_and_again_alike(folder, example):
 
 
 def test_a_choice_does_not_name_the_card_that_it_would_draw(folder):
-    *prompts, end = played(boardlab.new("pools", example="tide-pools"), Visitor(1))
-    assert any("finds" in line for line in end.told)
-    assert any(choice.startswith("takes") for one in prompts for choice in one.choices)
-    # With the deck's last cards alike, all know what a dive finds.
-    assert not any("finds" in line for one in prompts[:-1] for line in (*one.choices, *one.told))
+    prompts = []
+
+    def dive(prompt):
+        prompts.append(prompt)
+        return [len(prompt.choices) - 1]
+
+    end = take_seat(boardlab.new("pools", example="tide-pools"), Visitor(1), dive)
+    assert any("dives, and finds" in line for line in end.told)
+    assert prompts[0].choices[0].startswith("takes")
+    assert not any("finds" in line for one in prompts for line in (*one.choices, *one.told))
 
 
 def test_a_person_keeps_their_seat_and_a_missing_one_is_refused(folder):

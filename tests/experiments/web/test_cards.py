@@ -34,12 +34,13 @@ def test_an_uploaded_deck_is_shown_as_it_was_read_and_never_replaces_a_file(visi
     shows(page, "deck from default to my-deck.csv")
 
 
-def test_code_and_large_files_are_refused(visit):
+def test_code_and_large_files_are_refused(visit, tmp_path):
     page = visit.open("/cards", game=visit.study("refusals"))
     for name in ("game.py", "study.toml", "player.npz"):
         upload(page, (name, b"print(1)"))
         shows(page, f"{name}: is neither a table nor a picture.")
-    upload(page, ("large.csv", b"x" * (33 * 2**20)))
+    (tmp_path / "large.csv").write_bytes(bytes(33 * 2**20))
+    page.locator("input[type=file]").set_input_files(tmp_path / "large.csv")
     shows(page, "A file is too large")
     assert not [file for file in visit.folder.glob("uploads/*") if file.stem in ("game", "study", "player", "large")]
 

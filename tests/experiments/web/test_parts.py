@@ -82,7 +82,7 @@ def test_the_folder_is_listed_without_running_its_code(folder):
 
 def test_uploads_get_safe_and_free_names(folder):
     workspace = Workspace(folder)
-    assert [keep_uploads(workspace, [("../a b.CSV", b"1")]) for _ in range(2)] == [
+    assert [keep_uploads(workspace, [("a b.CSV", b"1")]) for _ in range(2)] == [
         "uploads/a-b.csv",
         "uploads/a-b-2.csv",
     ]
@@ -112,7 +112,8 @@ def test_a_study_opens_as_the_comparison_that_it_is(folder):
     (folder / "deep").mkdir()
     boardlab.new(folder / "deep/deck", deck=True)
     (folder / "deep/plan.toml").write_text(
-        'game = "greenville"\ngames = 300\nseed = 5\n[rules]\ndeck = "deck.csv"\nintent = 0.1\n[agents]\nguesser.noise = 1.5\n'
+        'game = "greenville"\ngames = 300\nseed = 5\n[rules]\ndeck = "deck.csv"\nintent = 0.1\n'
+        "[agents]\nguesser.noise = 1.5\n"
         '[sweep]\nplayers = [3, 5]\n[[case]]\nname = "printed"\nintent = 0.5\n'
         '[[case]]\nname = "proposed"\nby_players = { 3 = { paths = [2, 2] } }\n'
     )

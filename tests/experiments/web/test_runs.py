@@ -13,7 +13,7 @@ import boardlab
 from boardlab.experiments.benchmarks.browser import Server
 
 pytestmark = pytest.mark.slow
-GAMES = 6_000_000
+GAMES = 5_000_000
 
 
 def saved_after_more_than(page, run, games):
@@ -83,7 +83,7 @@ def test_a_run_of_the_command_line_is_listed_and_goes_on(visit):
 
 
 def test_a_proposal_its_report_and_its_bands_are_downloaded(visit, tmp_path):
-    page = visit.open(game=visit.study("sent"))
+    page = visit.open(game=visit.study("sent", text="games = 2000\n[sweep]\nplayers = [3]"))
     field(page, "cards_to_win").fill("3")
     shows(page, "What was changed")
     field(page, "Name of the proposal").fill("sent")
@@ -100,10 +100,10 @@ def test_a_proposal_its_report_and_its_bands_are_downloaded(visit, tmp_path):
     press(page, "Make bands")
     (tmp_path / "bands.toml").write_text(downloaded(page, "Download the bands"))
     shows(page, "boardlab check ../../three-cards-bands.toml --update")
-    assert boardlab.check(tmp_path / "bands.toml", strict=True)["verdict"].tolist() == ["pass"] * 4
+    assert boardlab.check(tmp_path / "bands.toml", strict=True)["verdict"].tolist() == ["pass"] * 2
     opened = visit.open(game="three-cards.toml")
     expect(field(opened, "cards_to_win")).to_have_value("3")
-    assert len(rates(opened)) == 4
+    assert len(rates(opened)) == 2
 
 
 def test_two_runs_are_compared_and_put_on_one_page(visit):

@@ -105,7 +105,7 @@ def _habits(table: pd.DataFrame) -> str:
 
 def _components(kind: str, noun: str, table: pd.DataFrame) -> str:
     figures: _Figures = {"Mean of the styles": partial(_span, name="lead_effect", ends="lead")}
-    figures |= {f"`{style}`": partial(_marked, style) for style in STYLES}
+    figures |= {_GROUPS[style]: partial(_marked, style) for style in STYLES}
     named = table.assign(about=table["component"].map(_ABOUT[kind]))
     return markdown_table(named, {noun: "component", "What it does": "about", "Finding": "verdict"}, figures)
 
