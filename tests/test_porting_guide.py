@@ -7,7 +7,7 @@ GAME = "tide_pools.py:TidePools"
 
 
 def shown(page, language):
-    return [text for own, text in blocks(f"docs/{page}") if own == language]
+    return [text for own, text in blocks(f"docs/guides/{page}") if own == language]
 
 
 def words(text):

@@ -16,7 +16,7 @@ from boardlab.experiments.games.ark_nova import openings, self_play
 from boardlab.experiments.games.ark_nova.findings import by_style, questions
 from boardlab.experiments.games.ark_nova.findings.page import HABITS, build_page
 from boardlab.experiments.games.findings.lab import Lab
-from boardlab.sim.ark_nova import ArkNova
+from boardlab.sim.ark_nova import ArkNova, tracks
 from boardlab.sim.ark_nova.terms import ACTIONS, ALTERNATIVES
 
 RESULTS = Path(__file__).parents[4] / "results"
@@ -39,6 +39,13 @@ def test_the_bands_catch_a_changed_rule(monkeypatch):
     changed_rules(monkeypatch, solo_appeal=0)
     with pytest.raises(AssertionError, match="Fail: case=solo 20"):
         boardlab.assert_balanced(BANDS, set={"case": "solo 20"}, jobs=1)
+
+
+@pytest.mark.slow
+def test_the_bands_catch_a_break_track_that_is_one_step_short(monkeypatch):
+    monkeypatch.setitem(tracks.BREAK_STEPS, 4, 14)
+    with pytest.raises(AssertionError, match="Fail: case=four.*mean_breaks"):
+        boardlab.assert_balanced(BANDS, set={"case": "four"}, max_games=400, jobs=1)
 
 
 def check_planted_card(table):
