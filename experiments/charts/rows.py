@@ -149,10 +149,10 @@ def band_positions(table: pd.DataFrame, *, width: float | None = None, notes: bo
     for axes, at, rows in panels:
         below, above = (np.isinf(rows[end].to_numpy()).astype(float) for end in ("low", "high"))
         axes.barh(at, 1 + below + above, 0.8, -below, color="#e6e6e6")
-        for index, verdict in enumerate(("pass", "fail", "undecided")):
+        for verdict, colour in {"pass": 0, "fail": 1, "undecided": 3, "updated": 0}.items():
             if (own := (rows["verdict"] == verdict).to_numpy()).any():
                 value, low, high = (rows[name][own].clip(-0.95, 1.95) for name in ("value", "ci_low", "ci_high"))
-                handles[verdict] = _whiskers(axes, at[own], value, low, high, [0, 1, 3][index])
+                handles[verdict] = _whiskers(axes, at[own], value, low, high, colour)
         for height, place in zip(at, rows["value"], strict=True):
             if abs(place - 0.5) > 1.45:
                 text, side = ("far above \u2192 ", "right") if place > 1 else (" \u2190 far below", "left")

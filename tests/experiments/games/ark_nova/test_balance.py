@@ -38,14 +38,14 @@ def test_the_balance_is_inside_its_bands():
 def test_the_bands_catch_a_changed_rule(monkeypatch):
     changed_rules(monkeypatch, solo_appeal=0)
     with pytest.raises(AssertionError, match="Fail: case=solo 20"):
-        boardlab.assert_balanced(BANDS, set={"case": "solo 20"}, jobs=1)
+        boardlab.assert_balanced(BANDS, set={"case": "solo 20"}, max_games=48, jobs=1)
 
 
 @pytest.mark.slow
 def test_the_bands_catch_a_break_track_that_is_one_step_short(monkeypatch):
     monkeypatch.setitem(tracks.BREAK_STEPS, 4, 14)
-    with pytest.raises(AssertionError, match="Fail: case=four.*mean_breaks"):
-        boardlab.assert_balanced(BANDS, set={"case": "four"}, max_games=400, jobs=1)
+    with pytest.raises(AssertionError, match=r"Fail: case=four.*mean_breaks"):
+        boardlab.assert_balanced(BANDS, set={"case": "four"}, max_games=243, jobs=1)
 
 
 def check_planted_card(table):
