@@ -157,9 +157,10 @@ def findings(tables: Tables) -> Iterator[str]:
         if own == 1:
             yield f"{start}.{doubt}{_place_text(table, rows)}{score_text(first)}{_lead_text(first)}{_use_text(first)}"
         else:
-            yield f"{start}, depending on {keys_in_words(varied(table))}.{doubt}{_place_text(table, rows)}"
-    yield _leader(table, "component", "", f"{noun} alone", cells)
-    if "lead_rank" in table:
+            yield f"{start}, over the values of {keys_in_words(varied(table))}.{doubt}{_place_text(table, rows)}"
+    if is_ranked := tables["results"]["component"].nunique() > 1:
+        yield _leader(table, "component", "", f"{noun} alone", cells)
+    if is_ranked and "lead_rank" in table:
         yield _leader(table, "component", "lead_", f"{noun} by the lead over the rivals", cells)
     if "draws" in tables:
         yield _leader(table, "component", "company_", f"{noun} in company", cells)

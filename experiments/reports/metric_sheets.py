@@ -60,6 +60,8 @@ def group_sheets(
             rates = table.loc[shown, [metric["name"] for metric in together]].to_numpy()
             cells = ["/".join(_text(one, shares) for one in row) if row.any() or family else "." for row in rates]
             figures.append(Column(heading, cells))
+        if any("." in column.cells for column in figures):
+            own_note = f"{own_note} A dot is 0."
         kept = [Column(key.heading, np.array(key.cells, object)[shown].tolist(), key.right) for key in own_keys]
         if shown.any():
             yield Sheet(title, kept, figures, own_note)

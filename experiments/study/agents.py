@@ -88,12 +88,20 @@ class Kind:
 
 def find_kind(given: Given, game: Game[Any, Any], role: str) -> Kind:
     """Load the agent that a study names, and check that it can play the role."""
-    code = find_code(given, registry.agents(game.agent_family(role)), role)
+    code = find_code(given, registry.agents(game.agent_family(role)), agent_noun(game, role))
     made, name, base = code.load(), label(given.value), game.roles[role].base
     agent: Any = made if inspect.isclass(made) else type(made)
     if Installed(base).load() not in agent.__mro__:
-        raise given.bad(f"{name} is no {role} for {game.title}.", f"Make it a subclass of {base.replace(':', '.')}.")
+        raise given.bad(
+            f"{name} is no {agent_noun(game, role)} for {game.title}.",
+            f"Make it a subclass of {base.replace(':', '.')}.",
+        )
     if missing := sorted(getattr(agent, "__abstractmethods__", ())):
         raise given.bad(f"{name} lacks a method.", f"Add `def {missing[0]}(self, view, rng)`.")
     # An object is played as it is, and has no settings.
     return Kind(name, code, agent, settings_model(agent, BaseModel) if inspect.isclass(made) else create_model(name))
+
+
+def agent_noun(game: Game[Any, Any], role: str) -> str:
+    """Return what a message calls a role's agent. "The guesser" reads well, and "the all" does not."""
+    return "agent" if any(one.follows == role for one in game.roles.values()) else role

@@ -11,7 +11,7 @@ from typing import Any
 
 from boardlab.experiments.loading import registry
 from boardlab.experiments.loading.fingerprint import engine_hash
-from boardlab.experiments.study.agents import Kind
+from boardlab.experiments.study.agents import Kind, agent_noun
 from boardlab.experiments.study.by_players import is_by_players
 from boardlab.experiments.study.cells import Cell, Layer, Match, Resolver
 from boardlab.experiments.study.idle_values import idle_values
@@ -323,8 +323,10 @@ class Plan:
                 names = " or ".join(dict.fromkeys(kind.name for own, kind in kinds if own == role))
                 own = [other.partition(".")[2] for other in keys if other.startswith(f"{role}.")]
                 what = "An agent's settings are its constructor's named parameters, or a dataclass's annotated fields."
-                fix = suggest(setting, own, otherwise=f"Choose another {role}, or remove this key. {what}")
-                raise given.bad(f'the {role} {names} has no setting "{setting}".', fix)
+                fix = suggest(
+                    setting, own, otherwise=f"Choose another {agent_noun(self.game, role)}, or remove this key. {what}"
+                )
+                raise given.bad(f'the {agent_noun(self.game, role)} {names} has no setting "{setting}".', fix)
             elif key not in keys:
                 owned = " or ".join(f'"{other}"' for other in keys if other.endswith(f".{key}"))
                 fix = (

@@ -11,7 +11,7 @@ from boardlab.sim.ark_nova.tracks import CATEGORY_UNIVERSITIES
 from boardlab.sim.game import Metric
 
 _TRACKS, _TAKEN = "At the end, on average", "Actions taken, on average"
-_UPGRADED = "Zoos that end with the action card upgraded"
+_UPGRADED = "Upgrades: % of zoos that end with the action card upgraded"
 _MARINE, _TABLE = "Use of the components, on average", "The whole table, on average"
 _AQUARIUMS = (SMALL_AQUARIUM, LARGE_AQUARIUM)  # the tunnel holds sea animals too, and is none
 #: Each count of a seat, with the group that it is shown in.

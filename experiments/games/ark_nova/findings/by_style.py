@@ -19,6 +19,7 @@ from boardlab.sim.ark_nova.terms import ALTERNATIVES
 from boardlab.sim.kernels.arrays import Floats
 
 STRONG, WEAK, DEPENDS, UNCLEAR = "strong", "weak", "depends on the style", "not clearly off the mean"
+ABOVE, BELOW = (f"{side} the mean; may depend on the style" for side in ("above", "below"))
 _KINDS = {"cards": ALTERNATIVES, "maps": ADVANCED}
 _NAMES = (*ALTERNATIVES, *ADVANCED)
 
@@ -79,4 +80,6 @@ def verdict(mean: Estimate, own: Sequence[Estimate], gaps: Sequence[Estimate]) -
     """Return what the styles agree on, from their mean, each one's own figure, and the gaps between them."""
     if _side(mean) and all(_side(one) == _side(mean) for one in own):
         return STRONG if _side(mean) > 0 else WEAK
-    return DEPENDS if _side(mean) or any(map(_side, gaps)) else UNCLEAR
+    if any(map(_side, gaps)):
+        return DEPENDS
+    return {1: ABOVE, -1: BELOW, 0: UNCLEAR}[_side(mean)]

@@ -52,7 +52,7 @@ def build_page(lab: Lab) -> Page:
         "reefs": questions.reefs(chains),
         "solo": questions.solo(lab),
     }
-    drawn = {kind: charts.forest(_as_chart(tables[kind], tables["university"]), of="lead", width=9) for kind in _ABOUT}
+    drawn = {kind: charts.forest(_as_chart(tables[kind], tables["university"]), of="lead", width=11) for kind in _ABOUT}
 
     slopes = [questions.lead_per_dweller(records) for records in chains.values()]
     animals = lab.rules.get("animals")
@@ -115,10 +115,12 @@ def _marked(style: str, row: Record) -> str:
 
 
 def _as_chart(table: pd.DataFrame, like: pd.DataFrame) -> pd.DataFrame:
-    """Return a panel for each style. `like` is a table of the same game, which has the assumptions."""
+    """Return a panel for the styles' mean and for each. `like` is a table of the same game, with its assumptions."""
     names = {"": "lead_effect", "_low": "lead_low", "_high": "lead_high"}
     panels = [table.assign(style=one, **{new: table[one + old] for old, new in names.items()}) for one in STYLES]
-    chart = pd.concat(panels, ignore_index=True)[["style", "component", "games", *names.values()]]
+    chart = pd.concat([table.assign(style="mean of the three"), *panels], ignore_index=True)[
+        ["style", "component", "games", *names.values()]
+    ]
     sample = f"{table['games'].iloc[0]:,} games of four players"
     chart.attrs = like.attrs | {"keys": ["style"], "baseline": "the mean", "settled": "", "sample": sample}
     chart.attrs["assumptions"] = [note for note in like.attrs["assumptions"] if "animals" in note or "planner" in note]
@@ -177,7 +179,7 @@ _SHOWN: dict[str, Callable[[pd.DataFrame], str]] = {
     "agents": lambda table: markdown_table(
         table,
         {"Agent": "agent", "Against": "rival", "They pick": "picks"},
-        _WINS | {"Its score": lambda row: f"{row['rival_score']:.1f}"},
+        _WINS | {"The rival's score": lambda row: f"{row['rival_score']:.1f}"},
     ),
     "seats": lambda table: markdown_table(
         table, {"Players": "players", "Seat": "seat"}, {"Wins": _WINS["Wins"], **_EFFECTS}

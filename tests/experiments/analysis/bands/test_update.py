@@ -46,6 +46,17 @@ def test_bands_lie_around_the_truth_and_then_pass(folder):
     assert len(boardlab.assert_balanced("bands.toml", strict=True, jobs=1)) == 6
 
 
+def test_a_stopped_update_goes_on_in_its_run_folder(folder, played):
+    whole, bands = update(folder, width=0.1)
+    played.stop_after = (games := played.take()) // 2
+    with pytest.raises(KeyboardInterrupt):
+        update(folder, width=0.1, out="run")
+    assert update(folder, width=0.1, out="run")[1] == bands
+    assert played.take() == games
+    assert boardlab.load_run("run").results.equals(whole)
+    assert "boardlab check ../bands.toml --update --width 0.1" in boardlab.report("run").read_text("utf-8")
+
+
 def test_its_games_are_not_those_that_check_plays(folder):
     table, _ = update(folder, ORACLE_TOML, width=0.1)
     assert boardlab.check("bands.toml", games=table.games[0], jobs=1).win_rate[0] != table.win_rate[0]

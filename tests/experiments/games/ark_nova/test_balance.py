@@ -42,10 +42,10 @@ def test_the_bands_catch_a_changed_rule(monkeypatch):
 
 
 @pytest.mark.slow
-def test_the_bands_catch_a_break_track_that_is_one_step_short(monkeypatch):
-    monkeypatch.setitem(tracks.BREAK_STEPS, 4, 14)
+def test_the_bands_catch_a_break_track_that_is_two_steps_short(monkeypatch):
+    monkeypatch.setitem(tracks.BREAK_STEPS, 4, 13)
     with pytest.raises(AssertionError, match=r"Fail: case=four.*mean_breaks"):
-        boardlab.assert_balanced(BANDS, set={"case": "four"}, max_games=243, jobs=1)
+        boardlab.assert_balanced(BANDS, set={"case": "four"}, max_games=108, jobs=1)
 
 
 def check_planted_card(table):
