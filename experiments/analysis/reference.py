@@ -131,7 +131,10 @@ def _departing(plan: Plan, cells: Sequence[Cell]) -> list[str]:
 def _named(plan: Plan, cells: Sequence[Cell], key: str) -> str:
     values = [in_force(plan, cell).get(key, plan.where(cell).get(key)) for cell in cells]
     if isinstance(sheet := getattr(cells[0].rules, key, None), Sheet) and sheet.changes:
-        return ", ".join(f"{key}.{address}={label(value)}" for address, value in sheet.changes.items())
+        default = plan.game.settings.model_fields[key].default
+        is_usual = isinstance(default, Sheet) and default.path.resolve() == sheet.path.resolve()
+        edits = [f"{key}.{address}={label(value)}" for address, value in sheet.changes.items()]
+        return ", ".join(edits if is_usual else [f"{key}={sheet.path.name}", *edits])
     if None in values:  # a table
         return f"its own {key}"
     return f"{key}={values[0]}" if len(set(values)) == 1 else f"{key}={'/'.join(map(str, values))} by player count"

@@ -127,6 +127,22 @@ def in_force(plan: Plan, cell: Cell) -> dict[str, str]:
     return {key: text.removesuffix(".0") for key, text in values.items()}
 
 
+def in_force_of_pair(plan: Plan, baseline: Cell, cell: Cell) -> tuple[dict[str, str], dict[str, str]]:
+    """Return the settings in force in a baseline and in its cell, to name what differs.
+
+    Where the two have different files for a sheet, each file is named with the cells that are set in it.
+    """
+    pair = in_force(plan, baseline), in_force(plan, cell)
+    for key in plan.game.sheet_settings:
+        sheets = [getattr(one.rules, key) for one in (baseline, cell)]
+        if None not in sheets and sheets[0].path != sheets[1].path:
+            for values, sheet in zip(pair, sheets, strict=True):
+                for name in [name for name in values if name.startswith(f"{key}.")]:
+                    del values[name]
+                values[key] = repr(sheet)
+    return pair
+
+
 def column_values(plan: Plan, key: str) -> list[Any]:
     """Return an axis's values for its column: numbers as they are, or else labels, which pandas and Parquet take."""
     values = [given.value for given in plan.axes[key]]

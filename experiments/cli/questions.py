@@ -86,7 +86,7 @@ def exact(
     overwrite: OverwriteOption = False,
     format: FormatOption = Format.table,
 ) -> None:
-    """The same without sampling, where the game can."""
+    """How often is it won, exactly? Works it out without playing, where the game can."""
     swept = pairs("--vary", vary, parse_values)
     table = boardlab.exact(study, set=pairs("--set", fixed), vary=swept, out=out, overwrite=overwrite)
     show("exact", {"results": table}, format, out)

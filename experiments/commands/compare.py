@@ -13,7 +13,7 @@ from boardlab.experiments.analysis.game_metrics import compared_metrics, describ
 from boardlab.experiments.analysis.precision import Group, play_groups
 from boardlab.experiments.analysis.reference import own_rules, reference_cell
 from boardlab.experiments.analysis.run_comparison import compare_runs
-from boardlab.experiments.analysis.tables import columns, in_force, table_of, tallies_table
+from boardlab.experiments.analysis.tables import columns, in_force_of_pair, table_of, tallies_table
 from boardlab.experiments.commands.run_options import RunOptions, open_session, takes_run_options
 from boardlab.experiments.running.session import Session
 from boardlab.experiments.running.tally_cache import TallyCache
@@ -94,7 +94,7 @@ def _compare_cells(plan: Plan, baseline: Mapping[str, Any] | str | None, session
         for cell, baseline_cell, (own, base) in zip(plan.cells, baselines, pairs, strict=True)
     )
     named = ", ".join(f"{key}={label(given.value)}" for key, given in values.items())
-    settings = [(in_force(plan, base), in_force(plan, cell)) for cell, base in found]
+    settings = [in_force_of_pair(plan, base, cell) for cell, base in found]
     cases = [plan.where(cell)["case"] for cell in plan.cells] if "case" in plan.axes else []
     changed = named_changes(settings, cases, plan.axes)
     table = table_of(

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from boardlab.experiments.analysis.reference import PRINTED, PROPOSED
+from boardlab.experiments.analysis.reference import PRINTED, PROPOSED, own_rules, reference_cell
 from boardlab.experiments.commands.listing import summary
 from boardlab.experiments.loading import registry
 from boardlab.experiments.loading.code import Installed
@@ -59,6 +59,7 @@ class Start:
     proposed: dict[str, Any] = field(default_factory=dict)
     swept: dict[str, list[Any]] = field(default_factory=dict)
     fitted: dict[str, Any] = field(default_factory=dict)
+    own_rules: list[str] = field(default_factory=list)  # by which `printed` is not the game as it is
     left_out: str = ""  # a sentence on what the study has besides
 
 
@@ -148,6 +149,7 @@ def _start(study: Study, resolver: Resolver) -> Start:
         {key: value for key, value in proposed.items() if value != printed.get(key, DEFAULT)},
         {key: axis for key, axis in swept.items() if key != "case" and not (key == SEAT and resolver.game.competitive)},
         dict(study.fitted or {}),
+        [rule for rule in own_rules(plan, [reference_cell(plan)]) if rule.partition("=")[0] not in swept],
         f"Two cases of the study are open here. Left out: {listed(list(cases))}." if cases else "",
     )
 

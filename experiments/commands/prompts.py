@@ -32,6 +32,8 @@ class Prompt:
     #: If tokens are to be laid: the card on which each story's token lies, or None. The answer is such a list.
     laid: list[int | None] = field(default_factory=list)
     note: str = ""
+    #: Whether the game hides nothing, so that a move may be taken back.
+    is_open: bool = False
 
 
 Ask = Callable[[Prompt], list[int]]

@@ -19,7 +19,9 @@ from boardlab.sim.turn.view import TurnView
 
 _DEALS = 20  # of the hidden parts, in all of which an action must read alike
 _SECRET = "This game has hidden parts, so the others' moves are told only when it is over."
-_NO_RENDER = "The game has no method render, so the board lists what this seat knows."
+_NO_RENDER = (
+    "The game has no method render, so the board lists what this seat knows, with any numbers as the code has them."
+)
 
 
 class TurnSeat(TurnAgent):
@@ -59,9 +61,8 @@ class TurnSeat(TurnAgent):
         self._has_secrets |= hides_state(type(state)) or (has_render and board != rendered(state, None))
         told = [line for line, _ in groupby(self._known)] if self._has_secrets else self._told()
         notes = [note for note, holds in ((_SECRET, self._has_secrets), (_NO_RENDER, not has_render)) if holds]
-        return Prompt(
-            f"Seat {view.seat + 1}: choose a move.", told, board, self._names(view, rng), note=" ".join(notes)
-        )
+        question, names = f"Seat {view.seat + 1}: choose a move.", self._names(view, rng)
+        return Prompt(question, told, board, names, note=" ".join(notes), is_open=not self._has_secrets)
 
     def _names(self, view: TurnView, rng: Random) -> list[str]:
         """Return the actions in words. Words that depend on what is hidden, such as a drawn card, are not used."""
@@ -79,7 +80,8 @@ class TurnSeat(TurnAgent):
         """Return the result, the whole game and its last pictures."""
         pictured = [event for event in self._events if event.picture]
         last = pictured[-1:] if pictured and pictured[-1].kind == "position" else pictured
-        return Prompt(self._events[-1].text, self._told(), "\n\n".join(event.picture for event in last))
+        board = "\n\n".join(event.picture for event in last)
+        return Prompt(self._events[-1].text, self._told(), board, is_open=not self._has_secrets)
 
 
 def observation_text(seen: Any) -> str:

@@ -39,8 +39,8 @@ def score_sheets(table: pd.DataFrame, keys: list[Column]) -> Iterator[Sheet]:
         figures = [
             Column("baseline\nscore", [f"{score:.2f}" for score in table["baseline_score"]]),
             Column("mean\nscore", [f"{score:.2f}" for score in table["mean_score"]]),
-            Column("effect", [f"{effect:+.2f}" if effect else "0.00" for effect in table["score_effect"]]),
-            Column("95%\ninterval", ["same game" if a == b else f"{a:+.2f} to {b:+.2f}" for a, b in ends]),
+            Column("effect", [f"{effect:+z.2f}" if effect else "0.00" for effect in table["score_effect"]]),
+            Column("95%\ninterval", ["same game" if a == b else f"{a:+z.2f} to {b:+z.2f}" for a, b in ends]),
         ]
         yield Sheet("The same for the score", keys, figures)
 
@@ -49,7 +49,7 @@ def score_text(row: Record) -> str:
     """Return a sentence on the score's change, to follow one on the win rate, or "" if the row has no score."""
     if "score_effect" not in row:
         return ""
-    return f" The score changes by {row['score_effect']:+.2f} ({row['score_low']:+.2f} to {row['score_high']:+.2f})."
+    return f" The score changes by {row['score_effect']:+z.2f} ({row['score_low']:+z.2f} to {row['score_high']:+z.2f})."
 
 
 def effect_text(row: Record, decimals: int) -> str:

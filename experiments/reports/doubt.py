@@ -40,7 +40,7 @@ def doubt_text(
     allowed = point_span(*span or (difference.low, difference.high), decimals)
     return (
         f"These games are too few, and cannot tell yet: they allow {allowed} points. "
-        f"About {games_to_tell(difference, games, together):,} games a cell would."
+        f"About {games_to_tell(difference, games, together):,} games a cell would tell."
     )
 
 

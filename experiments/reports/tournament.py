@@ -153,7 +153,8 @@ def _cell_findings(ranking: pd.DataFrame, matchups: pd.DataFrame) -> Iterator[st
     cycle = _cycle(beats)
     if len(leaders) == 1:
         ahead = all((leaders[0], other) in beats for other in rates if other != leaders[0])
-        verdict = f"the strongest {noun} is {rates[leaders[0]]}, and it is ahead in every match-up."
+        matched = "" if _all_meet(matchups) else ", and it is ahead in every match-up"
+        verdict = f"the strongest {noun} is {rates[leaders[0]]}{matched}."
         yield start + (verdict if ahead else f"the {noun} that wins most is {rates[leaders[0]]}.")
     elif cycle and len(leaders) == len(rows):
         yield f"{start}no {noun} is clearly the strongest: it depends on the match-up."

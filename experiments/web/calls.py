@@ -21,7 +21,7 @@ class Call:
     options: dict[str, Any] = field(default_factory=dict)
     written: str = ""  # the study or the bands that it writes
     inside: bool = False
-    #: The run folder is the workbench's own, so another run in it may be replaced.
+    #: Whether saved games that no longer hold, as after an edit of the game, may be dropped.
     replaces: bool = False
 
 

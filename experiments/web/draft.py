@@ -47,7 +47,7 @@ class Draft:
 
 def opening(start: Start) -> str:
     """Return the digest of the values that a draft takes from its study."""
-    return digest([value for name, value in asdict(start).items() if name not in ("printed", "fitted")])
+    return digest([value for name, value in asdict(start).items() if name not in ("printed", "fitted", "own_rules")])
 
 
 def flat_study(about: Description, draft: Draft, counts: list[Any], with_sweeps: bool = True) -> Study:
@@ -69,7 +69,8 @@ def comparison(about: Description, draft: Draft) -> Study:
         study["case"] = [{"name": PRINTED}]
         for values in product(*swept.values()):
             own = dict(zip(swept, values, strict=True))
-            name = ", ".join(f"{key}={label(value)}" for key, value in own.items()) or PROPOSED
+            name = ", ".join(f"{key}={label(value)}" for key, value in own.items())
+            name = f"{name} and the other changes" if name and changed else name or PROPOSED
             if all(name != case["name"] for case in study["case"]):
                 study["case"].append({"name": name} | changed | own)
     return study

@@ -100,15 +100,16 @@ class Workbench:
 
     def start(self, call: Call) -> RunJob:
         """Start a run, and keep its call, so that it can go on even if it has saved nothing."""
-        self.calls.put(call.run, call)
+        self.calls.put(call.run, replace(call, replaces=False))
         return self._launch(call)
 
-    def go_on(self, run: str) -> RunJob:
-        """Go on with an unfinished run, whether the workbench or the command line began it."""
+    def go_on(self, run: str, anew: bool = False) -> RunJob:
+        """Go on with an unfinished run, whoever began it. With `anew`, saved games that no longer hold are dropped."""
         if self.is_running(run):
             return self.jobs[run]
         with silenced():
-            return self._launch(self.calls.get(run) or call_of(run, latest_manifest(self.workspace.path(run))))
+            call = self.calls.get(run) or call_of(run, latest_manifest(self.workspace.path(run)))
+        return self._launch(replace(call, replaces=anew))
 
     def _launch(self, call: Call, with_rates: bool = False) -> RunJob:
         self.jobs[call.run] = Job(self.processes, tasks.run, (call, with_rates), after=self.jobs.get(call.run))

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import Counter
 from functools import cache
 from typing import Any
 
@@ -74,8 +75,9 @@ class TeamSeat:
         }
         uses = {"Use no tile, and reveal the cards": Use(NO_TILE)}
         for effect in np.flatnonzero(view.usable[0]).tolist():
+            name = " or the ".join(held for held in self._held() if self._rules.tiles[held].effect == effect)
             for target, words in enumerate(targets.get(effect, [""])):
-                uses[f"Use the {EFFECTS[effect]}{words}"] = Use(effect, target)
+                uses[f"Use the {name}{words}"] = Use(effect, target)
         [choice] = self._ask(self._prompt("Do you use a tile?", view, choices=list(uses)))
         return list(uses.values())[choice]
 
@@ -124,10 +126,9 @@ class TeamSeat:
         return content.getvalue()
 
     def _paths(self, view: View) -> list[str]:
-        paths = []
+        paths, dealt = [], [event.facts["tile"] for event in self._events if event.kind == "path"]
         for path, (length, space) in enumerate(zip(self._rules.paths, self._rules.object_spaces, strict=True)):
-            tile = int(view.tiles[0, path])
-            lying = "" if tile == NO_TILE else f", with the {EFFECTS[tile]} on space {space}"
+            lying = "" if view.tiles[0, path] == NO_TILE else f", with the {dealt[path]} on space {space}"
             paths.append(f"Path {path + 1}: {counted(length, 'space')}{lying}")
         return paths
 
@@ -140,9 +141,21 @@ class TeamSeat:
             lines.append(
                 f"P{seat + 1} has {view.cards[0, seat]} of {self._rules.cards_to_win} cards. The pawn is {pawn}{risk}."
             )
-        held = ((name, uses) for name, uses in zip(EFFECTS, view.uses_left[0].tolist(), strict=True) if uses)
-        tiles = [f"You hold the {name}, with {counted(uses, 'use')}: {DOES[name]}" for name, uses in held]
-        return "\n".join([*lines, *self._paths(view), *tiles])
+        for name, uses in self._held().items():
+            lines.append(
+                f"You hold the {name}, with {counted(uses, 'use')}: {DOES[EFFECTS[self._rules.tiles[name].effect]]}"
+            )
+        return "\n".join([*lines, *self._paths(view)])
+
+    def _held(self) -> Counter[str]:
+        """Return the uses that are left of each tile that the team has, by its name. A view knows only effects."""
+        held = Counter[str]()
+        for event in self._events:
+            if event.kind in ("start", "miss") and (name := event.facts["tile"]):
+                held[name] += self._rules.tiles[name].uses
+            elif event.kind in EFFECTS:
+                held[event.facts["tile"]] -= 1
+        return +held
 
     def _matched(self) -> int:
         """Count the latest round's right tokens on the whole table, also where the game ended in mid-reveal."""

@@ -20,6 +20,7 @@ from boardlab.experiments.web.pages.widgets import (
     show_error,
     table,
     text,
+    warning_list,
 )
 from boardlab.experiments.web.uploads import LIMITS, MOST_BYTES, MOST_FILE_BYTES, MOST_FILES, check_upload, keep_uploads
 from boardlab.sim.errors import LabError
@@ -98,7 +99,7 @@ class Cards:
         with game.editing() as draft:
             draft.answers |= {"file use": use, "file name": file}
         key, study = self._uses[use], flat_study(game.about, game.draft, [game.usual_count], with_sweeps=False)
-        # The cells that were set belong to the file before.
+        # The file is shown as it is, without the cells that were edited.
         study["rules"] = {name: value for name, value in study["rules"].items() if not name.startswith(f"{key}.")}
         self._message.show(None)
         with self._reading.clear(), box("stack") as own:
@@ -115,13 +116,13 @@ class Cards:
     def _show(self, reading: Reading, warnings: list[str], key: str, file: str) -> None:
         def use() -> None:
             with self._game.editing() as draft:
-                draft.reset(key)
-                draft.changed[key] = file
+                draft.swept.pop(key, None)
+                draft.changed[key] = file  # cells that were edited hold in this file too
             ui.navigate.to(self._game.address("Explore"))
 
         text(f"How {file} was read", tag="h3")
-        if warnings:
-            bullets(warnings, "warnings")
+        usual = next((one.usual for one in self._game.about.rules if one.key == key), "")
+        warning_list([note for note in warnings if usual == file or not note.startswith(f"{usual}:")])
         bullets(reading.notes)
         with box("line"):
             if key:

@@ -3,17 +3,18 @@
 import time
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePosixPath
 
 from nicegui import ui
 
 from boardlab.experiments.commands.describe import Setting
 from boardlab.experiments.study.by_players import PLAYERS
-from boardlab.experiments.text.values import parse_value, parse_values, without_grouping
+from boardlab.experiments.text.numbers import counted, listed
 from boardlab.experiments.web.contents import Contents
 from boardlab.experiments.web.draft import comparison
 from boardlab.experiments.web.pages.frame import Game
 from boardlab.experiments.web.pages.live_rates import LiveRates
-from boardlab.experiments.web.pages.setting_field import SettingField, as_typed
+from boardlab.experiments.web.pages.setting_field import SettingField
 from boardlab.experiments.web.pages.widgets import (
     FIELD,
     TYPING_PAUSE,
@@ -26,6 +27,7 @@ from boardlab.experiments.web.pages.widgets import (
     show_error,
     text,
 )
+from boardlab.experiments.web.typed_values import as_typed, read_count, read_values
 from boardlab.sim.errors import BadInput, LabError, Stopped
 
 _SIZES = {PLAYERS: "Player counts", "games": "Games for each figure", "seed": "Seed"}
@@ -43,6 +45,11 @@ class Explore:
             with box("grow"):
                 text(game.about.title, tag="h1")
                 text(f"{game.about.about} {game.about.start.left_out}", "aside")
+                if own := game.about.start.own_rules:
+                    text(
+                        f"This study starts from today's rules, which differ from the printed ones: {listed(own)}.",
+                        "aside",
+                    )
             with box("saving"):
                 self._saving()
         with box("sides"):
@@ -86,7 +93,7 @@ class Explore:
             with self._form:
                 with box("line"):
                     text("Settings", "grow", "h2")
-                    button("All back to printed", self._reset)
+                    button("All rules back to printed", self._reset)
                 self._sections: dict[str, ui.element] = {}
                 for title in sections:
                     self._sections[title] = box("stack")
@@ -124,7 +131,7 @@ class Explore:
         """Return a size field's value. What cannot be read stays a text, for the study to refuse in its own words."""
         typed = str(self._sizes[key][0].value)
         try:
-            return parse_values(typed, "") if key == PLAYERS else parse_value(without_grouping(typed), "")
+            return read_values(typed, "") if key == PLAYERS else read_count(typed, "")
         except BadInput:
             return [typed] if key == PLAYERS else typed
 
@@ -145,17 +152,19 @@ class Explore:
             else:
                 ui.navigate.to(address("/run", run=run, game=self._game.source))
 
+        study = PurePosixPath(self._game.source)
+        usual = self._bench.free_name(study.stem if study.suffix == ".toml" else "proposal")
         with box("line"):
-            name = (
-                ui.input("Name of the proposal", value=self._bench.free_name("proposal")).props(FIELD).classes("grow")
-            )
+            name = ui.input("Name of the proposal", value=usual).props(FIELD).classes("grow")
             name.on("keydown.enter", save)
             button("Save and make a report", save, main=True)
         message = Message()
 
     def _reset(self) -> None:
         with self._game.editing() as draft:
-            draft.changed, draft.swept = {}, {}
+            for key in (*draft.changed, *draft.swept):
+                if key.partition(".")[0] not in self._game.about.roles:
+                    draft.reset(key)
         for field in self._fields.values():
             field.follow(anew=True)
         self._play()
@@ -218,6 +227,6 @@ class Explore:
                 f"Nothing was played. See the message at {_SIZES.get(field, field)}." if field else "The run failed."
             )
         else:
-            words = f"Done: {status.done:,} games." if status else ""
+            words = f"Done: {counted(status.done, 'game')}." if status else ""
         self._bar.show(job, words, unfinished=is_stopped or bool(error and not beside))
         self._rates.show(None if error and not is_stopped else exploration)

@@ -14,7 +14,7 @@ from boardlab.experiments.study.by_players import PLAYERS
 from boardlab.experiments.study.seats import SEAT
 from boardlab.experiments.text.numbers import percent, rate_span
 from boardlab.experiments.text.values import label, printable
-from boardlab.experiments.web.pages.widgets import box, bullets, named, table, text
+from boardlab.experiments.web.pages.widgets import box, bullets, named, table, text, warning_list
 from boardlab.experiments.web.workbench import Exploration
 
 # The printed game is grey. The others have Okabe and Ito's colours, each with a symbol of its own.
@@ -52,8 +52,7 @@ class LiveRates:
         fair = " The dashes are an equal share without draws." if figures.has_fair_shares else ""
         self._caption.set_text(f"{what}, for programmed players{stand_in}. Each upright bar is a 95% interval.{fair}")
         with self._below.clear():
-            if job and job.warnings:
-                bullets(job.warnings, "warnings")
+            warning_list(job.warnings if job else ())
             if job and job.result:
                 bullets(job.result, "findings")
             if rates is not None:
@@ -86,11 +85,8 @@ class Figures:
 
     def _line(self, row: Record) -> str:
         case = row.get("case", PRINTED)
-        name = "the study's rules" if case == PRINTED and self._has_own_rules() else case
+        name = "today's rules" if case == PRINTED and self._about.start.own_rules else case
         return printable(", ".join(filter(None, [name, cell_name(row, self._line_keys)])))
-
-    def _has_own_rules(self) -> bool:
-        return any(key.partition(".")[0] not in self._about.roles for key in self._about.start.printed)
 
     def _lines(self) -> dict[str, list[Record]]:
         lines: dict[str, list[Record]] = {}

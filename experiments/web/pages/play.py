@@ -22,6 +22,7 @@ from boardlab.experiments.web.pages.widgets import (
     show_error,
     status_text,
     text,
+    warning_list,
 )
 from boardlab.sim.errors import LabError, Stopped
 
@@ -45,8 +46,9 @@ class Play:
             self._question = text("", "grow", "h2").props("tabindex=-1 aria-live=polite")
             self._stop = button("Stop", lambda: self._sittings.jobs[self._source].stop(patience=0))
             self._again = button("Go on", lambda: self._sittings.open(self._source), main=True)
-            self._back = button("Take back my last move", lambda: self._sittings.take_back(self._source))
         self._table, self._log = box("stack"), box("line")
+        with box("line"):
+            self._back = button("Take back my last move", lambda: self._sittings.take_back(self._source))
         self._shown: Prompt | None = None
         self._tokens: dict[tuple[int, int], ui.button] = {}
         self._sittings.open(self._source)
@@ -105,11 +107,9 @@ class Play:
             self._question.set_text("The game is halted. Your moves are kept." if is_halted else "")
         self._stop.set_visibility(is_waiting)
         self._again.set_visibility(is_halted)
-        # What the team has seen cannot be taken back, and its rounds are in the log.
-        self._back.set_visibility(bool(sitting and sitting.moves and not self._is_team))
+        self._back.set_visibility(bool(sitting and sitting.moves and prompt and prompt.is_open))
         with self._warnings.clear():
-            if job and job.warnings:
-                bullets(job.warnings, "warnings")
+            warning_list(job.warnings if job else ())
         self._table.props.set_bool("inert", not prompt)
         if prompt and prompt is not self._shown:
             self._shown = prompt

@@ -6,12 +6,11 @@ from typing import Any
 
 from boardlab.experiments.commands.calibrate import SAMPLE
 from boardlab.experiments.study.by_players import PLAYERS
-from boardlab.experiments.text.values import parse_value, parse_values, without_grouping
 from boardlab.experiments.web.calls import Call
 from boardlab.experiments.web.contents import Contents
 from boardlab.experiments.web.draft import Study, flat_study
 from boardlab.experiments.web.pages.frame import Game
-from boardlab.experiments.web.pages.setting_field import as_typed
+from boardlab.experiments.web.typed_values import as_typed, read_count, read_value, read_values
 from boardlab.experiments.web.workspace import RUNS
 from boardlab.sim.errors import BadInput
 
@@ -51,11 +50,11 @@ def questions(game: Game) -> list[Question]:
 
 def call_for(game: Game, question: Question, answers: Answers, name: str) -> Call:
     """Return the call that asks a question, with its run and any study that it writes under this name."""
-    counts = parse_values(answers[PLAYERS], f"--{PLAYERS}") if PLAYERS in answers else game.draft.counts
+    counts = read_values(answers[PLAYERS], f"--{PLAYERS}") if PLAYERS in answers else game.draft.counts
     study = flat_study(game.about, game.draft, counts)
     options = question.options(answers, study)
     if answers["games"].strip():
-        options["games"] = parse_value(without_grouping(answers["games"]), "--games")
+        options["games"] = read_count(answers["games"], "--games")
     written = f"{name}.toml" if question.command in ("tune", "calibrate") else ""
     arguments = [answers["log"] if question.command == "calibrate" else study]
     return Call(
@@ -125,12 +124,15 @@ def _tune(game: Game) -> Question:
         if answers["key"] or not study["sweep"].keys() - {PLAYERS}:
             key = _needed(answers, "key", "Choose the setting whose values are tried.")
             study["rules"].pop(key, None)
-            study["sweep"][key] = parse_values(_needed(answers, "values", "Give at least two values."), "--values")
+            study["sweep"][key] = read_values(_needed(answers, "values", "Give at least two values."), "--values")
         across = [PLAYERS] if len(study["sweep"].get(PLAYERS, ())) > 1 else []
-        aim = parse_value(_needed(answers, "target", aims), "--target")
+        aim = read_value(_needed(answers, "target", aims), "--target")
         return {"target": aim, "across": across, "each": answers["each"] and bool(across)}
 
-    about = "The values are tried against each other, and the best are written as a study that you can open."
+    about = (
+        "The values are tried against each other, and the best are written as a study that you can open. "
+        "In that study your other changes count as today's rules, and only a homemade tile is part of the proposal."
+    )
     sizes = _sizes(game, not game.about.competitive)
     return Question("tune", "Which settings hit my target?", about, [*entries, *sizes], options)
 
@@ -185,7 +187,7 @@ def _price(game: Game) -> Question:
 def _calibrate(game: Game) -> Question:
     workspace = game.bench.workspace
     logs = [SAMPLE, *Contents(workspace).tables]
-    about = "The sample is simulated. Upload a log under Cards and tiles, or make one under Play."
+    about = 'Upload a log under Cards and tiles, or make one under Play. The log "sample" is a simulated one.'
     entries = [Entry("log", "Playtest log", SAMPLE, about, logs), _sizes(game, True)[-1]]
 
     def options(answers: Answers, study: Study) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from nicegui import ui
 
 from boardlab.experiments.commands.replay import Replay
 from boardlab.experiments.storage.manifest import manifest_of
-from boardlab.experiments.text.values import label, parse_value, printable
+from boardlab.experiments.text.values import label, printable
 from boardlab.experiments.web import tasks
 from boardlab.experiments.web.draft import Study, comparison
 from boardlab.experiments.web.pages.frame import Game
@@ -21,7 +21,9 @@ from boardlab.experiments.web.pages.widgets import (
     button,
     show_error,
     text,
+    warning_list,
 )
+from boardlab.experiments.web.typed_values import read_count
 from boardlab.experiments.web.workbench import Workbench
 from boardlab.sim.errors import LabError
 
@@ -98,7 +100,7 @@ class _Chooser:
         show_error(None, fields, self._error)
         with self._body.clear(), box("stack") as own:
             try:
-                options = {way: parse_value(self._number.value, f"--{way}")} if way in fields else {"first": way}
+                options = {way: read_count(self._number.value, f"--{way}")} if way in fields else {"first": way}
                 options |= {} if way == "finding" else {"where": where}
                 job = self._bench.processes.start(tasks.replay, self._source, options)
                 told = await awaited(job, "Playing the game ...")
@@ -106,7 +108,7 @@ class _Chooser:
                 show_error(error, fields, self._error)
                 return
             if not own.is_deleted:
-                bullets([note for note in job.warnings if "cells match" not in note], "warnings")
+                warning_list(note for note in job.warnings if "cells match" not in note)
                 _Stepper(told, step, query)
 
 
@@ -126,10 +128,10 @@ class _Stepper:
         last = len(self._steps) - 1
         with box("line"):
             button("Start", lambda: self._go(0))
-            button("Back", lambda: self._go(self._step - 1))
-            button("Next", lambda: self._go(self._step + 1), main=True)
+            button("Back", lambda: self._go(self._step - 1), repeats=True)
+            button("Next", lambda: self._go(self._step + 1), main=True, repeats=True)
             if told.counts_rounds:
-                button("Next round", self._next_round)
+                button("Next round", self._next_round, repeats=True)
             button("End", lambda: self._go(last))
             self._place = text("", "aside")
         self._slider = ui.slider(min=0, max=last, value=0, on_change=lambda event: self._go(int(event.value)))

@@ -21,16 +21,21 @@ from boardlab.experiments.web.pages.widgets import (
     address,
     awaited,
     box,
-    bullets,
     button,
     download,
     show_error,
     text,
+    warning_list,
 )
 from boardlab.experiments.web.workbench import Workbench
 from boardlab.experiments.web.workspace import RUNS
 from boardlab.sim.errors import LabError, Stopped
 
+_ONE_STEP = ("sweep", "compare")
+_BAND_WIDTHS = {
+    width: f"{100 * width:g} points, which takes about {games} games for each figure"
+    for width, games in ((0.2, "6,000"), (0.1, "25,000"), (0.04, "150,000"))
+}
 # The frame is as tall as its report, so that the page has one scroll bar.
 _FIT_FRAME = """({target}) => {
     const page = target.contentDocument.documentElement;
@@ -59,21 +64,30 @@ class RunView:
         self._bench, self._run, self._game, self._fields = bench, run, game, fields or {}
         self._folder, self._was_finished = bench.workspace.path(run), False
         text(run, tag="h1" if is_page else "h2")
-        self._bar = JobBar(self._go_on)
-        self._error, self._warnings, self._results = Message(), box(), box("stack")
+        call = bench.calls.get(run)
+        self._bar = JobBar(self._go_on, in_steps=not call or call.command not in _ONE_STEP)
+        self._error = Message()
+        with box("line") as self._anew:
+            button("Start it anew, without its saved games", lambda: self._go_on(anew=True))
+        self._anew.set_visibility(False)
+        self._warnings, self._results = box(), box("stack")
         ui.timer(0, self._show, once=True)
         Follower(lambda: (job := bench.jobs.get(run)) and (job, job.version), self._show, 0.2)
 
-    def _go_on(self) -> None:
+    def _go_on(self, anew: bool = False) -> None:
         try:
-            self._bench.go_on(self._run)
+            self._bench.go_on(self._run, anew)
         except LabError as error:
             self._error.show(error)
 
     async def _show(self) -> None:
         job, finished = self._bench.jobs.get(self._run), is_finished(self._bench, self._run)
         error = job.error if job and not isinstance(job.error, Stopped) else None
+        is_outdated = bool(error and error.place.startswith("--out") and error.cause.startswith("holds"))
         beside = show_error(error, self._fields, self._error)
+        self._anew.set_visibility(is_outdated)
+        if error and is_outdated:
+            self._error.show(f"{self._run} {error.cause} Old and new games are never mixed: undo that, or start anew.")
         words = "Finished." if finished else "Nothing was played. See the message in the form." if beside else ""
         if not words and not (job and job.is_running):
             saved = 0
@@ -82,8 +96,7 @@ class RunView:
             words = f"This run is unfinished, and has {saved:,} games saved."
         self._bar.show(job, words, unfinished=not finished and not beside)
         with self._warnings.clear():
-            if job and job.warnings:
-                bullets(job.warnings, "warnings")
+            warning_list(job.warnings if job else ())
         if finished != self._was_finished:
             self._was_finished = finished
             with self._results.clear():
@@ -109,8 +122,6 @@ class RunView:
                 ui.link(f"Open {written} under Explore", address("/", game=written))
             if is_study:
                 ui.link("Replay its games", address("/replay", run=run, game=self._game))
-            if is_study and manifest["command"][0] in ("sweep", "compare"):
-                button("Make bands", self._make_bands).tooltip("Limits around today's win rates, for boardlab check")
         text("This command repeats it, from the served folder:", "aside")
         lines = [["cd", run], ["boardlab", *map(str, manifest["command"])]]
         if call and "write" in call.options:
@@ -120,6 +131,8 @@ class RunView:
             title, note = ui.input("Title").props(FIELD), ui.textarea("Note").props(f"{FIELD} rows=3")
             messages = {"title": Message(), "note": Message()}
             button("Write the report anew", lambda: show_report(title.value, note.value, anew=True))
+        if is_study and manifest["command"][0] in _ONE_STEP:
+            self._bands_form()
         page = box()
 
         async def show_report(heading: str = "", words: str = "", anew: bool = False) -> None:
@@ -137,12 +150,19 @@ class RunView:
 
         await show_report()
 
-    async def _make_bands(self) -> None:
+    def _bands_form(self) -> None:
+        with ui.expansion("Guard these win rates with bands").props("dense"), box("stack"):
+            text("Bands are limits around today's win rates. With their file, boardlab check fails when one has moved.")
+            with box("line"):
+                width = ui.select(_BAND_WIDTHS, label="Width of a band", value=0.1).props(FIELD).classes("grow")
+                button("Make bands", lambda: self._make_bands(width.value))
+
+    async def _make_bands(self, width: float) -> None:
         name = self._bench.free_name(f"{PurePosixPath(self._run).name}-bands")
         try:
             await awaited(self._bench.processes.start(tasks.study_of_run, self._run, file := f"{name}.toml"))
         except LabError as error:
             self._error.show(error)
             return
-        self._bench.start(Call("check", f"{RUNS}/{name}", [file], {"update": True}, written=file))
+        self._bench.start(Call("check", f"{RUNS}/{name}", [file], {"update": True, "width": width}, written=file))
         ui.navigate.to(address("/run", run=f"{RUNS}/{name}", game=self._game))

@@ -1,26 +1,18 @@
 """One setting in a form: its value or several to try, its help, its error, and the way back to printed."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from nicegui import ui
 
 from boardlab.experiments.commands.describe import Setting
-from boardlab.experiments.text.values import DEFAULT, as_toml, label, parse_value, parse_values, same
+from boardlab.experiments.text.values import DEFAULT, label, same
 from boardlab.experiments.web.pages.frame import Game
 from boardlab.experiments.web.pages.widgets import FIELD, TYPING_PAUSE, Message, box, button, named, text
+from boardlab.experiments.web.typed_values import as_typed, read_value, read_values
 from boardlab.sim.errors import BadInput
 
 _LEFT_OUT = "(left out)"
-
-
-def as_typed(value: Any) -> str:
-    """Write a value as a person would type it, so that it reads back as it is."""
-    with suppress(BadInput):
-        if parse_value(label(value), "") == value:
-            return label(value)
-    return as_toml(value)
 
 
 class SettingField:
@@ -81,19 +73,17 @@ class SettingField:
         setting, is_text = self.setting, self.setting.kind == "text"
 
         def read(typed: str) -> None:
+            place = f"the study, {setting.key}"
             try:
                 if is_swept:
-                    values = parse_values(typed, "")
+                    values = read_values(typed, place, setting.kind == "number")
                     self._write(True, [label(one) for one in values] if is_text else values)
+                elif typed.strip():
+                    self._write(False, typed if is_text else read_value(typed, place))
                 else:
-                    self._write(
-                        False, (typed if is_text else parse_value(typed, "")) if typed.strip() else setting.usual
-                    )
+                    self._write(False, setting.usual)
             except BadInput as error:
-                fix = "Use a decimal point, or [brackets] for a list. To sweep, tick Try several."
-                self.slip = BadInput.at(
-                    f"the study, {setting.key}", error.cause, fix if "--vary" in error.fix else error.fix
-                )
+                self.slip = error
                 self.follow()
                 self._on_edit()
 

@@ -5,12 +5,13 @@ from typing import Any
 
 from nicegui import events, ui
 
-from boardlab.experiments.text.values import label, parse_value
+from boardlab.experiments.text.values import label
 from boardlab.experiments.web import tasks
 from boardlab.experiments.web.draft import flat_study
 from boardlab.experiments.web.pages.frame import Game
 from boardlab.experiments.web.pages.widgets import FIELD, TYPING_PAUSE, Follower, Message, awaited, box, named, text
-from boardlab.sim.errors import BadInput, LabError
+from boardlab.experiments.web.typed_values import read_value
+from boardlab.sim.errors import LabError
 
 _MOST_CELLS = 400  # on the page at once
 
@@ -24,7 +25,7 @@ class SheetEditor:
         self._written: dict[str, Any] = {}  # the value that each field shows
         text(f"The sheet {key}", tag="h2")
         with box("aside"):
-            text("An edit is a proposal, and never changes the file. ", tag="span")
+            text("An edit is a proposal, and never changes the file. An edited cell can be swept. ", tag="span")
             ui.link("See what it does under Explore.", game.address("Explore"))
         columns = list(next(iter(self._sheet.values())))
         self._most = max(_MOST_CELLS // max(len(columns), 1), 1)
@@ -76,9 +77,7 @@ class SheetEditor:
         game, (field, message, usual), typed = self._game, self._cells[key], str(event.value)
         message.show(None)
         try:
-            if not isinstance(usual, str) and ("," in typed or not typed.strip()):
-                raise BadInput("Write one value, with a decimal point if it needs one.")
-            if (value := typed if isinstance(usual, str) else parse_value(typed, "")) == self._written[key]:
+            if (value := typed if isinstance(usual, str) else read_value(typed, "")) == self._written[key]:
                 return
             study = flat_study(game.about, game.draft, [game.usual_count], with_sweeps=False)
             study["rules"][key] = value

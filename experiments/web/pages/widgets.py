@@ -23,6 +23,8 @@ FIELD = "outlined dense stack-label hide-bottom-space"
 #: Milliseconds without a key, after which a typed value counts.
 TYPING_PAUSE = 300
 _ROWS_A_PAGE = 25
+# The second click may land on a button that has just taken the first one's place.
+_FIRST_CLICK = "click => { if (!(click.detail > 1)) emit(); }"
 _PLACE = re.compile(r"(?:the study, (?:\[+\w+\]+ )?|--(?:set |setting )?)(.*?)(?:: (.*))?", re.DOTALL)
 
 
@@ -46,11 +48,10 @@ def named(element: ui.element, name: str) -> None:
     element.props["aria-label"] = name
 
 
-def button(label: str, action: Callable[[], object], main: bool = False) -> ui.button:
-    """Return a button. The `main` one of a form is filled."""
-    return ui.button(printable(label), on_click=lambda: action()).props(
-        f"no-caps {'unelevated' if main else 'outline'}"
-    )
+def button(label: str, action: Callable[[], object], main: bool = False, repeats: bool = False) -> ui.button:
+    """Return a button. The `main` one of a form is filled. Unless it `repeats`, a double click counts once."""
+    made = ui.button(printable(label)).props(f"no-caps {'unelevated' if main else 'outline'}")
+    return made.on("click", lambda: action(), js_handler="() => emit()" if repeats else _FIRST_CLICK)
 
 
 def download(label: str, name: str) -> None:
@@ -68,6 +69,11 @@ def bullets(sentences: Iterable[str], classes: str = "") -> None:
     with box(classes, "ul"):
         for sentence in sentences:
             text(sentence, tag="li")
+
+
+def warning_list(warnings: Iterable[str]) -> None:
+    """Show a job's warnings, without the places in a study that nobody has written."""
+    bullets((re.sub(r"^the study, (\[+\w+\]+ )?", "", one) for one in warnings), "warnings")
 
 
 def table(name: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> ui.table:
@@ -108,8 +114,8 @@ def show_error(error: LabError | None, fields: Mapping[str, Message], otherwise:
     return message
 
 
-def status_text(job: Job[Any]) -> str:
-    """Say what a running job is doing."""
+def status_text(job: Job[Any], in_steps: bool = False) -> str:
+    """Say what a running job is doing. One that works `in_steps` may plan more games when it has seen these."""
     status: Status | None = job.latest.get("progress")
     if job.is_stopping:
         return "Stopping ..."
@@ -118,31 +124,30 @@ def status_text(job: Job[Any]) -> str:
     if not status or not status.planned:
         return "Starting ..."
     left = f", about {timedelta(seconds=ceil(status.seconds_left))} left" if status.seconds_left else ""
-    return (
-        f"{'Training' if status.stage == TRAINING else 'Playing'}: {status.done:,} of {status.planned:,} games{left}."
-    )
+    doing, more = "Training" if status.stage == TRAINING else "Playing", " More may follow." if in_steps else ""
+    return f"{doing}: {status.done:,} of {status.planned:,} games{left}.{more}"
 
 
 class JobBar:
     """A job's progress with its stop button and, once it is stopped or has failed, a button to go on."""
 
-    def __init__(self, go_on: Callable[[], object] | None = None) -> None:
+    def __init__(self, go_on: Callable[[], object], in_steps: bool = False) -> None:
         self._job: Job[Any] | None = None
+        self._in_steps = in_steps
         with box("line job-bar"):
             self._words = text("", "grow").props("role=status")
             self._stop = button("Stop", lambda: self._job.stop() if self._job else None)
-            self._go_on = button("Go on", go_on or (lambda: None), main=True)
+            self._go_on = button("Go on", go_on, main=True)
         self._bar = ui.linear_progress(show_value=False).props("instant-feedback aria-label=Progress")
-        self._can_go_on = go_on is not None
         self.show(None, "")
 
     def show(self, job: Job[Any] | None, afterwards: str, unfinished: bool = False) -> None:
         """Show a running job, or else the words for `afterwards`."""
         self._job, running = job, bool(job and job.is_running)
         status = job.latest.get("progress") if job else None
-        self._words.set_text(status_text(job) if job and running else afterwards)
+        self._words.set_text(status_text(job, self._in_steps) if job and running else afterwards)
         self._stop.set_visibility(running)
-        self._go_on.set_visibility(self._can_go_on and unfinished and not running)
+        self._go_on.set_visibility(unfinished and not running)
         self._bar.set_value(status.done / status.planned if running and status and status.planned else 0)
         self._bar.style(f"visibility: {'visible' if running else 'hidden'}")
 

@@ -77,6 +77,9 @@ def test_greenvilles_team_learns_the_guides_tokens_only_in_the_reveal_and_is_log
         revealed = int(found[1]) if (found := re.match(r"Card (\d) is a miss", one.question)) else 0
         assert sum("guide's" in card.note for card in one.cards) == (5 if one.choices == ["Next round"] else revealed)
 
+    assert "Use the red cap" in prompts[1].choices
+    assert "You hold the red cap, with 2 uses" in prompts[0].board
+
     played(study, visitor)
     log = read_log(visitor.log, tiles_by_name(homemade))
     assert len(log.rounds) == rounds + 1

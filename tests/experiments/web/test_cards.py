@@ -111,3 +111,13 @@ def test_a_homemade_tile(visit):
     assert rates(page)[-1][2] == f"{boardlab.sweep({'game': 'greenville'}, set=rules, games=2000).win_rate[0]:.1%}"
     page.goto(page.url.replace("/?", "/ask?"))
     choose(page, "Only these", "red cap")
+
+
+def test_edited_cells_hold_in_another_sheet_and_are_named_with_it(visit):
+    boardlab.new(visit.folder / "works", example="foundry")
+    page = visit.open("/cards", game="works.toml")
+    field(page, "cost of Gold").fill("5")
+    shows(page, "was 6")
+    upload(page, ("second.csv", (visit.folder / "works-cards.csv").read_bytes().replace(b"Gold,6", b"Gold,4")))
+    press(page, "Try it under Explore")
+    shows(page, "cards from works-cards.csv to second.csv with Gold.cost=5.")

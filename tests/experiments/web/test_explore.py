@@ -135,7 +135,7 @@ def test_two_tabs_and_a_reload_share_the_changes(visit):
     one.reload()
     expect(field(one, "cards_to_win")).to_have_value("3")
     assert rates(one) == rates(other)
-    press(one, "All back to printed")
+    press(one, "All rules back to printed")
     expect(field(other, "cards_to_win")).to_have_value("4")
 
 

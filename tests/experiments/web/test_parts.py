@@ -13,6 +13,7 @@ from boardlab.experiments.web.calls import call_of
 from boardlab.experiments.web.contents import Contents
 from boardlab.experiments.web.draft import Draft, comparison, flat_study
 from boardlab.experiments.web.store import Store
+from boardlab.experiments.web.typed_values import read_count, read_values
 from boardlab.experiments.web.uploads import keep_uploads
 from boardlab.experiments.web.workspace import Outside, Workspace, file_stem
 
@@ -155,3 +156,17 @@ def test_the_call_from_a_manifest_goes_on_with_that_very_run(command, folder, mo
     call = call_of("run", before.manifest)
     monkeypatch.chdir("run")
     assert getattr(boardlab, call.command)(*call.arguments, **call.options, out=".", jobs=1).equals(before.results)
+
+
+def test_what_may_mean_two_things_is_refused():
+    assert read_values("1,5", "") == [1, 5]
+    assert read_values("0.1,0.5", "", has_decimals=True) == [0.1, 0.5]
+    assert read_values("[3,3], [3,4]", "") == [[3, 3], [3, 4]]
+    assert read_count("20,000", "") == 20_000
+    for read in (
+        lambda: read_values("1,5", "", True),
+        lambda: read_values("1,5, 2,5", ""),
+        lambda: read_count("1.000", ""),
+    ):
+        with pytest.raises(boardlab.BadInput, match=" may "):
+            read()

@@ -79,6 +79,7 @@ def test_the_browser_is_sent_only_what_the_seat_may_know(visit):
     press(page, "one")
     shows(page, "turn 2 word-of-0")
     shows(page, "Seat 2 has moved.")
+    expect(page.get_by_text("Take back")).to_be_hidden()
     page.reload()
     shows(page, "turn 2 word-of-0")
     sent = " ".join([*visit.received, page.content()])
@@ -134,3 +135,16 @@ def test_the_team_plays_greenville_and_the_agents_are_fitted_to_its_rounds(visit
     page.get_by_role("link", name="Fit the agents to your rounds").click()
     press(page, "Ask")
     assert "playtest-" in report(page)
+
+
+def test_a_double_click_is_one_move(visit):
+    page = visit.open("/play", game=visit.coins("clicks"))
+    press(page, "New game")
+    page.get_by_role("button", name="tosses one").hover()
+    for count in (1, 2):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        shows(page, "Take back my last move")
+    press(page, "tosses two")
+    shows(page, "Scores:")
+    expect(page.get_by_text("Seat 1: tosses one")).to_have_count(1)

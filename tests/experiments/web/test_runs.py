@@ -7,7 +7,7 @@ import pandas as pd
 import psutil
 import pytest
 from playwright.sync_api import expect
-from visiting import choose, downloaded, field, press, rates, report, shows
+from visiting import COINS, choose, downloaded, field, press, rates, report, shows
 
 import boardlab
 from boardlab.experiments.benchmarks.browser import Server
@@ -97,6 +97,7 @@ def test_a_proposal_its_report_and_its_bands_are_downloaded(visit, tmp_path):
     press(page, "Write the report anew")
     expect(page.frame_locator("iframe").get_by_role("heading", level=1)).to_have_text("Second edition")
     assert "<h1>Second edition</h1>" in downloaded(page, "Download the report")
+    page.get_by_text("Guard these win rates").click()
     press(page, "Make bands")
     (tmp_path / "bands.toml").write_text(downloaded(page, "Download the bands"))
     shows(page, "boardlab check ../../three-cards-bands.toml --update")
@@ -122,3 +123,19 @@ def test_two_runs_are_compared_and_put_on_one_page(visit):
     shows(page, "Finished.")
     assert "variant from standard to easy" in report(page)
     shows(visit.open("/run", run="runs/torn"), "is damaged")
+
+
+def test_a_run_does_not_go_on_unasked_after_its_game_has_changed(visit):
+    page = visit.open(game=visit.coins("edited", "games = 1_000_000_000"))
+    field(page, "Name of the proposal").fill("before")
+    press(page, "Save and make a report")
+    saved_after_more_than(page, visit.folder / "runs/before", 0)
+    press(page, "Stop")
+    shows(page, "This run is unfinished")
+    (visit.folder / "coins.py").write_text(COINS.replace("0.5", "0.6"))
+    press(page, "Go on")
+    shows(page, "from before coins.py changed")
+    assert boardlab.load_run(visit.folder / "runs/before").games_saved
+    press(page, "Start it anew, without its saved games")
+    shows(page, "Playing:")
+    press(page, "Stop")

@@ -86,6 +86,7 @@ def test_a_study_or_a_run_that_names_a_file_outside_is_not_loaded(visit):
     shows(visit.open(game=visit.study("leads-out", "../far.py:Pig", "")), "lies outside the folder")
     shows(visit.open("/replay", run="runs/far"), "lies outside the folder")
     page = visit.open("/run", run="runs/far")
+    page.get_by_text("Guard these win rates").click()
     press(page, "Make bands")
     shows(page, "lies outside the folder")
     assert not mark.exists()
