@@ -16,6 +16,8 @@ from boardlab.sim.kernels.records import Records
 
 #: The value of an option that a sketch cannot play.
 IMPOSSIBLE = -1e9
+#: What the caller needs of a search.
+TOTALS, ORDER, PLAN = range(3)
 _DROPPED = 1e3  # what an option loses for each turn that it misses, once it has left the beam
 _NODE, _TRIAL, _BEST, _SECOND = range(4)  # in `scene.spare`
 _WORK = 40  # sketches of `scene.work` that may wait
@@ -149,11 +151,31 @@ def offer(scene: Scene, zoo: Sketch, side: int, width: int, turns_missed: int, h
     scene.kept += place == scene.kept
 
 
+@routine
+def is_settled(scene: Scene, side: int, plan_too: bool) -> bool:
+    """Return whether all sketches in a beam began with one option and, with `plan_too`, went on with the same steps."""
+    first = scene.beam[side, 0]
+    for place in range(1, scene.kept):
+        other = scene.beam[side, place]
+        if other.option != first.option:
+            return False
+        if plan_too and (other.first_tokens != first.first_tokens or other.planned != first.planned):
+            return False
+        for step in range(min(first.planned, MOST_PLANNED) if plan_too else 0):
+            for part in range(3):
+                if other.plan[step, part] != first.plan[step, part]:
+                    return False
+    return scene.kept > 0
+
+
 @kernel
 def weigh(
-    scenes: Records, catalogue: Records, options: int, depth: int, width: int, branches: int, passes: bool
+    scenes: Records, catalogue: Records, options: int, wanted: int, depth: int, width: int, branches: int, passes: bool
 ) -> None:
-    """Write into `scene.values` the best total that each of `scene.options` leads to within `depth` turns."""
+    """Write into `scene.values` the best total that each of `scene.options` leads to within `depth` turns.
+
+    Unless the TOTALS are `wanted`, it stops as soon as further turns cannot change the ORDER, or the best one's PLAN.
+    """
     scene = scenes[0]
     root, work, best, second = scene.root[0], scene.work[0], scene.spare[_BEST], scene.spare[_SECOND]
     prepare(scene, catalogue, depth)
@@ -170,6 +192,10 @@ def weigh(
                 offer(scene, second, 0, width, depth - 1, False)
     for ply in range(1, depth):
         parents, side, missed = scene.kept, ply & 1, depth - 1 - ply
+        # A plan's X tokens are filled in as the second turn begins.
+        if (wanted == ORDER or (wanted == PLAN and ply > 1)) and is_settled(scene, 1 - side, wanted == PLAN):
+            scene.values[scene.beam[1 - side, 0].option] += _DROPPED
+            return
         scene.kept = 0
         for place in range(parents):
             parent = scene.beam[1 - side, place]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boardlab.agents.ark_nova.lookahead.beam_search import IMPOSSIBLE, weigh
+from boardlab.agents.ark_nova.lookahead.beam_search import IMPOSSIBLE, ORDER, PLAN, TOTALS, weigh
 from boardlab.agents.ark_nova.lookahead.move_steps import Decision, Option, options_of
 from boardlab.agents.ark_nova.lookahead.planned_steps import Intention, intention_of
 from boardlab.agents.ark_nova.lookahead.simple_decisions import HABITS, next_effect
@@ -102,19 +102,20 @@ class Judge:
                 for option in options_of(at, move):
                     options.setdefault(option, move)
         self._ranked, count = list(options)[:MOST_OPTIONS], min(len(options), MOST_OPTIONS)
-        self._weigh(self._ranked, effort)
+        wanted = PLAN if any(move[0] == "act" for move in moves) else ORDER
+        self._weigh(self._ranked, effort, wanted if effort.thorough else TOTALS)
         verdicts = map(Verdict, self._values[:count].tolist(), options.values(), range(count))
         found = [one for one in verdicts if one.value > IMPOSSIBLE] or [Verdict(IMPOSSIBLE, moves[-1], NONE)]
         return sorted(found, key=itemgetter(0), reverse=True)
 
     def reweighed(self, verdict: Verdict) -> Verdict:
         """Search one option of the last ranking again with a beam of its own, and return the new verdict."""
-        self._weigh([self._ranked[verdict.option]], self._effort)
+        self._weigh([self._ranked[verdict.option]], self._effort, TOTALS)
         return Verdict(float(self._values[0]), verdict.move, 0)
 
-    def _weigh(self, options: list[Option], effort: Effort) -> None:
+    def _weigh(self, options: list[Option], effort: Effort, wanted: int) -> None:
         self._options[: len(options) * _OPTION.size] = b"".join(starmap(_OPTION.pack, options))
-        weigh(self._easel.scenes, self._easel.catalogue.cards, len(options), *effort)
+        weigh(self._easel.scenes, self._easel.catalogue.cards, len(options), wanted, *effort)
 
     def worked_out(self, game: Play, verdict: Verdict) -> tuple[Move, Intention | None]:
         """Return the move for a verdict of the last ranking, and the steps planned after it, or None.

@@ -171,11 +171,13 @@ class Easel:
     def _draw_goals(self, game: Game, zoo: Zoo, listed: tuple[Listed, ...]) -> None:
         scene, projects, holders = self._scene, game.rules.projects, dict(listed)
         cards = [*holders, *[card for card in self.names if card in projects and card not in holders]][:MOST_GOALS]
+        scene.goal([self.numbers[card] for card in cards])
+        if not self._changed("goals", (zoo.seat, cards, listed)):
+            return
         self.goals = {card: goal for goal, card in enumerate(cards)}
         scene.goals(len(cards))
         scene.base_goals(len(game.base_projects))
         scene.listed_goals(len(listed))
-        scene.goal([self.numbers[card] for card in cards])
         scene.open_slots([_open_slots(holders.get(card, (FREE,) * 3)) for card in cards])
         self._root.supported(sum([1 << goal for goal, one in enumerate(listed) if zoo.seat in one.holders]))
 
@@ -201,7 +203,10 @@ class Easel:
         root.waivers((3 if "ignore conditions" in zoo.kept else 0) + game.camouflage)
         scene.wild_icons(sum(map(bool, zoo.wild_icons)) + ("wild icon" in zoo.kept))
         scene.kept_finals(max(len(game.finals[zoo.seat]) - (not game.finals_halved), 1))
-        barred = [one for one in self._building if not has_site(game, zoo, f"sponsor {one}", "build" in zoo.upgraded)]
+        if self._changed("sites", (self._building, zoo.buildings, zoo.map, zoo.perks, zoo.upgraded)):
+            is_two = "build" in zoo.upgraded
+            self._siteless = [one for one in self._building if not has_site(game, zoo, f"sponsor {one}", is_two)]
+        barred = self._siteless[:]
         if zoo.speciality:
             animals = game.rules.animals
             barred += [card for card in self.names if card in animals and is_banned(zoo, animals[card])]

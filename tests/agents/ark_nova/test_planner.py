@@ -266,3 +266,13 @@ def test_a_style_upgrades_its_own_card_and_uses_it(style):
     assert counts[f"upgraded_{style}"].sum() >= 4
     figure, least = {"sponsors": ("sponsors", 4), "cards": ("reputation", 10), "association": ("donations", 1.5)}[style]
     assert counts[figure].mean() > least
+
+
+def test_a_search_that_stops_once_it_is_settled_plays_the_same_games(monkeypatch):
+    def played():
+        return boardlab.sweep({"game": "ark-nova"}, set={"players": 2}, games=6, jobs=1)
+
+    stopping = played()
+    for name in ("ORDER", "PLAN"):
+        monkeypatch.setattr(decision, name, decision.TOTALS)
+    assert played().equals(stopping)
