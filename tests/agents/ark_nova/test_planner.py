@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 from ark_scene import Scene, at
 
+import boardlab
 from boardlab.agents.ark_nova import Planner, Search
+from boardlab.agents.ark_nova.lookahead import decision
 from boardlab.agents.ark_nova.lookahead.simple_decisions import HABITS
 from boardlab.agents.ark_nova.sketch.catalogue import catalogue_of
 from boardlab.agents.ark_nova.sketch.goods import GOODS, terms_of
