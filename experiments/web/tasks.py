@@ -101,9 +101,7 @@ def run(link: Link, call: Call, with_rates: bool) -> list[str]:
     start, options = folder if call.inside else None, dict(call.options)
     _check_paths(*call.arguments, *([options["study"]] if "study" in options else []), start=start)
     workspace.check_texts({name: value for name, value in options.items() if name != "study"}, "", start)
-    if call.command not in boardlab.__all__:
-        raise BadInput.at(call.run, f"is a run of `{call.command}`, which this boardlab lacks.", "Upgrade boardlab.")
-    shown = presenter(call.command)
+    shown = presenter(call.command)  # which refuses what is no command
     os.chdir(start or workspace.root)
     options |= {"out": folder, "progress": _Reporter(link, with_rates), "stop": link.stop}
     try:

@@ -154,9 +154,9 @@ def offer(scene: Scene, zoo: Sketch, side: int, width: int, turns_missed: int, h
 @routine
 def is_settled(scene: Scene, side: int, plan_too: bool) -> bool:
     """Return whether all sketches in a beam began with one option and, with `plan_too`, went on with the same steps."""
-    first = scene.beam[side, 0]
+    first = scene.beam[side][0]
     for place in range(1, scene.kept):
-        other = scene.beam[side, place]
+        other = scene.beam[side][place]
         if other.option != first.option:
             return False
         if plan_too and (other.first_tokens != first.first_tokens or other.planned != first.planned):
@@ -194,7 +194,7 @@ def weigh(
         parents, side, missed = scene.kept, ply & 1, depth - 1 - ply
         # A plan's X tokens are filled in as the second turn begins.
         if (wanted == ORDER or (wanted == PLAN and ply > 1)) and is_settled(scene, 1 - side, wanted == PLAN):
-            scene.values[scene.beam[1 - side, 0].option] += _DROPPED
+            scene.values[scene.beam[1 - side][0].option] += _DROPPED
             return
         scene.kept = 0
         for place in range(parents):

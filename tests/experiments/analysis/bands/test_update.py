@@ -51,8 +51,9 @@ def test_a_stopped_update_goes_on_in_its_run_folder(folder, played):
     played.stop_after = (games := played.take()) // 2
     with pytest.raises(KeyboardInterrupt):
         update(folder, width=0.1, out="run")
+    played.clear()
     assert update(folder, width=0.1, out="run")[1] == bands
-    assert played.take() == games
+    assert 0 < played.take() < games
     assert boardlab.load_run("run").results.equals(whole)
     assert "boardlab check ../bands.toml --update --width 0.1" in boardlab.report("run").read_text("utf-8")
 
