@@ -1,5 +1,6 @@
 """Naming what a comparison has changed, from the settings in force before and after."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 
@@ -15,6 +16,7 @@ def named_changes(
     """Return each change of a setting, with where it holds if that is not in all the cells.
 
     `cases` has the case of each pair. A change of a `swept` key needs no place, since the key itself is that.
+    Nor does one after which its case is named.
     """
     rows: dict[tuple[str, str, str], set[int]] = {}
     for row, (before, after) in enumerate(pairs):
@@ -28,7 +30,8 @@ def named_changes(
         steps, change = by_origin.setdefault((key, was), []), _change(key, was, now)
         if steps and steps[0].startswith(origin := f"{key} from {was} "):
             change = change.removeprefix(origin)
-        steps.append(change + ("" if key in swept else _where(own, places, changed_cases)))
+        is_in_name = all(re.match(rf"(.*, )?{re.escape(f'{key}={now}')}($|,| )", places[row][0]) for row in own)
+        steps.append(change + ("" if key in swept or is_in_name else _where(own, places, changed_cases)))
     return [listed(steps) for steps in by_origin.values()]
 
 
@@ -47,6 +50,7 @@ def _where(rows: set[int], places: Sequence[tuple[str, str]], changed_cases: set
     if rows != {row for row, (case, count) in enumerate(places) if case in cases and count in counts}:
         return f" in {len(rows):,} of the cells"
     some_counts = len(counts) < len({count for _, count in places})
+    named = "every changed case" if len(cases) == len(changed_cases) else listed(cases)
     return (f" with {listed(counts)} players" if some_counts else "") + (
-        f" in {listed(cases)}" if len(changed_cases) > 1 else ""
+        f" in {named}" if len(changed_cases) > 1 else ""
     )

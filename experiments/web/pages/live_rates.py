@@ -19,7 +19,8 @@ from boardlab.experiments.web.workbench import Exploration
 
 # The printed game is grey. The others have Okabe and Ito's colours, each with a symbol of its own.
 _COLOURS = ("#555555", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-_SYMBOLS = ("circle", "rect", "triangle", "diamond", "emptyCircle", "emptyRect", "emptyTriangle", "emptyDiamond")
+_SYMBOLS = {"circle": "●", "rect": "■", "triangle": "▲", "diamond": "◆"}
+_SYMBOLS |= {"emptyCircle": "○", "emptyRect": "□", "emptyTriangle": "△", "emptyDiamond": "◇"}
 _SPREAD = 0.5  # of the room between two places, over which the lines' points are set apart
 
 
@@ -29,7 +30,9 @@ class LiveRates:
     def __init__(self, about: Description) -> None:
         self._about = about
         self._shown: object = None
-        self._chart = ui.echart({}, renderer="svg").classes("chart").props("role=img")
+        with box("chart"):
+            self._legend = box("line legend")  # the chart's own would run into the lines when it wraps
+            self._chart = ui.echart({}, renderer="svg").props("role=img")
         self._caption = text("", "aside")
         self._below = box("stack")
 
@@ -46,9 +49,16 @@ class LiveRates:
         self._chart.options.clear()
         self._chart.options.update(figures.chart())
         self._chart.update()
+        with self._legend.clear():
+            for name, colour, sign in zip(names := figures.line_names(), _COLOURS, _SYMBOLS.values(), strict=False):
+                with box():
+                    text(f"{sign} ", tag="span").style(f"color: {colour}").props("aria-hidden=true")
+                    text(name, tag="span")
+            if len(names) > len(_COLOURS):
+                text(f"The table has {len(names) - len(_COLOURS)} more.", "aside")
         named(self._chart, "Chart of the win rates. The table below has its figures.")
         stand_in = " and stand-in cards" if rates is not None and rates.attrs.get("stand_in") else ""
-        what = "Each seat's share of the wins" if self._about.competitive else "The win rate"
+        what = "The share of the wins of each seat, by its number" if self._about.competitive else "The win rate"
         fair = " The dashes are an equal share without draws." if figures.has_fair_shares else ""
         self._caption.set_text(f"{what}, for programmed players{stand_in}. Each upright bar is a 95% interval.{fair}")
         with self._below.clear():
@@ -94,6 +104,10 @@ class Figures:
             lines.setdefault(self._line(row), []).append(row)
         return lines
 
+    def line_names(self) -> list[str]:
+        """Return the lines' names, in the order in which they get their colours."""
+        return list(self._lines())
+
     def table(self) -> tuple[list[str], list[list[str]]]:
         """Return the headings and the rows of the table for people."""
         rows = [
@@ -110,23 +124,21 @@ class Figures:
 
     def chart(self) -> dict[str, Any]:
         """Return the options of the ECharts chart."""
-        lines = list(self._lines().items())
-        drawn, series = lines[: len(_COLOURS)], []
-        for number, (name, rows) in enumerate(drawn):
+        drawn, series = list(self._lines().values())[: len(_COLOURS)], []
+        for number, rows in enumerate(drawn):
             shift = _SPREAD * ((number + 0.5) / len(drawn) - 0.5) * (1 if self._about.competitive else 0.3)
             spots = [(self._places.index(self._place(row)) + shift, row) for row in rows]
-            own = {"name": name, "type": "line", "color": _COLOURS[number], "silent": True}
+            own = {"type": "line", "color": _COLOURS[number], "silent": True}
             joined = {"width": 0 if self._about.competitive else 2}
             points = [[x, 100 * row["win_rate"]] for x, row in spots]
             bars = [end for x, row in spots for end in ([x, 100 * row["ci_low"]], [x, 100 * row["ci_high"]], [x, None])]
-            series.append(own | {"data": points, "symbol": _SYMBOLS[number], "symbolSize": 8, "lineStyle": joined})
+            series.append(
+                own | {"data": points, "symbol": list(_SYMBOLS)[number], "symbolSize": 8, "lineStyle": joined}
+            )
             series.append(own | {"data": bars, "symbol": "rect", "symbolSize": [10, 1.5]})
-        left_out = f"The chart has the first {len(drawn)} of {len(lines)} lines." if lines[len(drawn) :] else ""
         return {
             "animation": False,
-            "title": {"subtext": left_out, "bottom": 0, "left": "center"},
-            "legend": {"top": 0, "selectedMode": False, "data": [name for name, _ in drawn]},
-            "grid": {"left": 48, "right": 8, "top": 34 + 14 * (len(drawn) // 3), "bottom": 62 if left_out else 44},
+            "grid": {"left": 48, "right": 8, "top": 12, "bottom": 44},
             "xAxis": self._axes(),
             "yAxis": {"min": 0, "max": 100, "axisLine": {"show": False}, "axisTick": {"show": False}}
             | {"axisLabel": {"formatter": "{value}%"}},
@@ -143,8 +155,7 @@ class Figures:
             tables.setdefault(count, []).append(at)
         counts = {mean(own): f"{label(count)} players" if count != 1 else "solo" for count, own in tables.items()}
         below = self._axis(counts) | {"position": "bottom", "offset": 16, "axisLine": {"show": False}}
-        seats = self._axis({at: label(place[1]) for at, place in places})
-        return [seats | {"name": "seat", "nameLocation": "start", "nameTextStyle": {"padding": [28, 0, 0, 0]}}, below]
+        return [self._axis({at: label(place[1]) for at, place in places}), below]
 
     def _axis(self, names: dict[Any, str]) -> dict[str, Any]:
         by_value = json.dumps({f"{at:g}": name for at, name in names.items()})

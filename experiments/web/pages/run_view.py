@@ -121,7 +121,11 @@ class RunView:
             if written and manifest["command"][0] != "check":
                 ui.link(f"Open {written} under Explore", address("/", game=written))
             if is_study:
-                ui.link("Replay its games", address("/replay", run=run, game=self._game))
+                its_own = manifest["command"][0] in (*_ONE_STEP, "diagnose")  # the others change the study's cells
+                ui.link(
+                    "Replay its games" if its_own else "Replay games of its study",
+                    address("/replay", run=run, game=self._game),
+                )
         text("This command repeats it, from the served folder:", "aside")
         lines = [["cd", run], ["boardlab", *map(str, manifest["command"])]]
         if call and "write" in call.options:

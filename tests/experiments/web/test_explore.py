@@ -60,6 +60,7 @@ def test_rules_and_agents_can_be_swept_and_an_agent_brings_its_settings(visit):
     choose(page, "guesser", "noisy-oracle")
     field(page, "guesser.skill").fill("0.3")
     expect(field(page, "guesser.noise")).to_have_count(0)
+    shows(page, "What was changed: cards_to_win from 4 to 3 and to 5.")
     agents = {"guesser": "noisy-oracle", "guesser.skill": 0.3}
     swept = boardlab.sweep(
         {"game": "greenville"}, set=agents, vary={"players": [3, 4], "cards_to_win": [4, 3, 5]}, games=2000
