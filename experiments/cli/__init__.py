@@ -1,8 +1,10 @@
 """The command line. Each command imports its function late, so that `--help` loads no numerical library."""
 
+import _thread
 import io
 import signal
 import sys
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -84,13 +86,31 @@ def _stopping_as_for_ctrl_c() -> Iterator[None]:
             sys.exit(128 + caught[0])
 
 
+@contextmanager
+def _repeating_lost_ctrl_c() -> Iterator[None]:
+    """Interrupt again when Ctrl-C lands in a finalizer, where Python only prints it and the run would go on."""
+    usual = sys.unraisablehook
+
+    def repeat(lost: "sys.UnraisableHookArgs") -> None:
+        if lost.exc_type is KeyboardInterrupt:
+            threading.Timer(0.05, _thread.interrupt_main).start()  # at once, it would be lost in this hook
+        else:
+            usual(lost)
+
+    sys.unraisablehook = repeat
+    try:
+        yield
+    finally:
+        sys.unraisablehook = usual
+
+
 def main() -> None:
     """Run the command line, with warnings and errors as plain lines. Bad input exits with 2, a failed run with 1."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Files and pipes get UTF-8 whatever the locale, and a name must not crash a plain terminal.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    with warnings.catch_warnings(), _stopping_as_for_ctrl_c():
+    with warnings.catch_warnings(), _stopping_as_for_ctrl_c(), _repeating_lost_ctrl_c():
         warnings.simplefilter("always", StudyWarning)
         warnings.showwarning = lambda message, *_, **__: remark(f"Warning: {message}")
         try:

@@ -13,6 +13,37 @@ import boardlab
 from boardlab.experiments.storage.checkpoint import games_saved
 
 WORDS = ["sweep", "--vary=players=3,4", "--set=variant=hard", "--set=objects=all", "--jobs=2", "--format=csv"]
+LITTER = """
+import signal
+from boardlab import TurnGame
+
+
+class Scrap:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+
+
+class Litter(TurnGame):
+    def start(self, rng):
+        self.done = False
+        if UNUSED:
+            UNUSED.clear()
+
+    def actions(self):
+        return [0, 1]
+
+    def play(self, action, rng):
+        self.done = True
+
+    def over(self):
+        return self.done
+
+    def scores(self):
+        return [1, 0]
+
+
+UNUSED = [Scrap()]
+"""
 
 
 @pytest.mark.slow
@@ -52,6 +83,17 @@ def test_a_signal_during_the_first_compilation_is_an_ordinary_stop(number, jobs,
     finally:
         process.kill()
     assert (process.returncode, out, err.count("\n"), err[:8]) == (128 + number, "", 1, "Stopped.")
+
+
+@pytest.mark.slow
+def test_ctrl_c_that_lands_in_a_finalizer_still_stops_the_run(folder):
+    (folder / "litter.py").write_text(LITTER)
+    process = start("sweep", "litter.py:Litter", "--games=1e9", "--jobs=1")
+    try:
+        out, err = process.communicate(timeout=60)
+    finally:
+        process.kill()
+    assert (process.returncode, out, "Exception ignored" in err, "Stopped." in err) == (130, "", False, True)
 
 
 @pytest.mark.thorough
