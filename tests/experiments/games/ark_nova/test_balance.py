@@ -31,7 +31,8 @@ def changed_rules(monkeypatch, **changes):
 
 @pytest.mark.slow
 def test_the_balance_is_inside_its_bands():
-    assert boardlab.assert_balanced(BANDS, strict=True, jobs=1).attrs["uncovered"] == []
+    """A figure on a band's edge is never decided, so the games are limited, and undecided counts as failed."""
+    assert boardlab.assert_balanced(BANDS, strict=True, max_games=1_300, jobs=1).attrs["uncovered"] == []
 
 
 @pytest.mark.slow
@@ -45,7 +46,7 @@ def test_the_bands_catch_a_changed_rule(monkeypatch):
 def test_the_bands_catch_a_break_track_that_is_two_steps_short(monkeypatch):
     monkeypatch.setitem(tracks.BREAK_STEPS, 4, 13)
     with pytest.raises(AssertionError, match=r"Fail: case=four.*mean_breaks"):
-        boardlab.assert_balanced(BANDS, set={"case": "four"}, max_games=108, jobs=1)
+        boardlab.assert_balanced(BANDS, set={"case": "four"}, max_games=162, jobs=1)
 
 
 def check_planted_card(table):
