@@ -61,7 +61,7 @@ class Explore:
                 self._rates = LiveRates(game.about)
         self._build_form()
         self._play(again=True)
-        self._edits = Follower(lambda: self._bench.edits, self._follow_draft)
+        Follower(lambda: self._bench.edits, self._follow_draft)
         Follower(self._watch, self._show, 0.05)
 
     def _settings(self) -> dict[str, list[Setting]]:
