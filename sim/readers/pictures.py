@@ -51,9 +51,9 @@ def squared(picture: "Picture") -> "Picture":
     return ImageOps.pad(picture, (max(picture.size),) * 2, color="grey")
 
 
-def thumbnail(path: Path) -> bytes:
-    """Return a file's picture as a JPEG of at most 160 pixels a side."""
+def thumbnail(path: Path, side: int = 160, quality: int = 80) -> bytes:
+    """Return a file's picture as a JPEG of at most `side` pixels a side."""
     picture = open_picture(path)
-    picture.thumbnail((160, 160))
-    picture.save(content := io.BytesIO(), "jpeg", quality=80)
+    picture.thumbnail((side, side))
+    picture.save(content := io.BytesIO(), "jpeg", quality=quality)
     return content.getvalue()

@@ -20,7 +20,7 @@ from boardlab.sim.greenville.pieces import CENTRE, CUBE, D20, DUCK, EFFECTS, NO_
 from boardlab.sim.greenville.settings import Rules
 from boardlab.sim.greenville.views import GuessView, PathView, View
 from boardlab.sim.readers.files import read_text
-from boardlab.sim.readers.pictures import open_picture
+from boardlab.sim.readers.pictures import thumbnail
 from boardlab.sim.readers.tables import MAX_BYTES
 from boardlab.sim.rng import Rng
 
@@ -118,12 +118,8 @@ class TeamSeat:
         return Shown(title, deck.texts[card], self._picture(card), leaning.strip() if self._rules.intent else "")
 
     def _picture_of(self, card: int) -> bytes:
-        if not self._rules.deck.pictures:
-            return b""
-        picture = open_picture(self._rules.deck.pictures[card])
-        picture.thumbnail((_PICTURE_SIDE, _PICTURE_SIDE))
-        picture.save(content := io.BytesIO(), "jpeg", quality=85)
-        return content.getvalue()
+        pictures = self._rules.deck.pictures
+        return thumbnail(pictures[card], _PICTURE_SIDE, quality=85) if pictures else b""
 
     def _paths(self, view: View) -> list[str]:
         paths, dealt = [], [event.facts["tile"] for event in self._events if event.kind == "path"]
