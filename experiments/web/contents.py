@@ -59,6 +59,11 @@ class Contents:
         """The folders that hold pictures."""
         return list(dict.fromkeys(name.rpartition("/")[0] for name in self._named(*ENDINGS) if "/" in name))
 
+    @cached_property
+    def card_files(self) -> list[str]:
+        """What a setting may read its cards from."""
+        return [*self.tables, *self.picture_folders]
+
     def classes(self, bases: Collection[str]) -> list[str]:
         """Return as `file.py:Name` the classes that derive from one of these, directly or through each other."""
         known = {*bases}

@@ -74,8 +74,7 @@ class Cards:
         ui.timer(0, self._read, once=True)
 
     def _known_files(self) -> list[str]:
-        contents = Contents(self._game.bench.workspace)
-        return [*contents.tables, *contents.picture_folders]
+        return Contents(self._game.bench.workspace).card_files
 
     def _reject(self) -> None:
         self._rejection.show(f"A file is too large, or there are too many, and it is left out. {LIMITS}")

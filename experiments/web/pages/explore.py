@@ -67,8 +67,7 @@ class Explore:
     def _settings(self) -> dict[str, list[Setting]]:
         """Return the form's sections. Keys from elsewhere, such as a sheet's cells, get one of their own."""
         about, draft, contents = self._game.about, self._game.draft, Contents(self._bench.workspace)
-        files = [*contents.tables, *contents.picture_folders]
-        rules = [replace(one, choices=files) if one.kind == "file" else one for one in about.rules]
+        rules = [replace(one, choices=contents.card_files) if one.kind == "file" else one for one in about.rules]
         agents = [self._with_own_agents(one, contents) if one.key in about.roles else one for one in about.agents]
         known = {one.key for one in (*rules, *agents)}
         further = [self._further(key) for key in (*draft.changed, *draft.swept) if key not in known]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from nicegui import ui
@@ -70,7 +70,7 @@ class Game:
 
     def say_changes(self, with_sweeps: bool = True) -> None:
         """Show which rules and agents the page works with."""
-        draft = self.draft if with_sweeps else Draft("", 0, 0, [], self.draft.changed)
+        draft = self.draft if with_sweeps else replace(self.draft, swept={})
         with box("aside"):
             text(f"With your changes: {draft.in_words()}. " if draft.in_words() else "Nothing is changed. ", tag="span")
             ui.link("Change the rules and the players under Explore.", self.address("Explore"))
